@@ -1,0 +1,58 @@
+import { type Advice, type Diagnostic, describeLocation } from "./diagnostic.ts";
+
+export const EXIT = { ok: 0, failed: 1, unsupported: 2, malformed: 3, io: 4, internal: 5 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export type ErrorClass =
+  "pack-not-conformant" | "malformed-input" | "unsupported-required-extension" | "resource-exhaustion";
+
+/** Core §8.4: what stands in place of a disposition. */
+export interface EvaluationError {
+  readonly class: ErrorClass;
+  readonly phase: "preflight" | "evaluation";
+  readonly evaluatorSpecVersion: string;
+}
+
+/** Why a request was not carried out. A refusal is never a decision. */
+export interface Refusal extends Advice {
+  /** Starts with `JPS-`. */
+  readonly code: string;
+  readonly exit: ExitCode;
+  readonly message: string;
+  readonly evaluationError?: EvaluationError;
+  /** The findings behind the refusal, such as a validator's. */
+  readonly causes?: readonly Diagnostic[];
+}
+
+export interface Success<T> {
+  readonly ok: true;
+  readonly value: T;
+}
+
+export interface Failure {
+  readonly ok: false;
+  readonly refusal: Refusal;
+}
+
+export type Result<T> = Success<T> | Failure;
+
+export function ok<T>(value: T): Success<T> {
+  return { ok: true, value };
+}
+
+type Extras = Omit<Refusal, "code" | "exit" | "message">;
+
+/** `code` is given without its `JPS-` prefix. */
+export function refuse(code: string, exit: ExitCode, message: string, extras?: Extras): Failure {
+  return { ok: false, refusal: { code: `JPS-${code}`, exit, message, ...extras } };
+}
+
+/** The same cause and place under another code. */
+export function recode({ refusal }: Failure, code: string, exit: ExitCode = refusal.exit): Failure {
+  return { ok: false, refusal: { ...refusal, code: `JPS-${code}`, exit } };
+}
+
+/** Place, cause and hint on one line, for a `detail` member. */
+export function describeProblem({ location, message, hint }: Advice & { readonly message: string }): string {
+  return `${location ? `${describeLocation(location)}: ` : ""}${message}${hint ? ` (${hint})` : ""}`;
+}

@@ -1,0 +1,74 @@
+import { abbreviate, sanitize } from "../diagnostic/text.ts";
+import { ExactNumber, numberKey } from "./exact-number.ts";
+import { sorted } from "./order.ts";
+import type { Json } from "./value.ts";
+
+export interface Layout {
+  readonly indent?: boolean;
+  readonly sortKeys?: boolean;
+}
+
+interface Writer extends Layout {
+  readonly number: (token: string) => string;
+}
+
+function write(value: unknown, writer: Writer, margin: string): string {
+  if (value instanceof ExactNumber) return writer.number(value.text);
+  if (typeof value === "number" && Number.isFinite(value)) return writer.number(String(value));
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  const inner = writer.indent ? `${margin}  ` : "";
+  const wrap = (open: string, parts: string[], close: string): string =>
+    parts.length === 0 ? open + close : `${open}${inner}${parts.join(`,${inner}`)}${margin}${close}`;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => write(item, writer, inner));
+    return wrap("[", items, "]");
+  }
+  const object = value as Readonly<Record<string, unknown>>;
+  const names = Object.keys(object).filter((name) => object[name] !== undefined);
+  const members = (writer.sortKeys ? sorted(names) : names).map(
+    (name) => `${JSON.stringify(name)}:${writer.indent ? " " : ""}${write(object[name], writer, inner)}`,
+  );
+  return wrap("{", members, "}");
+}
+
+function holdsExactNumber(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (value instanceof ExactNumber) return true;
+  return (Array.isArray(value) ? value : Object.values(value)).some(holdsExactNumber);
+}
+
+/** `JSON.stringify`, with numbers as they were written and U+2028 and U+2029 escaped. */
+export function stringify(value: unknown, layout: Layout = {}): string {
+  const text =
+    layout.sortKeys || holdsExactNumber(value)
+      ? write(value, { ...layout, number: (token) => token }, layout.indent ? "\n" : "")
+      : JSON.stringify(value, null, layout.indent ? 2 : undefined);
+  return text.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+}
+
+/** Equal for two values exactly when they are equal under Core §7.4. */
+export function equalityKey(value: Json): string {
+  return write(value, { sortKeys: true, number: numberKey }, "");
+}
+
+/** A user's value, for use inside a message. */
+export function showValue(value: Json): string {
+  return sanitize(abbreviate(stringify(value)));
+}
+
+/** Valid JSON text without its whitespace: member order, escapes and number spellings survive. */
+export function minify(text: string): string {
+  let kept = "";
+  let from = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit === 0x22) inString = !inString;
+    else if (unit === 0x5c) at++;
+    else if (unit <= 0x20 && !inString) {
+      kept += text.slice(from, at);
+      from = at + 1;
+    }
+  }
+  return kept + text.slice(from);
+}

@@ -1,0 +1,36 @@
+import type { Comparison, Condition, EvidenceTest, Pack } from "./pack.ts";
+
+export type Stage = "applicability" | "exception" | "rule";
+
+/** A comparison, and where it stands in the pack. */
+export interface Site {
+  readonly stage: Stage;
+  readonly pointer: string;
+  readonly comparison: Comparison;
+}
+
+export type Leaf = Comparison | EvidenceTest;
+
+/** Visits each comparison and evidence test under `condition`, left to right, with its pointer in the document. */
+export function visitLeaves(condition: Condition, pointer: string, visit: (leaf: Leaf, pointer: string) => void): void {
+  if (condition.op === "fact" || condition.op === "evidence-present") visit(condition, pointer);
+  else if (condition.op === "not") visitLeaves(condition.condition, `${pointer}/condition`, visit);
+  else if (condition.op !== "literal") {
+    for (const [index, child] of condition.conditions.entries()) {
+      visitLeaves(child, `${pointer}/conditions/${index}`, visit);
+    }
+  }
+}
+
+/** Every comparison, in the order applicability, rules, exceptions. */
+export function sitesOf(pack: Pack): Site[] {
+  const sites: Site[] = [];
+  const collect = (stage: Stage, condition: Condition, root: string): void =>
+    visitLeaves(condition, root, (leaf, pointer) => {
+      if (leaf.op === "fact") sites.push({ stage, pointer, comparison: leaf });
+    });
+  if (pack.applicability) collect("applicability", pack.applicability, "/applicability");
+  for (const [index, rule] of pack.rules.entries()) collect("rule", rule.when, `/rules/${index}/when`);
+  for (const [index, { when }] of pack.exceptions.entries()) collect("exception", when, `/exceptions/${index}/when`);
+  return sites;
+}
