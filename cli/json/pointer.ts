@@ -23,8 +23,12 @@ export function arrayIndex(token: string): number {
 }
 
 export function select(document: Json, pointer: string): Json | undefined {
+  return selectTokens(document, tokensOf(pointer));
+}
+
+export function selectTokens(document: Json, tokens: readonly string[]): Json | undefined {
   let value: Json | undefined = document;
-  for (const token of tokensOf(pointer)) value = isArray(value) ? value[arrayIndex(token)] : member(value, token);
+  for (const token of tokens) value = isArray(value) ? value[arrayIndex(token)] : member(value, token);
   return value;
 }
 

@@ -1,0 +1,87 @@
+import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
+import { count } from "../diagnostic/text.ts";
+import { locator } from "../json/locate.ts";
+import { isLimit, readSavedJson } from "../json/read.ts";
+import type { Source } from "../json/source.ts";
+import { isObject, type Json, type JsonObject, textMember } from "../json/value.ts";
+import type { Pack } from "../pack/pack.ts";
+import { validatePack } from "../pack/validate.ts";
+import type { Validation } from "../pack/validation.ts";
+import { EVALUATED_VERSIONS, NEWEST_VERSION } from "../pack/versions.ts";
+import { classify } from "./errors.ts";
+import { compile, type Evaluator } from "./evaluator.ts";
+import { evidenceFault } from "./evidence.ts";
+
+/** A pack file, valid or not. Its identity is as declared, and empty where that cannot be read. */
+export interface LoadedPack {
+  readonly source: Source;
+  readonly packId: string;
+  readonly packVersion: string;
+  readonly specVersion: string;
+  /** Present if the file parses as an object. */
+  readonly document: JsonObject | undefined;
+  readonly validation: Result<Validation>;
+  /** Or the `pack-not-conformant` error that every evaluation of it gives. */
+  readonly evaluator: Result<Evaluator>;
+}
+
+function evaluatorFor(source: Source, { status, diagnostics, pack }: Validation): Result<Evaluator> {
+  if (pack && EVALUATED_VERSIONS.includes(pack.specVersion)) return ok(compile(pack));
+  if (pack) {
+    return refuse("EVALUATION-PACK-SPEC-VERSION", EXIT.failed, `Core ${pack.specVersion} defines no evaluation`, {
+      hint: `declare "specVersion": "${NEWEST_VERSION}"; nothing else has to change`,
+      location: locator(source)("/specVersion"),
+    });
+  }
+  const [first] = diagnostics;
+  const others = diagnostics.length > 1 ? `, and ${count(diagnostics.length - 1, "more problem")}` : "";
+  const exit = status === "unsupported" ? EXIT.unsupported : EXIT.failed;
+  const message = `the pack is ${status}: ${first?.message}${others}`;
+  const extras = { hint: first?.hint, location: first?.location, causes: diagnostics };
+  return refuse("EVALUATION-PACK-NOT-CONFORMANT", exit, message, extras);
+}
+
+export function loadPack(source: Source): LoadedPack {
+  const validation = validatePack(source);
+  const document = validation.ok && isObject(validation.value.document) ? validation.value.document : undefined;
+  const specVersion = textMember(document, "specVersion");
+  const evaluator = validation.ok ? evaluatorFor(source, validation.value) : validation;
+  return {
+    source,
+    packId: textMember(document, "id"),
+    packVersion: textMember(document, "version"),
+    specVersion,
+    document,
+    validation,
+    evaluator: evaluator.ok ? evaluator : classify(evaluator, "pack-not-conformant", specVersion),
+  };
+}
+
+/** A document, or the size limit that it was too big for. That is an evaluation error, raised in its turn. */
+export type Offered = Result<Source>;
+
+function admitDocument(pack: Pack, offered: Offered, role: "facts" | "evidence"): Result<Json> {
+  const malformed = (failure: Failure): Failure => classify(failure, "malformed-input", pack.specVersion);
+  if (!offered.ok) return malformed(offered);
+  const parsed = readSavedJson(offered.value);
+  if (parsed.ok) return parsed;
+  if (isLimit(parsed)) return malformed(parsed);
+  const missing = role === "facts" && parsed.kind === "empty";
+  return malformed(recode(parsed, missing ? "EVALUATION-INPUT-MISSING" : "EVALUATION-INPUT-JSON"));
+}
+
+export interface Inputs {
+  readonly facts: Json;
+  readonly evidence: Json | undefined;
+}
+
+/** The preflight of Core §8.2 for the facts and the evidence, in that order. */
+export function admitInputs(pack: Pack, offeredFacts: Offered, offeredEvidence?: Offered): Result<Inputs> {
+  const facts = admitDocument(pack, offeredFacts, "facts");
+  if (!facts.ok) return facts;
+  if (offeredEvidence === undefined) return ok({ facts: facts.value, evidence: undefined });
+  const evidence = admitDocument(pack, offeredEvidence, "evidence");
+  if (!evidence.ok) return evidence;
+  const fault = evidenceFault(pack, evidence.value, offeredEvidence.ok ? locator(offeredEvidence.value) : undefined);
+  return fault ?? ok({ facts: facts.value, evidence: evidence.value });
+}

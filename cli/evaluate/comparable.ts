@@ -1,0 +1,84 @@
+import { listed, quote } from "../diagnostic/text.ts";
+import { isDecimal } from "../json/decimal.ts";
+import { select } from "../json/pointer.ts";
+import { showValue, stringify } from "../json/stringify.ts";
+import { describeType, type Json, type JsonType, typeOf } from "../json/value.ts";
+import type { FactType } from "../pack/fact-uses.ts";
+import { type Comparison, isOrdered, type Pack } from "../pack/pack.ts";
+import { sitesOf } from "../pack/sites.ts";
+
+/** A fact that is present, in a type that can never match. */
+export interface TypeWarning {
+  readonly code: "FACT-NOT-COMPARABLE";
+  readonly path: string;
+  readonly operator: Comparison["operator"];
+  readonly factType: JsonType;
+  readonly expectedTypes: readonly FactType[];
+  readonly message: string;
+  readonly hint?: string;
+}
+
+const MOST_WARNINGS = 100;
+const typesOfSet = new WeakMap<readonly Json[], readonly JsonType[]>();
+const comparisonsOfPack = new WeakMap<Pack, ReadonlyMap<string, readonly Comparison[]>>();
+
+export function operandTypes(comparison: Comparison): readonly JsonType[] {
+  if (comparison.operator !== "in") return [typeOf(comparison.value)];
+  const types = typesOfSet.get(comparison.value) ?? [...new Set(comparison.value.map(typeOf))];
+  typesOfSet.set(comparison.value, types);
+  return types;
+}
+
+function expectedTypes(comparison: Comparison): readonly FactType[] {
+  return isOrdered(comparison) ? ["decimal-string"] : operandTypes(comparison);
+}
+
+/** For each pointer, one comparison for each set of types that it is compared with. */
+function comparisonsByPath(pack: Pack): ReadonlyMap<string, readonly Comparison[]> {
+  const known = comparisonsOfPack.get(pack);
+  if (known) return known;
+  const byPath = new Map<string, Comparison[]>();
+  for (const { comparison } of sitesOf(pack)) {
+    const kept = byPath.get(comparison.path) ?? [];
+    const types = expectedTypes(comparison).join();
+    if (!kept.some((other) => expectedTypes(other).join() === types))
+      byPath.set(comparison.path, [...kept, comparison]);
+  }
+  comparisonsOfPack.set(pack, byPath);
+  return byPath;
+}
+
+function respelling(fact: Json, expected: readonly FactType[]): string | undefined {
+  const text = typeof fact === "string" ? fact.trim() : stringify(fact);
+  if (expected.includes("boolean") && /^(?:true|false)$/i.test(text)) return text.toLowerCase();
+  if (expected.includes("decimal-string") && isDecimal(text)) return showValue(text);
+  if (expected.includes("number") && isDecimal(text) && text.length < 40) return text;
+  return expected.includes("string") && ["number", "boolean"].includes(typeOf(fact)) ? showValue(text) : undefined;
+}
+
+function warning(comparison: Comparison, fact: Json): TypeWarning {
+  const { path, operator } = comparison;
+  const expected = expectedTypes(comparison);
+  const wanted = expected.map((type) => (type === "decimal-string" ? "a decimal string" : describeType(type)));
+  const message = `${quote(path)} is ${describeType(typeOf(fact))}, but the pack compares it with ${listed(wanted, "or")}`;
+  const instead = respelling(fact, expected);
+  const hint = instead && `write ${instead}, not ${showValue(fact)}`;
+  const code = "FACT-NOT-COMPARABLE";
+  return { code, path, operator, factType: typeOf(fact), expectedTypes: expected, message, ...(hint && { hint }) };
+}
+
+/** The facts whose type cannot match `some` comparison of their pointer, reached or not, or cannot match `any`. */
+export function uncomparableFacts(pack: Pack, facts: Json, failing: "some" | "any" = "any"): TypeWarning[] {
+  const warnings: TypeWarning[] = [];
+  for (const [path, comparisons] of comparisonsByPath(pack)) {
+    const fact = select(facts, path);
+    if (fact === undefined) continue;
+    const misfits = comparisons.filter((comparison) =>
+      isOrdered(comparison) ? !isDecimal(fact) : !operandTypes(comparison).includes(typeOf(fact)),
+    );
+    if (misfits[0] && (failing === "some" || misfits.length === comparisons.length))
+      warnings.push(warning(misfits[0], fact));
+    if (warnings.length === MOST_WARNINGS) break;
+  }
+  return warnings;
+}

@@ -1,0 +1,70 @@
+import type { Json } from "../json/value.ts";
+import type { Condition, Exception, Pack, Rule } from "../pack/pack.ts";
+import type { Stage } from "../pack/sites.ts";
+import type { Check } from "./checks.ts";
+import type { Decision } from "./disposition.ts";
+import type { Observer } from "./resolve.ts";
+import type { Slots } from "./slots.ts";
+import type { Truth } from "./truth.ts";
+
+/** How a condition came out, with all of its parts, even those that could not have changed it. */
+export interface Verdict {
+  readonly condition: Condition;
+  readonly truth: Truth;
+  readonly parts: readonly Verdict[];
+  /** For a comparison: the fact, unless it is missing. */
+  readonly fact: Json | undefined;
+}
+
+export interface Step {
+  readonly stage: Stage;
+  /** Where the clause stands in the pack. */
+  readonly pointer: string;
+  readonly clause: Rule | Exception | undefined;
+  readonly verdict: Verdict | "suppressed" | "skipped";
+}
+
+export interface UnmetEvidence {
+  readonly requirement: string;
+  readonly state: "absent" | "unknown";
+}
+
+/** A decision, and everything that the evaluator did to reach it. Traces and explanations are views of this. */
+export interface Observation {
+  readonly pack: Pack;
+  readonly decision: Decision;
+  readonly steps: readonly Step[];
+  readonly unmetEvidence: readonly UnmetEvidence[];
+}
+
+export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation, "steps" | "unmetEvidence"> {
+  const steps: Step[] = [];
+  const unmetEvidence: UnmetEvidence[] = [];
+  const verdictOf = ({ condition, run, parts }: Check): Verdict => ({
+    condition,
+    truth: run(),
+    parts: parts.map(verdictOf),
+    fact: condition.op === "fact" ? slots.at(condition.path).value : undefined,
+  });
+  return {
+    steps,
+    unmetEvidence,
+    clause(stage, index, check) {
+      const verdict = typeof check === "string" ? check : verdictOf(check);
+      if (stage === "applicability") steps.push({ stage, pointer: "/applicability", clause: undefined, verdict });
+      else steps.push({ stage, pointer: `/${stage}s/${index}`, clause: pack[`${stage}s`][index], verdict });
+    },
+    evidence(required) {
+      for (const { id, truth } of required) {
+        if (truth !== "true") unmetEvidence.push({ requirement: id, state: truth === "false" ? "absent" : "unknown" });
+      }
+    },
+  };
+}
+
+/** The comparisons and evidence tests that gave a condition its value. */
+export function decidingLeaves(verdict: Verdict): Verdict[] {
+  if (verdict.parts.length === 0) return [verdict];
+  const parts = verdict.parts.filter((part) => verdict.condition.op === "not" || part.truth === verdict.truth);
+  return parts.flatMap(decidingLeaves);
+}

@@ -1,0 +1,63 @@
+import { abbreviate, listed, sanitize } from "../diagnostic/text.ts";
+import { showValue } from "../json/stringify.ts";
+import type { Comparison, Condition, Target } from "../pack/pack.ts";
+import type { Disposition } from "./disposition.ts";
+
+const OPERATOR_WORDS: Readonly<Record<Comparison["operator"], string>> = {
+  equals: "is",
+  "not-equals": "is not",
+  "greater-than": ">",
+  "greater-than-or-equal": ">=",
+  "less-than": "<",
+  "less-than-or-equal": "<=",
+  in: "is one of",
+};
+const MOST_OPERANDS = 8;
+
+export function describePath(path: string): string {
+  return path === "" ? "the facts document" : sanitize(abbreviate(path, 120));
+}
+
+function describeOperand(comparison: Comparison): string {
+  if (comparison.operator === "equals" || comparison.operator === "not-equals") return showValue(comparison.value);
+  if (comparison.operator !== "in") return abbreviate(String(comparison.value));
+  const { value, valueSet } = comparison;
+  if (valueSet) return `the set ${abbreviate(valueSet)}`;
+  const more = value.length > MOST_OPERANDS ? ` and ${value.length - MOST_OPERANDS} more` : "";
+  return value.slice(0, MOST_OPERANDS).map(showValue).join(", ") + more;
+}
+
+/** `/amount > 500 and /tier is "gold"`. */
+export function describeCondition(condition: Condition): string {
+  const nested = (part: Condition): string =>
+    part.op === "all" || part.op === "any" ? `(${describeCondition(part)})` : describeCondition(part);
+  switch (condition.op) {
+    case "literal":
+      return condition.value ? "always" : "never";
+    case "all":
+    case "any":
+      return condition.conditions.map(nested).join(condition.op === "all" ? " and " : " or ");
+    case "not":
+      return `not (${describeCondition(condition.condition)})`;
+    case "evidence-present":
+      return `evidence ${abbreviate(condition.evidenceRequirement)} is present`;
+    case "fact":
+      return `${describePath(condition.path)} ${OPERATOR_WORDS[condition.operator]} ${describeOperand(condition)}`;
+  }
+}
+
+export function describeTarget({ kind, name }: { readonly kind: string; readonly name: string }): string {
+  return sanitize(`${abbreviate(name)} (${abbreviate(kind)})`);
+}
+
+/** `approve`, or `unresolved (unknown), handed to Support (queue)`. It takes an expectation that leaves parts open. */
+export function describeDisposition(disposition: Partial<Disposition>, target?: Target): string {
+  const { kind, outcomeId, reasons = [], handoff } = disposition;
+  if (kind === "outcome") return sanitize(abbreviate(outcomeId ?? ""));
+  const result = kind === "unresolved" && reasons.length > 0 ? `unresolved (${reasons.join(", ")})` : String(kind);
+  if (handoff === undefined) return result;
+  if (handoff.state === "none") return `${result}, with no handoff`;
+  const targets = (handoff.routes ?? (target ? [target] : [])).map(describeTarget);
+  const cause = handoff.triggeredBy?.length === reasons.length ? "" : ` for ${handoff.triggeredBy?.join(", ")}`;
+  return `${result}, handed ${targets.length > 0 ? `to ${listed(targets)}` : "off"}${cause}`;
+}
