@@ -1,0 +1,98 @@
+import { didYouMean } from "../diagnostic/nearest.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
+import { uncomparableFacts } from "../evaluate/comparable.ts";
+import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
+import { explain } from "../evaluate/explain.ts";
+import { Coverage, type ProbeResult } from "./coverage.ts";
+import { type Judgment, judgeRow, type RowResult, witnessOf } from "./judge.ts";
+import type { Matrix, Row } from "./matrix.ts";
+import { probesOf } from "./probes.ts";
+import { type HistoricRow, type Profile, profileOf } from "./profile.ts";
+
+export interface Summary {
+  readonly total: number;
+  readonly passed: number;
+  readonly mismatched: number;
+}
+
+export interface MatrixRun {
+  readonly summary: Summary;
+  readonly rows: readonly RowResult[];
+  readonly coverage?: readonly ProbeResult[];
+  readonly origins?: readonly { readonly origin: string; readonly rows: number }[];
+  readonly profile?: Profile;
+}
+
+export interface RunOptions {
+  /** Rows that it turns down are not run, though their expectations still count as coverage. */
+  readonly select?: ((id: string) => boolean) | undefined;
+  /** Leaves passing rows out of `rows`, for a reader that will not show them. */
+  readonly omitPassedRows?: boolean;
+}
+
+/** Failing rows of one pack beyond this many keep their place and detail, and get no explanation. */
+const MOST_EXPLAINED = 200;
+
+export function summarize(parts: readonly Summary[]): Summary {
+  const sum = (name: keyof Summary): number => parts.reduce((total, part) => total + part[name], 0);
+  return { total: sum("total"), passed: sum("passed"), mismatched: sum("mismatched") };
+}
+
+function diagnose(row: Row, { result, witness }: Judgment, evaluator: Evaluator): Partial<RowResult> {
+  const observed =
+    result.actual === "" ? undefined : evaluator.observe(row.facts, row.evidenceAvailability, row.supportedExtensions);
+  if (!observed?.ok) return {};
+  const warnings = uncomparableFacts(evaluator.pack, row.facts);
+  const declared = evaluator.pack.outcomes.map(({ id }) => id);
+  const expected = witness?.outcomeId;
+  const undeclared = expected !== undefined && !declared.includes(expected);
+  const hint = undeclared && (didYouMean(expected, declared) ?? "").replace(/.+/, " ($&)");
+  return {
+    ...(undeclared && { detail: `${result.detail}; the pack declares no outcome ${quote(expected)}${hint}` }),
+    explanation: explain(observed.value, expected),
+    ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+/** Runs the rows of one pack's matrices. */
+export function runMatrices(
+  evaluator: Result<Evaluator>,
+  matrices: readonly Matrix[],
+  options: RunOptions = {},
+): Result<MatrixRun> {
+  const { select, omitPassedRows } = options;
+  const accepted =
+    evaluator.ok &&
+    matrices.some(({ rows }) => rows.some((row) => !extensionFault(evaluator.value.pack, row.supportedExtensions)));
+  const probes = accepted ? probesOf(evaluator.value.pack) : undefined;
+  const coverage = probes && new Coverage(probes);
+  const rows: RowResult[] = [];
+  const history: HistoricRow[] = [];
+  let [total, mismatched] = [0, 0];
+  for (const matrix of matrices) {
+    for (const [index, row] of matrix.rows.entries()) {
+      const judgment = !select || select(row.id) ? judgeRow(row, evaluator) : undefined;
+      const witness = judgment ? judgment.witness : witnessOf(row);
+      if (witness) coverage?.add(row.id, row.facts, witness);
+      if (!judgment) continue;
+      total++;
+      if (row.origin) history.push({ ...judgment, facts: row.facts });
+      if (judgment.result.status === "mismatch") {
+        const diagnosis = ++mismatched <= MOST_EXPLAINED && evaluator.ok && diagnose(row, judgment, evaluator.value);
+        rows.push({ ...judgment.result, location: matrix.locate(index), ...diagnosis });
+      } else if (!omitPassedRows) rows.push(judgment.result);
+    }
+  }
+  const profile = history.length > 0 ? profileOf(history, probes) : undefined;
+  if (profile && !profile.ok) return profile;
+  return ok({
+    summary: { total, passed: total - mismatched, mismatched },
+    rows,
+    ...(coverage && { coverage: coverage.results() }),
+    ...(profile && {
+      origins: profile.value.agreement.map(({ origin, rows }) => ({ origin, rows })),
+      profile: profile.value,
+    }),
+  });
+}
