@@ -28,6 +28,12 @@ export const OPERATOR_SYNONYMS = Object.fromEntries(
   Object.entries(SPELLINGS).flatMap(([word, habits]) => habits.split(" ").map((habit) => [habit, word])),
 );
 
+const ABSENT_OPERATORS = new Map([
+  ["not-in", "wrap an `in` condition in a `not`"],
+  ["between", "join two comparisons with an `all` condition"],
+  ["exists", "a missing fact makes a comparison unknown; `onUnknown` says what happens then"],
+]);
+
 function thresholdHint(value: Json): string {
   const typed = typeOf(value) === "number" ? stringify(value) : value;
   // Only separators that cannot be a decimal comma are dropped: "1,500" might mean one and a half.
@@ -96,7 +102,7 @@ const oneOperand: Shape<JsonObject> = {
 };
 
 export const comparison = object(NOUN, {
-  required: { op: choice(["fact"]), path: factPath, operator: choice(OPERATORS, OPERATOR_SYNONYMS) },
+  required: { op: choice(["fact"]), path: factPath, operator: choice(OPERATORS, OPERATOR_SYNONYMS, ABSENT_OPERATORS) },
   optional: { value: anything, valueSet: refersTo("value set") },
   since: { valueSet: "0.5.0" },
   synonyms: { fact: "path", field: "path", pointer: "path", threshold: "value" },

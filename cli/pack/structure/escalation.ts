@@ -11,7 +11,12 @@ import { named, type Shape } from "./shape.ts";
 
 const NOUN = "an escalation";
 
-const triggers = named("triggers", list(choice(TRIGGERS), { least: 1, arity: "ESCALATION-TRIGGERS", unique: true }));
+const NO_TRIGGER = new Map([["exception-escalation", "an `escalate` exception needs no trigger, so remove this one"]]);
+
+const triggers = named(
+  "triggers",
+  list(choice(TRIGGERS, {}, NO_TRIGGER), { least: 1, arity: "ESCALATION-TRIGGERS", unique: true }),
+);
 
 const target = named(
   "target",

@@ -65,13 +65,14 @@ export function suggestWord(typed: Json, words: readonly string[], synonyms: Syn
   return didYouMean(typed, words);
 }
 
-export function choice(words: readonly string[], synonyms?: Synonyms): Shape {
+/** `absent` says what to do in place of a word that Core does not have. */
+export function choice(words: readonly string[], synonyms?: Synonyms, absent?: ReadonlyMap<Json, string>): Shape {
   return {
     check(value, path, { findings }) {
       if (typeof value === "string" && words.includes(value)) return;
       findings.add("ENUM", path, () => ({
         message: `${subject(path)} cannot be ${showValue(value)}`,
-        hint: suggestWord(value, words, synonyms) ?? `use ${listed(words.map(quote), "or")}`,
+        hint: absent?.get(value) ?? suggestWord(value, words, synonyms) ?? `use ${listed(words.map(quote), "or")}`,
       }));
     },
     schema: () => ({ enum: words }),
