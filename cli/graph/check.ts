@@ -1,0 +1,119 @@
+import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
+import { didYouMean } from "../diagnostic/nearest.ts";
+import { describeProblem } from "../diagnostic/result.ts";
+import { abbreviate, quote } from "../diagnostic/text.ts";
+import type { LoadedPack } from "../evaluate/admit.ts";
+import { locator } from "../json/locate.ts";
+import { sorted, sortedEntries } from "../json/order.ts";
+import { isAncestor, tokensOf } from "../json/pointer.ts";
+import { isArray, member, textMember } from "../json/value.ts";
+import type { Edge, Graph, PackLoader } from "./graph.ts";
+import { findCycle } from "./order.ts";
+
+const POINTER_DEPTH = 64;
+
+interface Finding {
+  readonly code: string;
+  readonly pointer: string;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+function located({ source }: Graph, findings: readonly Finding[]): Diagnostic[] {
+  const locate = locator(source);
+  return findings.map(({ code, pointer, message, hint }) => {
+    const location = locate(code.startsWith("NODE-PACK") ? `${pointer}/pack` : pointer);
+    return diagnostic("graph", `GRAPH-${code}`, pointer, message, { hint, location });
+  });
+}
+
+/** The likely slip, or else what there is to choose from. */
+export function choiceHint(typed: string, known: Iterable<string>): string {
+  const names = sorted(known);
+  return didYouMean(typed, names) ?? `it has ${abbreviate(names.join(", "), 200) || "none"}`;
+}
+
+function missingNode({ nodes }: Graph, node: string, code: string, pointer: string): Finding[] {
+  if (nodes.has(node)) return [];
+  return [{ code, pointer, message: `the graph has no node ${quote(node)}`, hint: choiceHint(node, nodes.keys()) }];
+}
+
+function factFindings(fact: string, to: string, earlier: readonly Edge[], pointer: string): Finding[] {
+  const fed = earlier.flatMap((edge) => edge.fact ?? []);
+  if (fed.includes(fact)) {
+    const message = `an earlier edge already feeds ${quote(fact)} of node ${quote(to)}`;
+    return [{ code: "EDGE-DUPLICATE-FACT", pointer, message, hint: "give each edge a pointer of its own" }];
+  }
+  if (tokensOf(fact).length > POINTER_DEPTH) {
+    return [{ code: "FACT-POINTER-DEPTH", pointer, message: `the pointer has more than ${POINTER_DEPTH} parts` }];
+  }
+  const other = fed.find((other) => isAncestor(other, fact) || isAncestor(fact, other));
+  if (other === undefined) return [];
+  const message = `${quote(fact)} overlaps ${quote(other)}, which an earlier edge feeds to node ${quote(to)}`;
+  return [{ code: "EDGE-FACT-OVERLAP", pointer, message, hint: "an outcome is a string, so no fact fits inside it" }];
+}
+
+function edgeFindings(graph: Graph, { from, to, fact, evidence }: Edge, index: number): Finding[] {
+  const at = `/edges/${index}`;
+  const findings = [
+    ...missingNode(graph, from, "EDGE-ENDPOINT", `${at}/from`),
+    ...missingNode(graph, to, "EDGE-ENDPOINT", `${at}/to`),
+  ];
+  if (from === to) findings.push({ code: "EDGE-SELF", pointer: at, message: `node ${quote(to)} feeds itself` });
+  if (!graph.nodes.has(to)) return findings;
+  const earlier = graph.edges.slice(0, index).filter((edge) => edge.to === to);
+  if (fact !== undefined) findings.push(...factFindings(fact, to, earlier, `${at}/fact`));
+  if (evidence && earlier.some((edge) => edge.evidence?.id === evidence.id)) {
+    const message = `an earlier edge already feeds the evidence ${quote(evidence.id)} of node ${quote(to)}`;
+    findings.push({ code: "EDGE-DUPLICATE-EVIDENCE", pointer: `${at}/evidence/id`, message });
+  }
+  return findings;
+}
+
+/** Everything that keeps a graph from running, given the project's decision ids. No pack is read. */
+export function checkGraph(graph: Graph, decisionIds: Iterable<string>): Diagnostic[] {
+  const declared = new Set(decisionIds);
+  const undeclared = sortedEntries(graph.nodes).filter(([, { pack }]) => !declared.has(pack));
+  const cycle = findCycle(graph)?.map(quote).join(" → ");
+  return located(graph, [
+    ...undeclared.map(([node, { pack }]) => ({
+      code: "NODE-PACK",
+      pointer: `/nodes/${node}`,
+      message: `the project has no pack ${quote(pack)}`,
+      hint: choiceHint(pack, declared),
+    })),
+    ...graph.edges.flatMap((edge, index) => edgeFindings(graph, edge, index)),
+    ...missingNode(graph, graph.result, "RESULT-NODE", "/result"),
+    ...(cycle ? [{ code: "CYCLE", pointer: "/edges", message: `the edges form a cycle: ${cycle}` }] : []),
+  ]);
+}
+
+/** Read from the document, so that a pack with an unrelated fault still has its edges checked. */
+function requirementIds({ document }: LoadedPack): string[] {
+  const requirements = member(document, "evidenceRequirements");
+  return isArray(requirements) ? requirements.map((requirement) => textMember(requirement, "id")) : [];
+}
+
+/** `checkGraph`, and then that each pack declares the evidence that it is fed. */
+export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load: PackLoader): Diagnostic[] {
+  const declared = new Set(decisionIds);
+  const requirements = new Map<string, readonly string[]>();
+  const findings: Finding[] = [];
+  for (const [node, { pack }] of sortedEntries(graph.nodes)) {
+    if (!declared.has(pack) || !graph.edges.some(({ to, evidence }) => to === node && evidence)) continue;
+    const loaded = load(pack);
+    const unread = loaded.ok ? !loaded.value.document && loaded.value.evaluator : loaded;
+    if (unread && !unread.ok) {
+      const message = `the pack ${quote(pack)} cannot be read: ${describeProblem(unread.refusal)}`;
+      findings.push({ code: "NODE-PACK-READ", pointer: `/nodes/${node}`, message });
+    } else if (loaded.ok) requirements.set(node, requirementIds(loaded.value));
+  }
+  for (const [index, { to, evidence }] of graph.edges.entries()) {
+    const known = requirements.get(to);
+    if (!evidence || !known || known.includes(evidence.id)) continue;
+    const message = `the pack of node ${quote(to)} has no evidence requirement ${quote(evidence.id)}`;
+    const pointer = `/edges/${index}/evidence/id`;
+    findings.push({ code: "EDGE-EVIDENCE-UNDECLARED", pointer, message, hint: choiceHint(evidence.id, known) });
+  }
+  return [...checkGraph(graph, declared), ...located(graph, findings)];
+}

@@ -1,0 +1,33 @@
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { count } from "../diagnostic/text.ts";
+import { checkGraph } from "./check.ts";
+import type { Edge, Graph, GraphNode } from "./graph.ts";
+import { runOrder } from "./order.ts";
+
+export interface PlanStep extends GraphNode {
+  readonly node: string;
+  /** In document order. */
+  readonly incoming: readonly Edge[];
+}
+
+/** A graph that passed its checks, with its nodes in run order. */
+export interface Plan {
+  readonly graph: Graph;
+  readonly steps: readonly PlanStep[];
+}
+
+export function planGraph(graph: Graph, decisionIds: Iterable<string>): Result<Plan> {
+  const causes = checkGraph(graph, decisionIds);
+  const [first] = causes;
+  if (first) {
+    const others = causes.length > 1 ? `, and ${count(causes.length - 1, "more problem")}` : "";
+    const extras = { hint: first.hint, location: first.location, causes };
+    return refuse("GRAPH-INVALID", EXIT.failed, `the graph is invalid: ${first.message}${others}`, extras);
+  }
+  const steps = runOrder(graph).map((node) => ({
+    ...(graph.nodes.get(node) as GraphNode),
+    node,
+    incoming: graph.edges.filter(({ to }) => to === node),
+  }));
+  return ok({ graph, steps });
+}

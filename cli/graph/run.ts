@@ -1,0 +1,116 @@
+import { EXIT, type Failure, ok, type Result, refuse, type Success } from "../diagnostic/result.ts";
+import { describeSize, quote } from "../diagnostic/text.ts";
+import type { LoadedPack } from "../evaluate/admit.ts";
+import { classify } from "../evaluate/errors.ts";
+import { evidenceFault } from "../evaluate/evidence.ts";
+import type { Observation } from "../evaluate/observation.ts";
+import { DOCUMENT_BYTES } from "../json/limits.ts";
+import { type Locator, locator } from "../json/locate.ts";
+import { byteLength } from "../json/source.ts";
+import { stringify } from "../json/stringify.ts";
+import type { Json } from "../json/value.ts";
+import type { Pack } from "../pack/pack.ts";
+import { type Assembled, assemble, factConflict } from "./feed.ts";
+import type { Graph, PackLoader } from "./graph.ts";
+import type { GraphInputs } from "./inputs.ts";
+import type { Plan, PlanStep } from "./plan.ts";
+
+export interface NodeRun extends Assembled {
+  readonly node: string;
+  /** The decision id. */
+  readonly pack: string;
+  readonly loaded: LoadedPack;
+  readonly observation: Observation;
+}
+
+export interface GraphRun {
+  /** Every node, in run order. */
+  readonly nodes: readonly NodeRun[];
+  readonly result: NodeRun;
+}
+
+/** An error at one node refuses the whole run. */
+export interface GraphFailure extends Failure {
+  readonly node?: string;
+  /** The nodes that had decided by then. */
+  readonly nodes?: readonly NodeRun[];
+}
+
+export interface RunOptions {
+  /** Called for each node in its turn. */
+  readonly load: PackLoader;
+  readonly supportedExtensions?: readonly string[] | undefined;
+  /** May turn down a node's assembled facts before they are decided on. */
+  readonly admit?: ((pack: Pack, facts: Json) => Failure | undefined) | undefined;
+}
+
+function sizeFault(pack: Pack, document: Json | undefined, role: string): Failure | undefined {
+  const text = stringify(document ?? null);
+  if (text.length * 3 <= DOCUMENT_BYTES || byteLength(text) <= DOCUMENT_BYTES) return undefined;
+  const message = `its ${role} document is larger than ${describeSize(DOCUMENT_BYTES)}`;
+  return classify(refuse("RESOURCE-INPUT-BYTE-LIMIT", EXIT.io, message), "malformed-input", pack.specVersion);
+}
+
+/** Evidence was written either on an edge or in the inputs. */
+function evidenceLocator(graph: Graph, node: string, { locate }: GraphInputs): Locator {
+  return (pointer, part) => {
+    const edge = graph.edges.findIndex(({ to, evidence }) => to === node && evidence && pointer === `/${evidence.id}`);
+    if (edge < 0 && locate) return locate(`/${node}/evidence${pointer}`, part);
+    return locator(graph.source)(edge < 0 ? `/nodes/${node}` : `/edges/${edge}/evidence/id`);
+  };
+}
+
+function runNode(
+  graph: Graph,
+  step: PlanStep,
+  inputs: GraphInputs,
+  outcomes: ReadonlyMap<string, string | undefined>,
+  { load, supportedExtensions, admit }: RunOptions,
+): Result<NodeRun> {
+  const loaded = load(step.pack);
+  if (!loaded.ok) return loaded;
+  const assembled = assemble(step, inputs, outcomes);
+  if (!assembled.ok) return assembled;
+  const { evaluator } = loaded.value;
+  if (!evaluator.ok) return evaluator;
+  const { pack } = evaluator.value;
+  const { facts, evidence } = assembled.value;
+  const observed =
+    sizeFault(pack, facts, "facts") ??
+    sizeFault(pack, evidence, "evidence") ??
+    (evidence && evidenceFault(pack, evidence, evidenceLocator(graph, step.node, inputs))) ??
+    admit?.(pack, facts) ??
+    evaluator.value.observe(facts, evidence, supportedExtensions);
+  if (!observed.ok) return observed;
+  return ok({
+    ...assembled.value,
+    node: step.node,
+    pack: step.pack,
+    loaded: loaded.value,
+    observation: observed.value,
+  });
+}
+
+/** Runs every node, whether or not the result depends on it: any of them may ask for a handoff. */
+export function runGraph(
+  { graph, steps }: Plan,
+  inputs: GraphInputs,
+  options: RunOptions,
+): Success<GraphRun> | GraphFailure {
+  for (const edge of graph.edges) {
+    const conflict = factConflict(edge, inputs);
+    if (conflict) return { ...conflict, node: edge.to };
+  }
+  const nodes: NodeRun[] = [];
+  const outcomes = new Map<string, string | undefined>();
+  for (const step of steps) {
+    const run = runNode(graph, step, inputs, outcomes, options);
+    if (!run.ok) {
+      const refusal = { ...run.refusal, message: `node ${quote(step.node)}: ${run.refusal.message}` };
+      return { ok: false, refusal, node: step.node, nodes };
+    }
+    nodes.push(run.value);
+    outcomes.set(step.node, run.value.observation.decision.disposition.outcomeId);
+  }
+  return ok({ nodes, result: nodes.find(({ node }) => node === graph.result) as NodeRun });
+}
