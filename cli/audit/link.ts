@@ -1,0 +1,63 @@
+import { createHash, type Hash } from "node:crypto";
+import { decodeUtf8 } from "../json/source.ts";
+import { isObject, type JsonObject } from "../json/value.ts";
+import { blocksOf } from "./lines.ts";
+
+export const TRAIL_ID = /^[0-9a-f]{32}$/;
+export const DIGEST = /^sha256:[0-9a-f]{64}$/;
+
+/** The members that tie a line to everything before it. */
+export interface Link {
+  readonly trail: string;
+  readonly sequence: number;
+  readonly previous: string;
+}
+
+/** A damaged line is not a JSON object, or has some of the link's members and no usable link. */
+export type Entry =
+  | { readonly kind: "chained"; readonly record: JsonObject; readonly link: Link }
+  | { readonly kind: "unchained"; readonly record: JsonObject }
+  | { readonly kind: "damaged" };
+
+const DAMAGED: Entry = { kind: "damaged" };
+
+function parse(bytes: Uint8Array | undefined): unknown {
+  try {
+    return bytes && JSON.parse(decodeUtf8(bytes) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The writer and the verifier both class lines here, so they cannot disagree. Numbers in `record` may be rounded. */
+export function entryOf(bytes: Uint8Array | undefined): Entry {
+  const record = parse(bytes);
+  if (!isObject(record)) return DAMAGED;
+  const { trail, sequence, previous } = record;
+  if (trail === undefined && sequence === undefined && previous === undefined) return { kind: "unchained", record };
+  if (typeof trail !== "string" || typeof sequence !== "number" || typeof previous !== "string") return DAMAGED;
+  const usable = TRAIL_ID.test(trail) && Number.isSafeInteger(sequence) && sequence > 0 && DIGEST.test(previous);
+  return usable ? { kind: "chained", record, link: { trail, sequence, previous } } : DAMAGED;
+}
+
+export function digestOf(bytes: Uint8Array): string {
+  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}
+
+/** Digests of ever longer beginnings of a file. No byte is hashed twice, and none until it is needed. */
+export class PrefixDigest {
+  private readonly fd: number;
+  private readonly hash: Hash = createHash("sha256");
+  private hashed = 0;
+
+  constructor(fd: number) {
+    this.fd = fd;
+  }
+
+  /** The digest of the first `size` bytes followed by `suffix`. */
+  upTo(size: number, suffix = ""): string {
+    for (const block of blocksOf(this.fd, this.hashed, size)) this.hash.update(block);
+    this.hashed = size;
+    return `sha256:${this.hash.copy().update(suffix).digest("hex")}`;
+  }
+}

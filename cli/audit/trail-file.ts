@@ -1,0 +1,68 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
+import type { Result } from "../diagnostic/result.ts";
+import { sanitize } from "../diagnostic/text.ts";
+import { AuditFault, attempt } from "./fault.ts";
+import { withProcessLock } from "./process-lock.ts";
+
+/** A JSON Lines file whose folder exists. */
+export interface TrailFile {
+  readonly path: string;
+  /** What messages call it. */
+  readonly name: string;
+}
+
+/** The first `size` bytes of an open trail. Writers only add bytes after them. */
+export interface Extent {
+  readonly fd: number;
+  readonly size: number;
+}
+
+export interface Snapshot extends Extent {
+  /** False if a writer may have been in the middle of an append when the size was taken. */
+  readonly betweenWrites: boolean;
+}
+
+const { O_RDONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants;
+
+export function lockPathOf({ path }: TrailFile): string {
+  return `${path}.lock`;
+}
+
+export function withOpenFile<T>(path: string, flags: number, work: (fd: number, stats: Stats) => T): T {
+  // Windows has no O_NOFOLLOW, and Deno ignores it under narrowed permissions.
+  const named = lstatSync(path, { throwIfNoEntry: false });
+  if (named?.isSymbolicLink()) throw new AuditFault("it is a symbolic link");
+  const fd = openSync(path, flags | O_NOFOLLOW | O_NONBLOCK, 0o600);
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw new AuditFault(stats.isDirectory() ? "it is a folder" : "it is not a regular file");
+    if (named && named.ino !== stats.ino) throw new AuditFault("it was replaced while it was being opened");
+    return work(fd, stats);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function fill(fd: number, buffer: Buffer, position: number): Buffer {
+  for (let filled = 0; filled < buffer.length; ) {
+    const read = readSync(fd, buffer, filled, buffer.length - filled, position + filled);
+    if (read === 0) throw new AuditFault("it was cut short while it was being read");
+    filled += read;
+  }
+  return buffer;
+}
+
+/** A reader creates nothing: without a lock file, no writer has begun. */
+function snapshotOf(file: TrailFile, fd: number, size: number): Snapshot {
+  const lock = lockPathOf(file);
+  if (!lstatSync(lock, { throwIfNoEntry: false })) return { fd, size, betweenWrites: true };
+  const locked = attempt("AUDIT-READ", file.name, () => withProcessLock(lock, () => fstatSync(fd).size));
+  return { fd, size: locked.ok ? locked.value : size, betweenWrites: locked.ok };
+}
+
+/** Reads the trail as it is now, without keeping writers waiting. */
+export function readTrail<T>(file: TrailFile, read: (snapshot: Snapshot) => T): Result<T> {
+  return attempt("AUDIT-READ", `cannot read ${sanitize(file.name)}`, () =>
+    withOpenFile(file.path, O_RDONLY, (fd, { size }) => read(snapshotOf(file, fd, size))),
+  );
+}
