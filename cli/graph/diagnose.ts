@@ -1,0 +1,82 @@
+import { didYouMean } from "../diagnostic/nearest.ts";
+import { describeProblem } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
+import { uncomparableFacts } from "../evaluate/comparable.ts";
+import { explain } from "../evaluate/explain.ts";
+import { describeDisposition } from "../evaluate/words.ts";
+import { expectationsOf } from "./expectations.ts";
+import type { Graph } from "./graph.ts";
+import { type Answer, decisionFault, type GraphRowResult } from "./judge.ts";
+import type { GraphRow } from "./rows.ts";
+import type { NodeRun } from "./run.ts";
+
+interface Suspect {
+  readonly run: NodeRun;
+  readonly detail: string;
+  readonly expectedOutcome?: string | undefined;
+}
+
+function undeclared({ observation }: NodeRun, outcome: string | undefined): string {
+  const declared = observation.pack.outcomes.map(({ id }) => id);
+  if (outcome === undefined || declared.includes(outcome)) return "";
+  const message = `the pack declares no outcome ${quote(outcome)}`;
+  return `; ${describeProblem({ message, hint: didYouMean(outcome, declared) })}`;
+}
+
+function firstUnmet(graph: Graph, row: GraphRow, nodes: readonly NodeRun[]): Suspect | undefined {
+  for (const run of nodes) {
+    for (const { disposition, target } of expectationsOf(graph, row, run.node)) {
+      const fault = decisionFault(disposition, target, run.observation.decision);
+      const expectedOutcome = disposition.outcomeId;
+      if (fault !== undefined) return { run, detail: fault + undeclared(run, expectedOutcome), expectedOutcome };
+    }
+  }
+  return undefined;
+}
+
+/** The nodes whose missing outcome kept this one from deciding. */
+function starvedBy({ observation, factFeeds, evidenceFeeds }: NodeRun): string[] {
+  const { facts = [], evidence = [] } = explain(observation).needs ?? {};
+  const lacking = [...evidence, ...observation.unmetEvidence.map(({ requirement }) => requirement)];
+  const feeds = [
+    ...factFeeds.filter(({ injected, pointer }) => !injected && facts.includes(pointer)),
+    ...evidenceFeeds.filter(({ state, requirement }) => state !== "present" && lacking.includes(requirement)),
+  ];
+  return feeds.map(({ from }) => from);
+}
+
+/** A node that was meant to give an outcome is not to blame if a node of which the row says nothing starved it. */
+function traceBack(suspect: Suspect, silent: readonly NodeRun[]): Suspect {
+  const starving = starvedBy(suspect.run);
+  const run = silent.find(({ node }) => starving.includes(node));
+  if (run === undefined) return suspect;
+  const { disposition, handoffTarget } = run.observation.decision;
+  const detail = `${quote(suspect.run.node)} needs its outcome, but it was ${describeDisposition(disposition, handoffTarget)}`;
+  return traceBack({ run, detail }, silent);
+}
+
+/** What a failing row's author needs: each node's decision, the first that went wrong in run order, and why. */
+export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partial<GraphRowResult> {
+  const nodes = (answer.ok ? answer.value.nodes : answer.nodes) ?? [];
+  const decisions = nodes.map(({ node, observation: { decision } }) => ({
+    node,
+    disposition: decision.disposition,
+    ...(decision.handoffTarget && { handoffTarget: decision.handoffTarget }),
+  }));
+  const decided = decisions.length > 0 && { decisions };
+  const unmet = firstUnmet(graph, row, nodes);
+  if (unmet === undefined) {
+    if (answer.ok || answer.node === undefined) return { ...decided };
+    const pack = graph.nodes.get(answer.node)?.pack ?? "";
+    return { firstWrongNode: { node: answer.node, pack, detail: "it refused to decide" }, ...decided };
+  }
+  const silent = nodes.filter(({ node }) => expectationsOf(graph, row, node).length === 0);
+  const { run, detail, expectedOutcome } = unmet.expectedOutcome === undefined ? unmet : traceBack(unmet, silent);
+  const warnings = uncomparableFacts(run.observation.pack, run.facts);
+  return {
+    firstWrongNode: { node: run.node, pack: run.pack, detail },
+    ...decided,
+    explanation: explain(run.observation, expectedOutcome),
+    ...(warnings.length > 0 && { warnings }),
+  };
+}

@@ -1,0 +1,143 @@
+import type { Location } from "../diagnostic/diagnostic.ts";
+import { describeProblem, type Success } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
+import type { TypeWarning } from "../evaluate/comparable.ts";
+import { canonicalText, type Decision, type Disposition } from "../evaluate/disposition.ts";
+import type { Explanation } from "../evaluate/explain.ts";
+import { type TraceEntry, traceOf } from "../evaluate/trace.ts";
+import { describeDisposition } from "../evaluate/words.ts";
+import { sortedEntries } from "../json/order.ts";
+import type { Json } from "../json/value.ts";
+import { decodeExpectation } from "../matrix/expectation.ts";
+import { describeExpectedError, isExpectedError, type RowResult, targetFault, targetText } from "../matrix/judge.ts";
+import type { ExpectedTarget } from "../matrix/matrix.ts";
+import { choiceHint } from "./check.ts";
+import type { GraphRow } from "./rows.ts";
+import type { GraphFailure, GraphRun } from "./run.ts";
+
+type Compared = Pick<RowResult, "status" | "expected" | "actual" | "expectedHandoffTarget" | "actualHandoffTarget">;
+type Errors = Pick<RowResult, "expectedErrorClass" | "actualErrorClass" | "expectedErrorPhase" | "actualErrorPhase">;
+
+export interface NodeComparison extends Compared {
+  readonly node: string;
+  readonly trace?: readonly TraceEntry[];
+}
+
+/** The node at which a failing row first left its expected course. */
+export interface WrongNode {
+  readonly node: string;
+  /** The decision id of its pack, to which `explanation` and `warnings` refer. */
+  readonly pack: string;
+  readonly detail: string;
+}
+
+export interface NodeDecision extends Pick<Decision, "disposition" | "handoffTarget"> {
+  readonly node: string;
+}
+
+export interface GraphRowResult extends Compared, Errors {
+  readonly id: string;
+  /** The `expectedNodes` comparisons that were reached. */
+  readonly nodes?: readonly NodeComparison[];
+  /** This and the members after it are for failing rows. */
+  readonly detail?: string;
+  readonly location?: Location;
+  readonly firstWrongNode?: WrongNode;
+  /** What each node decided, in run order. */
+  readonly decisions?: readonly NodeDecision[];
+  readonly explanation?: Explanation;
+  readonly warnings?: readonly TypeWarning[];
+}
+
+export type Answer = Success<GraphRun> | GraphFailure;
+type Target = ExpectedTarget | null | undefined;
+
+/** How a decision departs from what was expected of it. A target of undefined asserts nothing. */
+export function decisionFault(expected: Disposition, target: Target, actual: Decision): string | undefined {
+  const { disposition, canonical, handoffTarget } = actual;
+  if (canonicalText(expected) === canonical)
+    return target === undefined ? undefined : targetFault(target, handoffTarget);
+  const [wanted, got] = [describeDisposition(expected), describeDisposition(disposition, handoffTarget)];
+  if (wanted !== describeDisposition(disposition)) return `expected ${wanted}, got ${got}`;
+  const advice = disposition.handoff.routes ? 'has routes, so add "routes"' : 'has no routes, so remove "routes"';
+  return `got ${got} as expected, but the handoff differs: this pack ${advice}`;
+}
+
+function targets(expected: Target, actual: Decision | undefined): Partial<Compared> {
+  if (expected === undefined) return {};
+  const actualHandoffTarget = actual ? targetText(actual.handoffTarget) : "unavailable";
+  return { expectedHandoffTarget: targetText(expected), actualHandoffTarget };
+}
+
+function compareNode(
+  node: string,
+  written: Json,
+  target: Target,
+  run: GraphRun,
+  traces: boolean,
+): [NodeComparison, string?] {
+  const unreached = { node, status: "mismatch", expected: "", actual: "" } as const;
+  const observation = run.nodes.find((other) => other.node === node)?.observation;
+  if (observation === undefined) {
+    const hint = choiceHint(
+      node,
+      run.nodes.map((other) => other.node),
+    );
+    return [unreached, describeProblem({ message: "the graph has no such node", hint })];
+  }
+  const trace = traces && { trace: traceOf(observation) };
+  const expected = decodeExpectation(written);
+  if (!expected.ok) return [{ ...unreached, ...trace }, describeProblem(expected.refusal)];
+  const { decision } = observation;
+  const fault = decisionFault(expected.value, target, decision);
+  const status = fault === undefined ? "passed" : "mismatch";
+  const texts = { expected: canonicalText(expected.value), actual: decision.canonical };
+  return [{ node, status, ...texts, ...targets(target, decision), ...trace }, fault];
+}
+
+function compareNodes(row: GraphRow, run: GraphRun, traces: boolean): Pick<GraphRowResult, "nodes" | "detail"> {
+  const nodes: NodeComparison[] = [];
+  for (const [node, written] of sortedEntries(row.expectedNodes ?? [])) {
+    const [comparison, fault] = compareNode(node, written, row.expectedNodeHandoffTargets?.get(node), run, traces);
+    nodes.push(comparison);
+    if (fault !== undefined) return { nodes, detail: `node ${quote(node)}: ${fault}` };
+  }
+  return nodes.length > 0 ? { nodes } : {};
+}
+
+function headlineFault(row: GraphRow, expected: Disposition | undefined, answer: Answer): string | undefined {
+  const wanted = (): string => (expected ? describeDisposition(expected) : describeExpectedError(row));
+  if (!answer.ok) {
+    if (isExpectedError(row, answer.refusal)) return undefined;
+    const error = answer.refusal.evaluationError?.class;
+    return `expected ${wanted()}, ${error ? `got the error \`${error}\`` : "but the graph did not run"}: ${describeProblem(answer.refusal)}`;
+  }
+  const { decision } = answer.value.result.observation;
+  if (expected) return decisionFault(expected, row.expectedHandoffTarget, decision);
+  return `expected ${wanted()}, got ${describeDisposition(decision.disposition, decision.handoffTarget)}`;
+}
+
+/** Stops at the first mismatch: the expectation itself, the result, its target, then the nodes by id. */
+export function judgeGraphRow(row: GraphRow, answer: Answer, traces = false): GraphRowResult {
+  const decoded = row.expectedDisposition === undefined ? undefined : decodeExpectation(row.expectedDisposition);
+  if (decoded && !decoded.ok) {
+    return { id: row.id, status: "mismatch", expected: "", actual: "", detail: describeProblem(decoded.refusal) };
+  }
+  const expected = decoded?.value;
+  const decision = answer.ok ? answer.value.result.observation.decision : undefined;
+  const error = answer.ok ? undefined : answer.refusal.evaluationError;
+  const detail = headlineFault(row, expected, answer);
+  const rest = detail !== undefined ? { detail } : answer.ok ? compareNodes(row, answer.value, traces) : {};
+  return {
+    id: row.id,
+    status: rest.detail === undefined ? "passed" : "mismatch",
+    expected: expected ? canonicalText(expected) : "",
+    actual: expected && decision ? decision.canonical : "",
+    expectedErrorClass: row.expectedErrorClass,
+    actualErrorClass: error?.class,
+    expectedErrorPhase: row.expectedErrorPhase,
+    actualErrorPhase: error?.phase,
+    ...targets(row.expectedHandoffTarget, decision),
+    ...rest,
+  };
+}

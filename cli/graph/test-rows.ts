@@ -1,0 +1,44 @@
+import type { ProbeResult } from "../matrix/coverage.ts";
+import type { RunOptions as SelectionOptions, Summary } from "../matrix/run.ts";
+import { graphCoverage } from "./coverage.ts";
+import { diagnoseRow } from "./diagnose.ts";
+import { inputsFrom } from "./inputs.ts";
+import { type GraphRowResult, judgeGraphRow } from "./judge.ts";
+import type { Plan } from "./plan.ts";
+import type { GraphRows } from "./rows.ts";
+import { type RunOptions, runGraph } from "./run.ts";
+
+export interface RowsOptions extends RunOptions, SelectionOptions {
+  readonly includeTraces?: boolean | undefined;
+}
+
+export interface RowsRun {
+  readonly summary: Summary;
+  readonly rows: readonly GraphRowResult[];
+  readonly coverage?: readonly ProbeResult[];
+}
+
+/** Failing rows of one graph beyond this many keep their place and detail, and get no explanation. */
+const MOST_EXPLAINED = 200;
+
+/** Yields after each row that it runs, so that the caller can report progress or stop. */
+export function* testRows(plan: Plan, file: GraphRows, options: RowsOptions): Generator<GraphRowResult, RowsRun> {
+  const rows: GraphRowResult[] = [];
+  let [total, mismatched] = [0, 0];
+  for (const [index, row] of file.rows.entries()) {
+    if (options.select && !options.select(row.id)) continue;
+    const at = `/cases/${index}`;
+    const inputs = inputsFrom(plan.graph, row.inputs, (pointer, part) => file.locate(`${at}/inputs${pointer}`, part));
+    const answer = inputs.ok ? runGraph(plan, inputs.value, options) : inputs;
+    let result = judgeGraphRow(row, answer, options.includeTraces);
+    total++;
+    if (result.status === "mismatch") {
+      const diagnosis = ++mismatched <= MOST_EXPLAINED && diagnoseRow(plan.graph, row, answer);
+      result = { ...result, location: file.locate(`${at}/id`), ...diagnosis };
+    }
+    if (result.status === "mismatch" || !options.omitPassedRows) rows.push(result);
+    yield result;
+  }
+  const coverage = graphCoverage(plan, file.rows, options);
+  return { summary: { total, passed: total - mismatched, mismatched }, rows, ...(coverage.length > 0 && { coverage }) };
+}
