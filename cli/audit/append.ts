@@ -7,7 +7,7 @@ import { LINE_BYTES, lastLine } from "./lines.ts";
 import { digestOf, type Link } from "./link.ts";
 import { withProcessLock } from "./process-lock.ts";
 import { type Tail, tailOf } from "./tail.ts";
-import { type Extent, lockPathOf, type TrailFile, withOpenFile } from "./trail-file.ts";
+import { type Extent, fill, lockPathOf, type TrailFile, withOpenFile } from "./trail-file.ts";
 
 export const RECORD_VERSION = "1";
 
@@ -40,9 +40,11 @@ function syncFolder(path: string): void {
 }
 
 /** Removes what a failed append left, unless a writer that ignores our lock has added to the file since. */
-function takeBack({ fd, size }: Extent, written: number): void {
+function takeBack({ fd, size }: Extent, bytes: Buffer): void {
   try {
-    if (written > 0 && fstatSync(fd).size === size + written) ftruncateSync(fd, size);
+    const ours = bytes.subarray(0, Math.max(0, fstatSync(fd).size - size));
+    const found = fill(fd, Buffer.allocUnsafe(ours.length), size);
+    if (found.equals(ours) && fstatSync(fd).size === size + ours.length) ftruncateSync(fd, size);
   } catch {
     // The line stays torn, and the next append refuses until it is repaired.
   }
@@ -50,14 +52,13 @@ function takeBack({ fd, size }: Extent, written: number): void {
 
 /** One write and one sync. A short write is not retried: at a size limit that would raise SIGXFSZ. */
 export function commit(file: TrailFile, extent: Extent, bytes: Buffer): void {
-  let written = 0;
   try {
-    written = writeSync(extent.fd, bytes);
+    const written = writeSync(extent.fd, bytes);
     if (written < bytes.length) throw new AuditFault("the disk is full, or the file has reached a limit on its size");
     fsyncSync(extent.fd);
     if (extent.size === 0) syncFolder(dirname(file.path));
   } catch (thrown) {
-    takeBack(extent, written);
+    takeBack(extent, bytes);
     throw thrown;
   }
 }

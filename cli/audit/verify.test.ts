@@ -1,0 +1,112 @@
+import { expect, test } from "bun:test";
+import { appendFileSync, readdirSync, truncateSync } from "node:fs";
+import fc from "fast-check";
+import { sourceFromText } from "../json/source.ts";
+import { appendRecords } from "./append.ts";
+import { readCheckpoints } from "./checkpoint.ts";
+import { LINE_BYTES } from "./lines.ts";
+import { repairTrail } from "./repair.ts";
+import { scratchTrails, sha256, value } from "./testing/scratch.ts";
+
+const scratch = scratchTrails();
+const found = ({ findings }) => findings.map(({ name, line }) => `${line} ${name}`);
+
+function fiveRecords() {
+  const trail = scratch();
+  value(trail.add("a", "b", "c", "d", "e"));
+  return trail;
+}
+
+test.each([
+  ["an edit", (lines) => lines.with(1, lines[1].replace('"b"', '"x"')), ["3 previous-mismatch"]],
+  ["a removal", (lines) => lines.toSpliced(1, 1), ["2 sequence-mismatch", "2 previous-mismatch"]],
+  ["a lost beginning", (lines) => lines.slice(2), ["1 sequence-mismatch", "1 previous-mismatch"]],
+  ["a garbled line", (lines) => lines.with(1, "{"), ["2 damaged-line", "3 previous-mismatch"]],
+  ["a stripped link", (lines) => lines.with(1, '{"note":"b"}'), ["3 previous-mismatch"]],
+  ["a blank last line", (lines) => [...lines, ""], ["6 damaged-line"]],
+  [
+    "another trail's end",
+    (lines) => [...lines.slice(0, 3), ...fiveRecords().lines().slice(3)],
+    ["4 trail-mismatch", "4 previous-mismatch"],
+  ],
+])("%s is reported where it breaks the chain", (_, change, findings) => {
+  const trail = fiveRecords();
+  trail.rewrite(change(trail.lines()));
+  expect(trail.verify().status).toBe("invalid");
+  expect(found(trail.verify())).toEqual(findings);
+});
+
+test("with a checkpoint, no changed byte goes unnoticed", () => {
+  const trail = scratch('{"note":"old"}\n');
+  value(trail.add("a"));
+  appendFileSync(trail.path, "torn");
+  value(repairTrail(trail));
+  value(appendRecords(trail, ['{"note":"loose"}'], { chain: false }));
+  value(trail.add("b"));
+  const { head, status, coverage, segments } = trail.verify();
+  expect(status).toBe("segmented");
+  expect(coverage).toMatchObject({ legacyPrefix: 1, chained: 3, unchained: 1, uncovered: 0, damaged: 1 });
+  expect(segments).toEqual([
+    { firstLine: 1, lastLine: 2 },
+    { firstLine: 4, lastLine: 6 },
+  ]);
+  expect(trail.verify({ expect: [head], requireThrough: 6 }).status).toBe("segmented");
+  const text = trail.text();
+  const changed = fc.property(fc.nat(text.length - 1), fc.constantFrom("", "0", " ", "\n"), (at, put) => {
+    fc.pre(text[at] !== put);
+    return scratch(text.slice(0, at) + put + text.slice(at + 1)).verify({ expect: [head] }).status === "invalid";
+  });
+  fc.assert(changed, { seed: 1, numRuns: 200 });
+});
+
+test("only a checkpoint exposes a cut end, an edited last line or a new chain", () => {
+  const trail = fiveRecords();
+  const lines = trail.lines();
+  const { head } = trail.verify();
+  expect(head).toMatchObject({ sequence: 5, recordDigest: sha256(lines[4]) });
+  for (const [rewritten, finding] of [
+    [lines.slice(0, 3), "5 checkpoint-beyond-trail"],
+    [lines.with(4, lines[4].replace('"e"', '"x"')), "5 checkpoint-mismatch"],
+    [fiveRecords().lines(), "5 checkpoint-mismatch"],
+  ]) {
+    trail.rewrite(rewritten);
+    expect(trail.verify().status).toBe("valid");
+    expect(found(trail.verify({ expect: [head] }))).toEqual([finding]);
+  }
+});
+
+test("a checkpoint vouches only for an unbroken chain up to its own line", () => {
+  const trail = fiveRecords();
+  const { head } = trail.verify();
+  value(trail.add("f"));
+  expect(found(trail.verify({ expect: [head], requireThrough: 6 }))).toEqual(["6 checkpoint-coverage-missing"]);
+  trail.rewrite(trail.lines().with(0, "{}"));
+  expect(trail.verify({ expect: [head] }).coverage.checkpointed).toBe(0);
+});
+
+test("a line that an older writer glued together is a gap once the chain seals it", () => {
+  const trail = scratch('{"note":"a"}\n{"no{"note":"b"}\n{"note":"c"}\n');
+  expect(found(trail.verify())).toEqual(["2 damaged-line"]);
+  expect(readdirSync(trail.folder)).toEqual(["log.jsonl"]);
+  value(trail.add("d"));
+  expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [{ line: 4, damagedLine: 2 }] });
+});
+
+test("the report stays small, and an endless line is not held", () => {
+  const noisy = scratch("x\n".repeat(500)).verify();
+  expect([noisy.findings.length, noisy.findingsTotal]).toEqual([100, 500]);
+  const trail = scratch("");
+  truncateSync(trail.path, LINE_BYTES + 1);
+  appendFileSync(trail.path, "\n");
+  expect(found(trail.verify())).toEqual(["1 line-too-long"]);
+});
+
+test("checkpoints are read as a Windows shell saves them, and a bad one is placed", () => {
+  const { head } = fiveRecords().verify();
+  const line = JSON.stringify(head);
+  const bytes = Buffer.from(`\ufeff${line}\r\n\r\n${line}`, "utf16le");
+  expect(value(readCheckpoints({ name: "kept", bytes }))).toEqual([head, head]);
+  const bad = readCheckpoints(sourceFromText("kept", `${line}\n${line.replace(":5", ":0")}`));
+  expect(bad.refusal).toMatchObject({ exit: 3, location: { file: "kept", line: 2 } });
+  expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("kept holds no checkpoint");
+});
