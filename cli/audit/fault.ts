@@ -25,6 +25,13 @@ const CAUSES: Readonly<Record<string, string>> = {
   EFBIG: "it has reached the limit on file size",
 };
 
+function systemCause(thrown: unknown): string | undefined {
+  const { code, message = "" } = (thrown ?? {}) as Partial<NodeJS.ErrnoException>;
+  if (typeof code === "string" && /^E[A-Z0-9]+$/.test(code)) return CAUSES[code] ?? `the system reports ${code}`;
+  // Deno gives some errors no code.
+  return /^(.*) \(os error \d+\)/.exec(message)?.[1]?.toLowerCase();
+}
+
 /** Runs file work. A fault or a system error becomes the refusal `<subject>: <cause>`, with exit 4. */
 export function attempt<T>(code: string, subject: string, work: () => T): Result<T> {
   try {
@@ -32,8 +39,8 @@ export function attempt<T>(code: string, subject: string, work: () => T): Result
   } catch (thrown) {
     if (thrown instanceof AuditFault)
       return refuse(code, EXIT.io, `${subject}: ${thrown.message}`, { hint: thrown.hint });
-    const errno = (thrown as NodeJS.ErrnoException | undefined)?.code;
-    if (typeof errno !== "string" || !/^E[A-Z0-9]+$/.test(errno)) throw thrown;
-    return refuse(code, EXIT.io, `${subject}: ${CAUSES[errno] ?? `the system reports ${errno}`}`);
+    const cause = systemCause(thrown);
+    if (cause === undefined) throw thrown;
+    return refuse(code, EXIT.io, `${subject}: ${cause}`);
   }
 }

@@ -83,7 +83,7 @@ test.each(["bun", "deno"])(
     const trail = scratch();
     const limited = ["sh", "-c", `trap "" XFSZ; ulimit -f 20000; exec "$@"`, "sh", ...RUNTIMES[runtime]];
     const { exitCode, stdout, stderr } = await start(limited, trail.path, "100", "1500000");
-    expect([exitCode, stderr]).toEqual([4, expect.stringMatching(/limit on .*size/)]);
+    expect([exitCode, stderr]).toEqual([4, expect.stringMatching(/limit on .*size|file too large/)]);
     expect(trail.verify()).toMatchObject({ status: "valid", lines: 2 * stdout.split("\n").length });
   },
   PATIENCE,

@@ -1,0 +1,105 @@
+import type { LoadedPack } from "../evaluate/admit.ts";
+import type { Disposition } from "../evaluate/disposition.ts";
+import type { Observation } from "../evaluate/observation.ts";
+import { traceOf } from "../evaluate/trace.ts";
+import { FORMAT_VERSION, type Graph } from "../graph/graph.ts";
+import type { GraphRun, NodeRun } from "../graph/run.ts";
+import { asUtf8, displayText, type Source } from "../json/source.ts";
+import { minify, stringify } from "../json/stringify.ts";
+import type { Json } from "../json/value.ts";
+import type { Citation } from "../matrix/citations.ts";
+import { evaluatorVersionFor } from "../pack/versions.ts";
+import { digestOf } from "./link.ts";
+import { timestamp } from "./stamp.ts";
+
+export const TRAIL_NAME = "evaluations.jsonl";
+
+/** What the records of one call share. */
+export interface RunHeader {
+  readonly run: string;
+  readonly surface: string;
+  readonly tool: { readonly name: string; readonly version: string };
+  readonly reviewed?: boolean | undefined;
+  readonly reviewedSet?: object | undefined;
+  readonly cites?: readonly Citation[] | undefined;
+}
+
+/** An admitted document: the caller's own bytes where there are any, which keep every spelling. */
+export type Input = { readonly source: Source } | { readonly value: Json };
+
+export interface PackDecision {
+  readonly loaded: LoadedPack;
+  readonly facts: Input;
+  readonly evidence?: Input | undefined;
+  readonly observation: Observation;
+}
+
+const digests = new WeakMap<Source, string>();
+
+function digestOfSource(source: Source): string {
+  const digest = digests.get(source) ?? digestOf(source.bytes);
+  digests.set(source, digest);
+  return digest;
+}
+
+function inputText(input: Input | undefined, sortKeys: boolean): string {
+  if (input === undefined) return "null";
+  return "source" in input ? minify(displayText(asUtf8(input.source).bytes)) : stringify(input.value, { sortKeys });
+}
+
+function distinct<T>(items: readonly T[]): readonly T[] | undefined {
+  return items.length === 0 ? undefined : [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function opening({ run, surface, tool }: RunHeader, kind: string, specVersions: readonly string[]): object {
+  return { run, at: timestamp(), kind, surface, tool, evaluatorSpecVersion: evaluatorVersionFor(specVersions) };
+}
+
+function closing({ reviewed, reviewedSet, cites }: RunHeader, specVersion: string, disposition: Disposition): object {
+  return { artifact: { specVersion }, reviewed, reviewedSet, cites: cites?.length ? cites : undefined, disposition };
+}
+
+function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: object): string {
+  const { loaded, facts, evidence, observation } = decision;
+  const { packId: id, packVersion: version, specVersion, source } = loaded;
+  const pack = { id, version, specVersion, digest: digestOfSource(source) };
+  const trace = traceOf(observation);
+  const before = stringify({ ...opening(header, "evaluation", [specVersion]), pack, graph });
+  const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
+  const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
+  const after = stringify({
+    ...closing(header, specVersion, observation.decision.disposition),
+    unknownCauses: distinct(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
+    typeMismatches: distinct(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
+  });
+  return `${before.slice(0, -1)},"inputs":${inputs},${after.slice(1)}`;
+}
+
+export function packRecord(header: RunHeader, decision: PackDecision): string {
+  return evaluationRecord(header, decision);
+}
+
+/** Sets what the edges brought apart from what the caller gave, so that a replay is exact after the edges change. */
+function fedTo({ factFeeds, evidenceFeeds }: NodeRun): object {
+  return {
+    facts: factFeeds.filter(({ injected }) => injected).map(({ pointer }) => pointer),
+    evidence: evidenceFeeds.map(({ requirement }) => requirement),
+  };
+}
+
+/** One record for each node in run order, then the composite. */
+export function graphRecords(header: RunHeader, graph: Graph, { nodes, result }: GraphRun): string[] {
+  const { id, version, source } = graph;
+  const identity = { id, version, formatVersion: FORMAT_VERSION, digest: digestOfSource(source) };
+  const records = nodes.map((run) => {
+    const decision = { ...run, facts: { value: run.facts }, evidence: run.evidence && { value: run.evidence } };
+    return evaluationRecord(header, decision, { ...identity, node: run.node, fed: fedTo(run) });
+  });
+  const specVersions = nodes.map(({ loaded }) => loaded.specVersion);
+  const composite = stringify({
+    ...opening(header, "graph-composite", specVersions),
+    graph: { ...identity, resultNode: result.node },
+    ...closing(header, result.loaded.specVersion, result.observation.decision.disposition),
+  });
+  return [...records, composite];
+}
