@@ -9,7 +9,7 @@ import { minify, stringify } from "../json/stringify.ts";
 import type { Json } from "../json/value.ts";
 import type { Citation } from "../matrix/citations.ts";
 import { evaluatorVersionFor } from "../pack/versions.ts";
-import { digestOf } from "./link.ts";
+import { digestOfSource } from "./link.ts";
 import { timestamp } from "./stamp.ts";
 
 export const TRAIL_NAME = "evaluations.jsonl";
@@ -32,14 +32,6 @@ export interface PackDecision {
   readonly facts: Input;
   readonly evidence?: Input | undefined;
   readonly observation: Observation;
-}
-
-const digests = new WeakMap<Source, string>();
-
-function digestOfSource(source: Source): string {
-  const digest = digests.get(source) ?? digestOf(source.bytes);
-  digests.set(source, digest);
-  return digest;
 }
 
 function inputText(input: Input | undefined, sortKeys: boolean): string {

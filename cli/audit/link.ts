@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { decodeUtf8 } from "../json/source.ts";
+import { decodeUtf8, type Source } from "../json/source.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { blocksOf } from "./lines.ts";
 
@@ -42,6 +42,14 @@ export function entryOf(bytes: Uint8Array | undefined): Entry {
 
 export function digestOf(bytes: Uint8Array): string {
   return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}
+
+const digests = new WeakMap<Source, string>();
+
+export function digestOfSource(source: Source): string {
+  const digest = digests.get(source) ?? digestOf(source.bytes);
+  digests.set(source, digest);
+  return digest;
 }
 
 /** Digests of ever longer beginnings of a file. No byte is hashed twice, and none until it is needed. */

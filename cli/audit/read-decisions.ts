@@ -1,21 +1,36 @@
 import * as v from "valibot";
+import type { Disposition } from "../evaluate/disposition.ts";
 import { JSON_LIMITS, type JsonLimits } from "../json/limits.ts";
 import { readSavedJson } from "../json/read.ts";
 import { AnyJson, describeIssue } from "../json/shape.ts";
 import { isObject, type JsonObject, textMember } from "../json/value.ts";
+import { decodeExpectation } from "../matrix/expectation.ts";
 import { type Line, linesOf } from "./lines.ts";
 import type { Extent } from "./trail-file.ts";
 
 /** A record wraps its inputs, each of which may have used the whole limit, and edges may have deepened them. */
 const RECORD_LIMITS: JsonLimits = { ...JSON_LIMITS, depth: JSON_LIMITS.depth + 8, nodes: 4 * JSON_LIMITS.nodes };
 
+const MOST_NODES = 64;
+/** A repair can itself be cut short, and then be repaired. */
+const MOST_TORN_IN_A_ROW = 16;
+
 const AnyObject = v.custom<JsonObject>(isObject, "must be an object");
+const LegalDisposition = v.pipe(
+  AnyJson,
+  v.rawTransform(({ dataset, addIssue, NEVER }): Disposition => {
+    const decoded = decodeExpectation(dataset.value);
+    if (decoded.ok) return decoded.value;
+    addIssue({ message: "is not a legal disposition" });
+    return NEVER;
+  }),
+);
 const identity = { id: v.string(), version: v.string(), digest: v.string() };
-const common = { recordVersion: v.literal("1"), run: v.string(), at: v.string(), disposition: AnyObject };
+const common = { recordVersion: v.literal("1"), run: v.string(), at: v.string(), disposition: LegalDisposition };
 const Fed = v.object({ facts: v.array(v.string()), evidence: v.array(v.string()) });
 
 /** Only the members that we act on. Others are let be, since other runtimes write the same trail. */
-const DecisionRecord = v.variant("kind", [
+const StoredRecord = v.variant("kind", [
   v.object({
     ...common,
     kind: v.literal("evaluation"),
@@ -26,9 +41,13 @@ const DecisionRecord = v.variant("kind", [
   v.object({ ...common, kind: v.literal("graph-composite"), graph: v.object({ ...identity, resultNode: v.string() }) }),
 ]);
 
-export type DecisionRecord = v.InferOutput<typeof DecisionRecord> & { readonly line: number };
-export type EvaluationRecord = Extract<DecisionRecord, { kind: "evaluation" }>;
-export type CompositeRecord = Extract<DecisionRecord, { kind: "graph-composite" }>;
+type Stored = v.InferOutput<typeof StoredRecord> & { readonly line: number };
+export type EvaluationRecord = Extract<Stored, { kind: "evaluation" }>;
+
+/** A graph's decision: its composite record, with the records of its nodes in run order. */
+export type GraphRecord = Extract<Stored, { kind: "graph-composite" }> & {
+  readonly nodes: readonly EvaluationRecord[];
+};
 
 export interface UnreadableLine {
   readonly kind: "unreadable";
@@ -36,27 +55,38 @@ export interface UnreadableLine {
   readonly detail: string;
 }
 
-/** `audit repair` has marked the lines just before this one: they belong to a decision that was never given. */
-export interface RepairMark {
-  readonly kind: "discontinuity";
-  readonly line: number;
-}
-
-function recordAt({ number: line, bytes, terminated }: Line): DecisionRecord | UnreadableLine | RepairMark | undefined {
+function recordAt({ number: line, bytes, terminated }: Line): Stored | UnreadableLine | "repaired" | "blank" {
   const unreadable = (detail: string): UnreadableLine => ({ kind: "unreadable", line, detail });
   if (bytes === undefined) return unreadable("the line is too long");
   const parsed = readSavedJson({ name: "", bytes }, RECORD_LIMITS);
-  if (!parsed.ok && parsed.kind === "empty") return undefined;
-  if (!parsed.ok) return unreadable(terminated ? parsed.refusal.message : "the line is incomplete");
-  if (textMember(parsed.value, "kind") === "discontinuity") return { kind: "discontinuity", line };
-  const read = v.safeParse(DecisionRecord, parsed.value, { abortEarly: true });
+  if (!parsed.ok && parsed.kind === "empty") return "blank";
+  if (!parsed.ok) return unreadable(`${terminated ? "it is not JSON" : "it is incomplete"}: ${parsed.refusal.message}`);
+  if (textMember(parsed.value, "kind") === "discontinuity") return "repaired";
+  const read = v.safeParse(StoredRecord, parsed.value, { abortEarly: true });
   return read.success ? { ...read.output, line } : unreadable(describeIssue(read.issues[0]).message);
 }
 
-/** Streams a trail's records with their numbers as written. It does not check the chain. */
-export function* recordsOf(extent: Extent): Generator<DecisionRecord | UnreadableLine | RepairMark> {
+/**
+ * Streams the decisions after line `since`, with numbers as they were written. It does not check the chain. Left out,
+ * as never answered, are a line that `audit repair` has marked and the nodes of a run that has no composite.
+ */
+export function* decisionsOf(extent: Extent, since = 0): Generator<EvaluationRecord | GraphRecord | UnreadableLine> {
+  let nodes: EvaluationRecord[] = [];
+  let doubtful: UnreadableLine[] = [];
   for (const line of linesOf(extent)) {
+    if (line.number <= since - MOST_NODES) continue;
     const record = recordAt(line);
-    if (record) yield record;
+    if (record === "repaired") doubtful = [];
+    if (typeof record === "string") continue;
+    if (record.kind !== "unreadable" || doubtful.length > MOST_TORN_IN_A_ROW) yield* doubtful.splice(0);
+    if (record.kind === "unreadable") {
+      if (record.line > since) doubtful.push(record);
+      continue;
+    }
+    if (nodes[0]?.run !== record.run || nodes.length > MOST_NODES) nodes = [];
+    if (record.kind === "evaluation" && record.graph) nodes.push(record);
+    else if (record.line <= since) nodes = [];
+    else yield record.kind === "evaluation" ? record : { ...record, nodes: nodes.splice(0) };
   }
+  yield* doubtful;
 }

@@ -43,7 +43,7 @@ export interface Gap {
   readonly damagedLine: number;
 }
 
-/** Each list holds its first `MOST_LISTED` items. */
+/** Each list holds only its first items. */
 export interface Verification {
   readonly status: "valid" | "segmented" | "invalid";
   readonly lines: number;
@@ -58,21 +58,4 @@ export interface Verification {
   readonly discontinuitiesTotal: number;
   readonly findings: readonly Finding[];
   readonly findingsTotal: number;
-}
-
-export const MOST_LISTED = 100;
-
-/** Counts every item and keeps the first few, so that a report does not grow with the trail. */
-export class Tally<T> {
-  readonly kept: T[] = [];
-  total = 0;
-
-  add(item: T): void {
-    if (this.total++ < MOST_LISTED) this.kept.push(item);
-  }
-
-  addAll(other: Tally<T>): void {
-    for (const item of other.kept) this.add(item);
-    this.total += other.total - other.kept.length;
-  }
 }

@@ -3,8 +3,9 @@ import { byteOrderMark } from "../json/source.ts";
 import { type Checkpoint, checkpointOf } from "./checkpoint.ts";
 import { LINE_BYTES, type Line, linesOf } from "./lines.ts";
 import { digestOf, entryOf, type Link, PrefixDigest } from "./link.ts";
+import { Tally } from "./tally.ts";
 import type { Extent } from "./trail-file.ts";
-import { type Coverage, type Finding, type Gap, type Segment, Tally, type Verification } from "./verification.ts";
+import type { Coverage, Finding, Gap, Segment, Verification } from "./verification.ts";
 
 export interface VerifyOptions {
   readonly expect?: readonly Checkpoint[];
