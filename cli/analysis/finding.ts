@@ -1,0 +1,37 @@
+import type { Location } from "../diagnostic/diagnostic.ts";
+import type { Witness } from "./space/witness.ts";
+
+export const FINDING_KINDS = [
+  "conflict",
+  "gap",
+  "dead-rule",
+  "dead-exception",
+  "redundant-rule",
+  "unreachable-outcome",
+  "mixed-types",
+  "unread-edge",
+  "impossible-value",
+] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export interface Finding {
+  readonly kind: FindingKind;
+  /** A warning is probably a mistake. A note may well be meant. */
+  readonly severity: "warning" | "note";
+  /** Where it is, in the pack or the graph. */
+  readonly pointer: string;
+  /** Ids of rules or exceptions. */
+  readonly rules?: readonly string[];
+  readonly when?: string;
+  readonly witness?: Witness;
+  readonly message: string;
+  /** Present where the document's text is at hand. */
+  readonly location?: Location;
+}
+
+/** Leaves out that a dead rule is redundant too, which tells a reader nothing. */
+export function withoutEchoes(findings: readonly Finding[]): Finding[] {
+  const dead = new Set(findings.filter(({ kind }) => kind === "dead-rule").map(({ pointer }) => pointer));
+  return findings.filter(({ kind, pointer }) => kind !== "redundant-rule" || !dead.has(pointer));
+}

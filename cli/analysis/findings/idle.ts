@@ -1,0 +1,74 @@
+import { listed, quote } from "../../diagnostic/text.ts";
+import type { Decision } from "../../evaluate/disposition.ts";
+import { describeDisposition } from "../../evaluate/words.ts";
+import type { Rule } from "../../pack/pack.ts";
+import type { Finding } from "../finding.ts";
+import { type Claim, not } from "../logic/circuit.ts";
+import { type Action, disagreement, modelOf } from "../model.ts";
+import type { Study } from "../study.ts";
+
+function obstacle({ model, finder }: Study, action: Action, isTrue: Claim, decision: Decision): string {
+  if (!finder.possible([isTrue, model.applies])) return "is true only where the pack does not apply";
+  if (!finder.possible([action.fires, model.applies])) return "is suppressed wherever it is true";
+  const instead = describeDisposition(decision.disposition, decision.handoffTarget);
+  return `is true only where an exception or lacking evidence comes first; the witness ends in ${instead}`;
+}
+
+function* dead(
+  study: Study,
+  noun: "rule" | "exception",
+  actions: readonly Action[],
+  reached: Claim,
+): Generator<Finding> {
+  const { conditions, model, finder, replay, quiet } = study;
+  for (const action of actions) {
+    if (finder.possible([action.fires, reached])) continue;
+    const { isTrue } = conditions.of(action.clause.when);
+    const witness = finder.find([isTrue], [model.applies, ...quiet])?.witness;
+    const why = witness ? obstacle(study, action, isTrue, replay.decide(witness)) : "is true for no input at all";
+    yield {
+      kind: `dead-${noun}`,
+      severity: "warning",
+      pointer: action.pointer,
+      rules: [action.clause.id],
+      ...(witness && { witness }),
+      message: `the ${noun} ${quote(action.clause.id)} ${why}`,
+    };
+  }
+}
+
+export function* deadClauses(study: Study): Generator<Finding> {
+  const { rules, reachesRules, exceptions, applies } = study.model;
+  yield* dead(study, "rule", rules, reachesRules);
+  yield* dead(study, "exception", exceptions, applies);
+}
+
+/** An input on which the rule holds, and what else gives the same answer there. */
+function illustration(
+  { model, finder, replay, quiet }: Study,
+  rule: Action<Rule>,
+): Pick<Finding, "witness" | "message"> {
+  const message = `removing the rule ${quote(rule.clause.id)} changes no disposition`;
+  const rivals = model.rules.filter(({ clause }) => clause.outcome !== rule.clause.outcome);
+  const wishes = [...rivals.map(({ fires }) => not(fires)), ...quiet];
+  const witness = finder.find([rule.fires, model.reachesRules], wishes)?.witness;
+  if (!witness) return { message };
+  const others = model.rules.filter((each) => each !== rule && finder.search.holds(each.fires));
+  const names = others.slice(0, 3).map(({ clause }) => quote(clause.id));
+  const decided = replay.decide(witness).disposition.kind === "outcome";
+  const cover = decided
+    ? `${listed(names) || "the fallback"} would give the same outcome`
+    : "nothing is decided either way";
+  return { witness, message: `${message}; on the witness, ${cover}` };
+}
+
+export function* redundantRules(study: Study): Generator<Finding> {
+  const { space, conditions, model } = study;
+  for (const rule of model.rules) {
+    const changes = disagreement(space.circuit, model, modelOf(conditions, model.pack, rule.clause));
+    // A search of its own, so that the gates for one rule do not slow the questions about the next.
+    if (space.search().finds([space.circuit.any([rule.fires, rule.doubts]), model.reachesRules, changes])) continue;
+    const { pointer, clause } = rule;
+    yield { kind: "redundant-rule", severity: "note", pointer, rules: [clause.id], ...illustration(study, rule) };
+  }
+}

@@ -1,0 +1,94 @@
+import type { Json } from "../../json/value.ts";
+import { type Comparison, type Condition, isOrdered, operandsOf } from "../../pack/pack.ts";
+import { ALWAYS, type Claim, NEVER, not } from "../logic/circuit.ts";
+import { ABSENT, type FactDimension, PRESENT, type Space } from "./space.ts";
+
+/** Where a condition is true, and where it is false. Everywhere else it is unknown. */
+export interface Truths {
+  readonly isTrue: Claim;
+  readonly isFalse: Claim;
+}
+
+const negated = ({ isTrue, isFalse }: Truths): Truths => ({ isTrue: isFalse, isFalse: isTrue });
+
+/** The conditions of Core §7 as claims. Each must come from what the space was made of. */
+export class Conditions {
+  readonly space: Space;
+  private readonly known = new Map<Condition, Truths>();
+  private readonly sets = new Map<FactDimension, Map<readonly Json[], Claim>>();
+
+  constructor(space: Space) {
+    this.space = space;
+  }
+
+  of(condition: Condition): Truths {
+    const truths = this.known.get(condition) ?? this.translate(condition);
+    this.known.set(condition, truths);
+    return truths;
+  }
+
+  isUnknown(condition: Condition): Claim {
+    const { isTrue, isFalse } = this.of(condition);
+    return this.space.circuit.all([not(isTrue), not(isFalse)]);
+  }
+
+  evidence(requirement: string): Truths {
+    const dimension = this.space.evidence.get(requirement);
+    if (!dimension) throw new RangeError(`the space has no evidence ${requirement}`);
+    return { isTrue: this.space.is(dimension, PRESENT), isFalse: this.space.is(dimension, ABSENT) };
+  }
+
+  private translate(condition: Condition): Truths {
+    const { circuit } = this.space;
+    switch (condition.op) {
+      case "literal":
+        return condition.value ? { isTrue: ALWAYS, isFalse: NEVER } : { isTrue: NEVER, isFalse: ALWAYS };
+      case "all":
+      case "any": {
+        const parts = condition.conditions.map((part) => this.of(part));
+        const [trues, falses] = [parts.map(({ isTrue }) => isTrue), parts.map(({ isFalse }) => isFalse)];
+        return condition.op === "all"
+          ? { isTrue: circuit.all(trues), isFalse: circuit.any(falses) }
+          : { isTrue: circuit.any(trues), isFalse: circuit.all(falses) };
+      }
+      case "not":
+        return negated(this.of(condition.condition));
+      case "evidence-present":
+        return this.evidence(condition.evidenceRequirement);
+      case "fact":
+        return this.comparison(condition);
+    }
+  }
+
+  private comparison(comparison: Comparison): Truths {
+    const { circuit, facts } = this.space;
+    const dimension = facts.get(comparison.path);
+    if (!dimension) throw new RangeError(`the space has no fact ${comparison.path}`);
+    const { classes, choice } = dimension;
+    if (isOrdered(comparison)) {
+      const { operator, value } = comparison;
+      const past = operator === "greater-than" || operator === "less-than-or-equal" ? 1 : 0;
+      const split = classes.rankStarts[classes.rankOf(value) + past] as number;
+      const end = classes.rankStarts.at(-1) as number;
+      const above = { isTrue: circuit.between(choice, split, end), isFalse: circuit.between(choice, 1, split) };
+      return operator.startsWith("greater") ? above : negated(above);
+    }
+    const isTrue = this.isAmong(dimension, operandsOf(comparison));
+    const equal = { isTrue, isFalse: circuit.all([not(isTrue), not(this.space.is(dimension, 0))]) };
+    return comparison.operator === "not-equals" ? negated(equal) : equal;
+  }
+
+  /** Every reference to a value set shares one array, and so one claim. */
+  private isAmong(dimension: FactDimension, values: readonly Json[]): Claim {
+    const claims = this.sets.get(dimension) ?? new Map<readonly Json[], Claim>();
+    const positions = (): number[] => [...new Set(values.map((value) => dimension.classes.positionOf(value)))];
+    const claim =
+      claims.get(values) ??
+      this.space.circuit.among(
+        dimension.choice,
+        positions().sort((a, b) => a - b),
+      );
+    this.sets.set(dimension, claims.set(values, claim));
+    return claim;
+  }
+}

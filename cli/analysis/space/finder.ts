@@ -1,0 +1,71 @@
+import type { Claim } from "../logic/circuit.ts";
+import type { Search } from "../logic/search.ts";
+import { GRADE, type Grade } from "./samples.ts";
+import type { Dimension, Space } from "./space.ts";
+import { positionsOf, type Witness, witnessAt } from "./witness.ts";
+
+export interface Found {
+  readonly witness: Witness;
+  /** False if nothing of the kind exists without a missing fact or one of an unexpected type. */
+  readonly ordinary: boolean;
+}
+
+/** Priced for the memory that a witness holds, for each of its facts. */
+const FACT_STEPS = 100;
+
+/** Finds the inputs that a person would most readily believe. */
+export class Finder {
+  readonly search: Search;
+  private readonly space: Space;
+  private readonly base: Witness | undefined;
+  private wishes: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
+
+  /** Witnesses keep as much of `base` as they can. */
+  constructor(space: Space, base?: Witness) {
+    this.space = space;
+    this.base = base;
+    this.search = space.search();
+  }
+
+  possible(claims: readonly Claim[]): boolean {
+    return this.search.finds(claims);
+  }
+
+  find(claims: readonly Claim[], preferred: readonly Claim[] = []): Found | undefined {
+    return this.possible(claims) ? this.best(claims, preferred) : undefined;
+  }
+
+  /** The claims must be possible. `preferred` yields only to values being believable at all. */
+  best(claims: readonly Claim[], preferred: readonly Claim[] = []): Found {
+    const { search, space } = this;
+    space.budget.spend((1 + space.dimensions.length) * FACT_STEPS);
+    this.wishes ??= this.believable();
+    search.finds(claims, this.wishes.first.concat(preferred, this.wishes.last));
+    const positionOf = ({ choice }: Dimension): number => search.position(choice);
+    const ordinary = space.dimensions.every((each) => (each.samples[positionOf(each)]?.grade ?? 0) < GRADE.missing);
+    return { witness: witnessAt(space, positionOf, this.base), ordinary };
+  }
+
+  private believable(): { first: Claim[]; last: Claim[] } {
+    const { space, base } = this;
+    const betterThan = (limit: Grade): Claim[] =>
+      space.dimensions.map(({ choice, samples }) => {
+        const positions = samples.flatMap(({ grade }, position) => (grade < limit ? [position] : []));
+        return space.circuit.among(choice, positions);
+      });
+    const kept = base ? space.dimensions.map((each) => space.is(each, positionsOf(base)(each))) : [];
+    const firstPlain = space.dimensions.map((each) =>
+      space.is(
+        each,
+        Math.max(
+          0,
+          each.samples.findIndex(({ grade }) => grade === GRADE.plain),
+        ),
+      ),
+    );
+    return {
+      first: [...betterThan(GRADE.odd), ...kept, ...betterThan(GRADE.missing), ...betterThan(GRADE.strained)],
+      last: [...betterThan(GRADE.invented), ...firstPlain],
+    };
+  }
+}
