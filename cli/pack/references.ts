@@ -1,6 +1,6 @@
 import { didYouMean } from "../diagnostic/nearest.ts";
 import { listed, quote } from "../diagnostic/text.ts";
-import { child, type Findings, type Path, pointerOf } from "./findings.ts";
+import { child, DIAGNOSTIC_LIMIT, type Findings, type Path, pointerOf } from "./findings.ts";
 
 const KINDS = {
   outcome: { code: "UNRESOLVED-OUTCOME", collection: "outcomes" },
@@ -26,13 +26,13 @@ export interface Names {
   readonly extensions: Set<string>;
 }
 
-// Spelling is compared with this many ids at most, so a hostile pack cannot make hints slow.
-const MOST_COMPARED = 200;
+// All hints together compare this many spellings at most, so a hostile pack cannot make them slow.
+const MOST_COMPARED = 2000;
 const MOST_LISTED = 6;
 
-function hintFor({ kind, id }: Name, declarations: readonly Name[]): string {
+function hintFor({ kind, id }: Name, declarations: readonly Name[], share: number): string {
   const ids = declarations.filter((name) => name.kind === kind).map((name) => name.id);
-  const slip = didYouMean(id, ids.slice(0, MOST_COMPARED));
+  const slip = didYouMean(id, ids.slice(0, share));
   if (slip) return slip;
   const other = declarations.find((name) => name.id === id);
   const home = quote(KINDS[kind].collection);
@@ -60,18 +60,19 @@ export function checkReferences(names: Names, requiredExtensions: readonly strin
       }));
     }
   }
-  for (const name of names.references) {
-    if (declared.get(name.kind)?.has(name.id)) continue;
+  const unresolved = names.references.filter(({ kind, id }) => !declared.get(kind)?.has(id));
+  const share = MOST_COMPARED / Math.min(unresolved.length + requiredExtensions.length, DIAGNOSTIC_LIMIT);
+  for (const name of unresolved) {
     findings.add(KINDS[name.kind].code, name.path, () => ({
       message: `the pack declares no ${name.kind} ${quote(name.id)}`,
-      hint: hintFor(name, names.declarations),
+      hint: hintFor(name, names.declarations, share),
     }));
   }
   for (const [index, name] of requiredExtensions.entries()) {
     if (names.extensions.has(name)) continue;
     findings.add("MISSING-REQUIRED-EXTENSION", requiredExtensionPath(index), () => ({
       message: `the extension ${quote(name)} is required, but no \`extensions\` object holds it`,
-      hint: didYouMean(name, [...names.extensions].slice(0, MOST_COMPARED)) ?? "give it a value, or stop requiring it",
+      hint: didYouMean(name, [...names.extensions].slice(0, share)) ?? "give it a value, or stop requiring it",
     }));
   }
 }
