@@ -26,3 +26,7 @@ export function listed(items: readonly string[], conjunction: "and" | "or" = "an
 export function describeSize(bytes: number): string {
   return bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : count(bytes, "byte");
 }
+
+export function quotePath(path: string): string {
+  return `\`${sanitize(abbreviate(path, 300))}\``;
+}

@@ -17,28 +17,33 @@ function stringEnd(text: string, start: number): number {
   return at + 1;
 }
 
-export function valueEnd(text: string, start: number): number {
-  let depth = 0;
+const LARGE = 4096;
+
+/** `largeEnds` keeps the ends of large containers by their starts, so that deep nesting is not scanned at each level. */
+export function valueEnd(text: string, start: number, largeEnds?: Map<number, number>): number {
+  const known = largeEnds?.get(start);
+  if (known !== undefined) return known;
+  if (text[start] === '"') return stringEnd(text, start);
   let at = start;
-  while (at < text.length) {
-    const character = text[at] as string;
-    if (character === '"') at = stringEnd(text, at);
-    else if (character === "{" || character === "[") [depth, at] = [depth + 1, at + 1];
-    else if (character === "}" || character === "]") {
-      if (depth === 0) break;
-      [depth, at] = [depth - 1, at + 1];
-    } else if (depth === 0 && (character === "," || character <= " ")) break;
-    else {
-      at++;
-      continue;
-    }
-    if (depth === 0) break;
+  if (text[start] !== "{" && text[start] !== "[") {
+    while (/[^\s,\]}]/.test(text[at] ?? "")) at++;
+    return at;
   }
+  const open: number[] = [];
+  do {
+    const character = text[at];
+    if (character === "{" || character === "[") open.push(at);
+    else if (character === "}" || character === "]") {
+      const opened = open.pop() ?? at;
+      if (at - opened > LARGE) largeEnds?.set(opened, at + 1);
+    }
+    at = character === '"' ? stringEnd(text, at) : at + 1;
+  } while (open.length > 0 && at < text.length);
   return at;
 }
 
 /** The members or items of the value at `start`, by pointer token. */
-export function childrenAt(text: string, start: number): Map<string, Span> {
+export function childrenAt(text: string, start: number, largeEnds: Map<number, number>): Map<string, Span> {
   const children = new Map<string, Span>();
   const isObject = text[start] === "{";
   if (!isObject && text[start] !== "[") return children;
@@ -51,7 +56,7 @@ export function childrenAt(text: string, start: number): Map<string, Span> {
       token = JSON.parse(text.slice(name, nameEnd));
       at = skipSpace(text, skipSpace(text, nameEnd) + 1);
     }
-    const end = valueEnd(text, at);
+    const end = valueEnd(text, at, largeEnds);
     children.set(token, { name, start: at, end });
     at = skipSpace(text, end);
     if (text[at] !== ",") break;
