@@ -1,0 +1,118 @@
+import * as v from "valibot";
+import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
+import { listed, quote } from "../diagnostic/text.ts";
+import { locator } from "../json/locate.ts";
+import { sortedEntries } from "../json/order.ts";
+import { select } from "../json/pointer.ts";
+import { readSavedJson } from "../json/read.ts";
+import { closed, Id, keyed, Pointer, readShape, refuseMisfit, Semver, Text } from "../json/shape.ts";
+import type { Source } from "../json/source.ts";
+import { isObject, type Json, member } from "../json/value.ts";
+import type { Declarations, Hint } from "./project.ts";
+
+export const CONFIG_VERSIONS = ["1", "2", "3", "4", "5", "6"] as const;
+
+const HintShape = v.pipe(
+  closed({ source: v.optional(Text), hint: v.optional(Text) }),
+  v.check(({ source, hint }) => source !== undefined || hint !== undefined, "needs `source` or `hint`"),
+);
+
+const PackShape = closed({
+  path: Text,
+  matrix: v.optional(Text),
+  description: v.optional(Text),
+  expectedVersion: v.optional(Semver),
+  facts: v.optional(keyed(Pointer, HintShape)),
+  evidence: v.optional(keyed(Id, HintShape)),
+});
+
+export const ConfigShape = closed({
+  configVersion: v.picklist(CONFIG_VERSIONS),
+  packs: keyed(Id, PackShape),
+  graphs: v.optional(
+    v.pipe(
+      keyed(Id, closed({ path: Text, rows: v.optional(Text), description: v.optional(Text) })),
+      v.check((graphs) => graphs.size > 0, "must declare a graph, or be left out"),
+    ),
+  ),
+  audit: v.optional(
+    closed({
+      dir: Text,
+      chain: v.optional(v.boolean()),
+      signingKey: v.optional(Text),
+      timestampAuthority: v.optional(Text),
+    }),
+  ),
+  requireReviewed: v.optional(v.boolean()),
+  requireComparableFacts: v.optional(v.boolean()),
+});
+
+const NOT_BUILT = ["/audit/signingKey", "/audit/timestampAuthority"];
+const SINCE: readonly (readonly [pointer: string, version: number])[] = [
+  ["/graphs", 2],
+  ["/audit", 3],
+  ["/requireReviewed", 4],
+  ["/requireComparableFacts", 5],
+  ...["/audit/chain", ...NOT_BUILT].map((pointer) => [pointer, 6] as const),
+];
+
+function readVersion(source: Source, document: Json): Result<number> {
+  const version = member(document, "configVersion");
+  if (CONFIG_VERSIONS.some((known) => known === version)) return ok(Number(version));
+  const hint = `write it as ${listed(
+    CONFIG_VERSIONS.map((known) => `"${known}"`),
+    "or",
+  )}`;
+  const advice = { hint, location: locator(source)("/configVersion") };
+  return typeof version === "string"
+    ? refuse("PROJECT-CONFIG-VERSION", EXIT.unsupported, `configVersion ${quote(version)} is not supported`, advice)
+    : refuse("PROJECT-CONFIG-VERSION", EXIT.failed, "`configVersion` must be given, as a string", advice);
+}
+
+function hints(given: ReadonlyMap<string, Omit<Hint, "key">> | undefined): Hint[] {
+  return sortedEntries(given ?? []).map(([key, hint]) => ({ key, ...hint }));
+}
+
+export function readConfig(source: Source): Result<Declarations> {
+  const parsed = readSavedJson(source);
+  if (!parsed.ok) return recode(parsed, "PROJECT-CONFIG-JSON", EXIT.malformed);
+  const document = parsed.value;
+  const blame = { source, code: "PROJECT-CONFIG-SCHEMA", exit: EXIT.failed };
+  const version = isObject(document) ? readVersion(source, document) : ok(0);
+  if (!version.ok) return version;
+  const config = readShape(ConfigShape, document, blame);
+  if (!config.ok) return config;
+
+  const has = (pointer: string): boolean => select(document, pointer) !== undefined;
+  const [early, since] = SINCE.find(([pointer, since]) => has(pointer) && version.value < since) ?? [];
+  if (early)
+    return refuseMisfit(
+      { pointer: early, part: "name", message: `${quote(early)} needs "configVersion": "${since}"` },
+      blame,
+    );
+  const unbuilt = NOT_BUILT.find(has);
+  if (unbuilt) {
+    const message = `${quote(unbuilt.slice(1).replace("/", "."))} is not supported: this runtime neither signs nor timestamps records`;
+    return refuseMisfit(
+      { pointer: unbuilt, part: "name", message },
+      { source, code: "CAPABILITY-UNSUPPORTED", exit: EXIT.unsupported },
+    );
+  }
+
+  const { configVersion, packs, graphs, audit, requireReviewed = false, requireComparableFacts = false } = config.value;
+  return ok({
+    configVersion,
+    packs: sortedEntries(packs).map(([id, { matrix, facts, evidence, ...entry }]) => ({
+      id,
+      ...entry,
+      matrices: matrix === undefined ? [] : [matrix],
+      facts: hints(facts),
+      evidence: hints(evidence),
+    })),
+    graphs: sortedEntries(graphs ?? []).map(([id, entry]) => ({ id, ...entry })),
+    audit: audit && { dir: audit.dir, chain: audit.chain ?? true },
+    requireReviewed,
+    requireComparableFacts,
+    strayFiles: [],
+  });
+}

@@ -1,0 +1,73 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { didYouMean } from "../diagnostic/nearest.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
+import { sorted } from "../json/order.ts";
+import { ID } from "../json/shape.ts";
+import type { Folder } from "./folder.ts";
+import type { Declarations, StrayFile } from "./project.ts";
+
+const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
+/** Files that someone probably meant as a pack, a graph or tests. */
+const MEANT =
+  /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers)$|\.(?:pack|matrix|graph|rows)\.(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
+/** Hidden files, and the lock files of office programs. */
+const IGNORED = /^(?:\.|~\$)/;
+
+function namesIn(folder: Folder, name: string): Result<string[]> {
+  if (!lstatSync(join(folder.root, name), { throwIfNoEntry: false })) return ok([]);
+  const names = folder.list(name);
+  return names.ok ? ok(names.value.filter((entry) => MEANT.test(entry) && !IGNORED.test(entry))) : names;
+}
+
+function idsEndingIn(names: readonly string[], ending: string): string[] {
+  const stems = names.filter((name) => name.endsWith(ending)).map((name) => name.slice(0, -ending.length));
+  return sorted(stems.filter((stem) => ID.test(stem)));
+}
+
+function strayMatrix(name: string, packIds: readonly string[], graphIds: readonly string[]): string {
+  const wanted = [
+    ...packIds.flatMap((id) => MATRIX_ENDINGS.map((ending) => id + ending)),
+    ...graphIds.map((id) => `${id}.rows.json`),
+  ];
+  const hint =
+    didYouMean(name, wanted) ?? "name it <pack id>.matrix.json, .csv, .tsv or .xlsx, or <graph id>.rows.json";
+  return `${quote(name)} belongs to no pack or graph, so its rows would never run (${hint})`;
+}
+
+/** The declarations of a project without jpack.json, from the names of its files. */
+export function discover(folder: Folder): Result<Declarations> {
+  const [inPacks, inMatrices, inGraphs] = [
+    namesIn(folder, "packs"),
+    namesIn(folder, "matrices"),
+    namesIn(folder, "graphs"),
+  ];
+  if (!inPacks.ok) return inPacks;
+  if (!inMatrices.ok) return inMatrices;
+  if (!inGraphs.ok) return inGraphs;
+  const [packIds, graphIds] = [idsEndingIn(inPacks.value, ".pack.json"), idsEndingIn(inGraphs.value, ".graph.json")];
+  const unclaimed = new Set(inMatrices.value);
+  const claim = (name: string): string[] => (unclaimed.delete(name) ? [`matrices/${name}`] : []);
+  const packs = packIds.map((id) => ({
+    id,
+    path: `packs/${id}.pack.json`,
+    matrices: MATRIX_ENDINGS.flatMap((ending) => claim(id + ending)),
+    facts: [],
+    evidence: [],
+  }));
+  const graphs = graphIds.map((id) => ({ id, path: `graphs/${id}.graph.json`, rows: claim(`${id}.rows.json`)[0] }));
+  const misnamed = (noun: string, names: readonly string[], ids: readonly string[]): StrayFile[] => {
+    const named = new Set(ids.map((id) => `${id}.${noun}.json`));
+    const rule = `is not named <id>.${noun}.json, with an id of lower-case words joined by hyphens; tests go in matrices/`;
+    return names
+      .filter((name) => !named.has(name))
+      .map((name) => ({ path: `${noun}s/${name}`, detail: `${quote(name)} ${rule}` }));
+  };
+  const strayFiles = [
+    ...misnamed("pack", inPacks.value, packIds),
+    ...misnamed("graph", inGraphs.value, graphIds),
+    ...Array.from(unclaimed, (name) => ({ path: `matrices/${name}`, detail: strayMatrix(name, packIds, graphIds) })),
+  ];
+  return ok({ configVersion: "", packs, graphs, requireReviewed: false, requireComparableFacts: false, strayFiles });
+}

@@ -1,0 +1,108 @@
+import { lstatSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
+import { quotePath } from "../diagnostic/text.ts";
+import { MIB } from "../json/limits.ts";
+import { readConfig } from "./config.ts";
+import { discover } from "./discover.ts";
+import { folderAt } from "./folder.ts";
+import type { Project } from "./project.ts";
+import { isOversized, readRegularFile } from "./read-file.ts";
+import { remembering } from "./remember.ts";
+import { errorCode } from "./system-error.ts";
+
+export const CONFIG_NAME = "jpack.json";
+const CONFIG_BYTES = MIB;
+const declarationsOf = remembering(readConfig);
+
+export interface Surroundings {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export function isRemote(path: string): boolean {
+  return path.includes("://") || (process.platform === "win32" && /^[\\/]{2}/.test(path));
+}
+
+/** Anything that cannot be ruled out counts as there, so that a project's rules are never skipped. */
+function exists(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    return errorCode(error) !== "ENOTDIR";
+  }
+}
+
+/** The working folder and then, inside a git repository, its parents up to the repository's root. */
+function* places(cwd: string): Generator<string> {
+  yield cwd;
+  const parents: string[] = [];
+  for (let folder = cwd; !exists(join(folder, ".git")); folder = dirname(folder)) {
+    if (folder === dirname(folder)) return;
+    parents.push(dirname(folder));
+  }
+  yield* parents;
+}
+
+function openConfigured(cwd: string, configPath: string): Result<Project> {
+  if (isRemote(configPath))
+    return refuse("PROJECT-CONFIG-PATH", EXIT.io, `${quotePath(configPath)} is not a local file`);
+  const path = resolve(cwd, configPath);
+  const config = readRegularFile(path, configPath, CONFIG_BYTES);
+  if (!config.ok)
+    return recode(config, isOversized(config) ? "RESOURCE-PROJECT-CONFIG-BYTE-LIMIT" : "PROJECT-CONFIG-READ");
+  const declarations = declarationsOf(config.value);
+  if (!declarations.ok) return declarations;
+  return ok({
+    ...declarations.value,
+    folder: folderAt(dirname(path), dirname(configPath)),
+    configPath,
+    config: config.value,
+  });
+}
+
+function openDiscovered(cwd: string, root: string): Result<Project> {
+  const folder = folderAt(root, relative(cwd, root) || ".");
+  const declarations = discover(folder);
+  if (!declarations.ok) return recode(declarations, "PROJECT-CONFIG-READ");
+  return ok({ ...declarations.value, folder, configPath: "", config: undefined });
+}
+
+/** The configuration that the caller chose, by flag or by environment. */
+export function chosenConfig({ env }: Surroundings, config?: string): string | undefined {
+  return config?.trim() || env.JPACK_CONFIG?.trim() || undefined;
+}
+
+/** The project, or undefined where there is none. `configured` passes over a bare `packs/` folder. */
+export function findProject(around: Surroundings, config?: string, only?: "configured"): Result<Project | undefined> {
+  const { cwd } = around;
+  const chosen = chosenConfig(around, config);
+  // A missing --config is always an error; a missing $JPACK_CONFIG only where a project is needed.
+  if (chosen)
+    return config?.trim() || isRemote(chosen) || exists(resolve(cwd, chosen))
+      ? openConfigured(cwd, chosen)
+      : ok(undefined);
+  for (const place of places(cwd)) {
+    const path = join(place, CONFIG_NAME);
+    if (exists(path)) return openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
+    if (only === undefined && exists(join(place, "packs"))) return openDiscovered(cwd, place);
+  }
+  return ok(undefined);
+}
+
+export function openProject(around: Surroundings, config?: string): Result<Project> {
+  const project = findProject(around, config);
+  if (!project.ok) return project;
+  if (project.value) return ok(project.value);
+  const chosen = chosenConfig(around, config);
+  if (chosen)
+    return refuse(
+      "PROJECT-CONFIG-READ",
+      EXIT.io,
+      `$JPACK_CONFIG names ${quotePath(chosen)}, and there is no such file`,
+    );
+  const hint = "run `jpack init` to start one, or name a configuration with --config";
+  return refuse("PROJECT-CONFIG-READ", EXIT.io, `there is no project here: no ${CONFIG_NAME} and no packs folder`, {
+    hint,
+  });
+}

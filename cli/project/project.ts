@@ -1,0 +1,80 @@
+import { didYouMean } from "../diagnostic/nearest.ts";
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { abbreviate, quote } from "../diagnostic/text.ts";
+import type { Source } from "../json/source.ts";
+import type { Folder } from "./folder.ts";
+
+export interface Hint {
+  readonly key: string;
+  readonly source?: string | undefined;
+  readonly hint?: string | undefined;
+}
+
+export interface PackEntry {
+  /** The decision id, which has nothing to do with the pack's own `id`. */
+  readonly id: string;
+  readonly path: string;
+  /** A configuration declares at most one; discovery may find several. */
+  readonly matrices: readonly string[];
+  readonly description?: string | undefined;
+  readonly expectedVersion?: string | undefined;
+  readonly facts: readonly Hint[];
+  readonly evidence: readonly Hint[];
+}
+
+export interface GraphEntry {
+  readonly id: string;
+  readonly path: string;
+  readonly rows?: string | undefined;
+  readonly description?: string | undefined;
+}
+
+/** A file of a discovered project that looks meant for it and would be left out. It is an error. */
+export interface StrayFile {
+  readonly path: string;
+  readonly detail: string;
+}
+
+/** What a project declares. Entries and hints are sorted. */
+export interface Declarations {
+  readonly configVersion: string;
+  readonly packs: readonly PackEntry[];
+  readonly graphs: readonly GraphEntry[];
+  readonly audit?: { readonly dir: string; readonly chain: boolean } | undefined;
+  readonly requireReviewed: boolean;
+  readonly requireComparableFacts: boolean;
+  readonly strayFiles: readonly StrayFile[];
+}
+
+export interface Project extends Declarations {
+  readonly folder: Folder;
+  /** As the caller spelled it. This and `configVersion` are empty for a discovered project. */
+  readonly configPath: string;
+  /** The bytes that the declarations were read from. */
+  readonly config: Source | undefined;
+}
+
+function find<E extends { readonly id: string }>(entries: readonly E[], id: string, noun: "pack" | "graph"): Result<E> {
+  const entry = entries.find((candidate) => candidate.id === id);
+  if (entry) return ok(entry);
+  const ids = entries.map((candidate) => candidate.id);
+  const hint = didYouMean(id, ids) ?? `it has ${abbreviate(ids.join(", "), 200) || "none"}`;
+  return refuse(`PROJECT-UNKNOWN-${noun.toUpperCase()}`, EXIT.unsupported, `the project has no ${noun} ${quote(id)}`, {
+    hint,
+  });
+}
+
+export function findPack(project: Project, id: string): Result<PackEntry> {
+  return find(project.packs, id, "pack");
+}
+
+export function findGraph(project: Project, id: string): Result<GraphEntry> {
+  return find(project.graphs, id, "graph");
+}
+
+/** The one pack that `id` names, or all of them. */
+export function selectPacks(project: Project, id: string | undefined): Result<readonly PackEntry[]> {
+  const entry = id === undefined ? undefined : findPack(project, id);
+  if (entry === undefined) return ok(project.packs);
+  return entry.ok ? ok([entry.value]) : entry;
+}
