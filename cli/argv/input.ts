@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { listed, quote } from "../diagnostic/text.ts";
+import type { Command } from "./command.ts";
+import { argvFields, flagName, type Spelled } from "./declare.ts";
+import { badArguments, type Tokens } from "./tokens.ts";
+
+function readValue({ field, usage }: Spelled, given: unknown, example: string): Result<unknown> {
+  const fail = (message: string, code = field.code, hint?: string): Failure =>
+    refuse(code ?? "INVOCATION-ARGUMENTS", EXIT.malformed, `${usage.split(" ")[0]} ${message}`, { hint });
+  const parsed =
+    given === undefined || !field.argv ? undefined : v.safeParse(field.argv.schema, given, { abortEarly: true });
+  if (parsed && !parsed.success) {
+    const [{ type, message, expected }] = parsed.issues;
+    const rule = type === "picklist" ? `must be ${listed(expected?.match(/[^"() |]+/g) ?? [], "or")}` : message;
+    return fail(`${rule}, not ${quote(String(given))}`, type === "custom" ? "INVOCATION-ARGUMENTS" : field.code);
+  }
+  if (parsed?.output !== undefined) return ok(parsed.output);
+  return field.required ? fail("is required", field.code, `for example: ${example}`) : ok(field.absent);
+}
+
+/** What is wrong with the number of arguments. */
+export function arityFault(command: Command, given: readonly string[]): Failure | undefined {
+  const { positionals } = argvFields(command);
+  const hint = `for example: ${command.example}`;
+  const missing = positionals[given.length]?.usage;
+  if (missing?.startsWith("<")) return badArguments(`the argument ${missing} is missing`, hint);
+  const extra = positionals.some(({ usage }) => usage.includes("...")) ? undefined : given[positionals.length];
+  return extra === undefined ? undefined : badArguments(`unexpected argument ${quote(extra)}`, hint);
+}
+
+/** The command's input, each value through its field's schema. */
+export function readInput(command: Command, tokens: Tokens): Result<Record<string, unknown>> {
+  const { flags, positionals } = argvFields(command);
+  const given = [
+    ...positionals.map((spelled, index) => {
+      const rest = tokens.positionals.slice(index);
+      return [spelled, spelled.usage.includes("...") && rest.length > 0 ? rest : rest[0]] as const;
+    }),
+    ...flags.map((spelled) => {
+      const values = tokens.flags.get(flagName(spelled.usage));
+      return [spelled, spelled.field.repeats ? values : values?.at(-1)] as const;
+    }),
+  ];
+  const input = Object.fromEntries(Object.entries(command.input).map(([key, field]) => [key, field.absent]));
+  for (const [spelled, raw] of given) {
+    const value = readValue(spelled, raw, command.example);
+    if (!value.ok) return value;
+    input[spelled.key] = value.value;
+  }
+  return ok(input);
+}

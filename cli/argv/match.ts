@@ -1,0 +1,54 @@
+import { nearest } from "../diagnostic/nearest.ts";
+import { quote } from "../diagnostic/text.ts";
+import type { CommandEntry, Sections } from "./command.ts";
+
+export interface Named {
+  /** The long name. */
+  readonly name: string;
+  readonly entry: CommandEntry;
+}
+
+export interface Match {
+  /** The longest run of words that is a command or a group of commands. */
+  readonly path: string;
+  readonly command: Named | undefined;
+  /** The arguments without those words. */
+  readonly rest: readonly string[];
+  /** The word at which matching stopped. */
+  readonly stray: string | undefined;
+}
+
+export function spellings(sections: Sections): Map<string, Named> {
+  const named = sections.flatMap(([, commands]) => Object.entries(commands)).map(([name, entry]) => ({ name, entry }));
+  return new Map(
+    named.flatMap((command) =>
+      [command.name, command.entry.alias ?? command.name].map((spelling) => [spelling, command]),
+    ),
+  );
+}
+
+/** Finds the command's words, which flags may precede or come between. */
+export function matchCommand(known: ReadonlyMap<string, Named>, args: readonly string[]): Match {
+  const names = [...known.keys()];
+  const opens = (path: string): boolean => names.some((name) => name.startsWith(`${path} `));
+  const rest: string[] = [];
+  let path = "";
+  let at = 0;
+  for (; at < args.length && args[at] !== "--" && (path === "" || opens(path)); at++) {
+    const word = args[at] as string;
+    const longer = `${path} ${word}`.trimStart();
+    const mayBeValue = /^--(?!(?:pretty|help|no-color|version)$)[^=]+$/.test(args[at - 1] ?? "");
+    if (!word.includes(" ") && word !== "" && (known.has(longer) || opens(longer))) path = longer;
+    else if (/^-./.test(word) || mayBeValue) rest.push(word);
+    else break;
+  }
+  return { path, command: known.get(path), rest: [...rest, ...args.slice(at)], stray: args[at] };
+}
+
+export function suggestCommand(known: ReadonlyMap<string, Named>, typed: string): string {
+  const shortest = [...known.keys()].sort((a, b) => a.length - b.length);
+  const words = typed.split(/[ -]/);
+  const guess =
+    nearest(typed, shortest) ?? shortest.find((name) => words.every((word) => name.split(/[ -]/).includes(word)));
+  return guess === undefined ? "`jpack help` lists the commands" : `did you mean ${quote(`jpack ${guess}`)}?`;
+}

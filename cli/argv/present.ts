@@ -1,0 +1,56 @@
+import { EXIT, type ExitCode, type Refusal, type Result } from "../diagnostic/result.ts";
+import { sanitize } from "../diagnostic/text.ts";
+import { stringify } from "../json/stringify.ts";
+import { payloadOf, refusalReport } from "../operations/envelope.ts";
+import type { Answer, Report } from "../operations/operation.ts";
+import type { Formats } from "../report/formats.ts";
+import { renderRefusal } from "../report/problem.ts";
+import { type View, viewFor } from "../report/view.ts";
+import type { Invocation } from "./command.ts";
+import { type Stream, wantsColour } from "./terminal.ts";
+
+export function viewOf({ terminal, noColor }: Invocation, stream: Stream = terminal.stdout): View {
+  return viewFor(!noColor && wantsColour(terminal, stream));
+}
+
+function printJson({ name, terminal, pretty }: Invocation, report: Report): void {
+  terminal.stdout.write(`${stringify(payloadOf(name, report), { indent: pretty })}\n`);
+}
+
+export function printNotes(invocation: Invocation, notes: readonly string[]): void {
+  const { stderr } = invocation.terminal;
+  for (const note of notes) stderr.write(`${viewOf(invocation, stderr).warn("note:")} ${sanitize(note)}\n`);
+}
+
+export function presentRefusal(invocation: Invocation, refusal: Refusal): ExitCode {
+  const { terminal, format } = invocation;
+  const stream = refusal.exit === EXIT.unsupported && format === "human" ? terminal.stdout : terminal.stderr;
+  if (format === "json") printJson(invocation, refusalReport(refusal));
+  else stream.write(renderRefusal(refusal, viewOf(invocation, stream)));
+  return refusal.exit;
+}
+
+function printDocument({ terminal: { stdout } }: Invocation, document: string): void {
+  // A pipe gets the exact text. A terminal gets nothing that it would act on.
+  stdout.write(stdout.isTerminal ? document.replace(/[^\t\n\r]+|\r(?!\n)/g, sanitize) : document);
+}
+
+/** Prints an operation's result in the format that was asked for. The exit status never depends on the format. */
+export async function present<R extends Report>(
+  invocation: Invocation,
+  result: Result<Answer<R>>,
+  formats: Formats<R>,
+): Promise<ExitCode> {
+  if (!result.ok) return presentRefusal(invocation, result.refusal);
+  const { report, exit, document, notes = [] } = result.value;
+  const { name, terminal, format } = invocation;
+  printNotes(invocation, notes);
+  const render = format === "human" ? formats.human : formats.others?.[format];
+  if (format === "human" && document !== undefined) printDocument(invocation, document);
+  else if (render)
+    terminal.stdout.write(
+      await render(payloadOf(name, report), format === "human" ? viewOf(invocation) : viewFor(false)),
+    );
+  else printJson(invocation, report);
+  return exit;
+}

@@ -1,0 +1,28 @@
+import { abbreviate, sanitize } from "../diagnostic/text.ts";
+import type { Stream } from "./terminal.ts";
+
+const [QUIET_MS, REDRAW_MS] = [500, 100];
+const CLEAR_LINE = "\r\u001b[K";
+
+export interface Progress {
+  show(done: number, total: number, label: string): void;
+  clear(): void;
+}
+
+/** One line on a terminal, drawn only once a run has lasted long enough to wonder about. */
+export function progressOn(stream: Stream): Progress {
+  let due = performance.now() + QUIET_MS;
+  let drawn = false;
+  return {
+    show(done, total, label) {
+      if (performance.now() < due) return;
+      due = performance.now() + REDRAW_MS;
+      if (!stream.isTerminal) return;
+      stream.write(`${CLEAR_LINE}[${done}/${total}] ${sanitize(abbreviate(label, 60))}`);
+      drawn = true;
+    },
+    clear() {
+      if (drawn) stream.write(CLEAR_LINE);
+    },
+  };
+}

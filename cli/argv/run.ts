@@ -1,0 +1,105 @@
+import { EXIT, type ExitCode, type Failure, refuse } from "../diagnostic/result.ts";
+import { listed, quote, sanitize } from "../diagnostic/text.ts";
+import { TOOL } from "../operations/envelope.ts";
+import type { Command, Invocation, Sections } from "./command.ts";
+import { declare } from "./declare.ts";
+import { arityFault, readInput } from "./input.ts";
+import { type Match, matchCommand, type Named, spellings, suggestCommand } from "./match.ts";
+import { presentRefusal, viewOf } from "./present.ts";
+import { OutputError, type Terminal } from "./terminal.ts";
+import { badArguments, readTokens } from "./tokens.ts";
+
+/** How to report a call whose arguments do not parse. */
+function unparsed(name: string, args: readonly string[], terminal: Terminal): Invocation {
+  const json = args.some((arg, index) => arg === "--format=json" || (arg === "--format" && args[index + 1] === "json"));
+  return {
+    name: name || "jpack",
+    terminal,
+    format: json ? "json" : "human",
+    pretty: false,
+    noColor: args.includes("--no-color"),
+  };
+}
+
+function formatFault({ formats, input }: Command, format: string, quiet: boolean): Failure | undefined {
+  const code = "quiet" in input ? "INVOCATION-OPTIONS" : "INVOCATION-FORMAT";
+  if (quiet && format === "json") return refuse(code, EXIT.malformed, "--quiet cannot be used with --format json");
+  if (formats.length === 0 || formats.includes(format)) return undefined;
+  return refuse(code, EXIT.malformed, `--format must be ${listed(formats, "or")}, not ${quote(format)}`);
+}
+
+async function printHelp(
+  sections: Sections,
+  { path, command }: Pick<Match, "path" | "command">,
+  invocation: Invocation,
+): Promise<ExitCode> {
+  const { commandHelp, groupHelp } = await import("./help.ts");
+  const view = viewOf(invocation);
+  invocation.terminal.stdout.write(await (command ? commandHelp(command, view) : groupHelp(sections, path, view)));
+  return EXIT.ok;
+}
+
+async function runCommand(
+  sections: Sections,
+  named: Named,
+  args: readonly string[],
+  early: Invocation,
+): Promise<ExitCode> {
+  const command = await named.entry.load(args);
+  const tokens = readTokens(declare(named.entry.alias ?? named.name, command), args);
+  if (!tokens.ok) return presentRefusal(early, tokens.refusal);
+  const last = (flag: string): string | boolean | undefined => tokens.value.flags.get(flag)?.at(-1);
+  if (last("help")) return printHelp(sections, { path: named.name, command: named }, early);
+  const format = String(last("format") ?? command.formats[0] ?? "human");
+  const invocation = { ...early, format, pretty: last("pretty") === true, noColor: last("no-color") === true };
+  const fault = arityFault(command, tokens.value.positionals) ?? formatFault(command, format, last("quiet") === true);
+  const input = fault ?? readInput(command, tokens.value);
+  if (input.ok) return command.execute(input.value, invocation);
+  return presentRefusal(input.refusal.code === "JPS-INVOCATION-ARGUMENTS" ? early : invocation, input.refusal);
+}
+
+async function dispatch(sections: Sections, args: readonly string[], terminal: Terminal): Promise<ExitCode> {
+  const known = spellings(sections);
+  const asksHelp = args[0] === "help";
+  const match = matchCommand(known, asksHelp ? args.slice(1) : args);
+  const { path, command, rest, stray } = match;
+  const early = unparsed(command?.name ?? path, args, terminal);
+  if (command && !asksHelp) return runCommand(sections, command, rest, early);
+  if (!command && stray !== undefined) {
+    const typed = `${path} ${stray}`.trimStart();
+    return presentRefusal(early, badArguments(`unknown command ${quote(typed)}`, suggestCommand(known, typed)).refusal);
+  }
+  if (path === "" && rest.some((arg) => arg === "-v" || arg === "--version")) {
+    terminal.stdout.write(`${TOOL.name} ${TOOL.version}\n`);
+    return EXIT.ok;
+  }
+  const unknown = asksHelp ? undefined : rest.find((arg) => !["-h", "--help", "--pretty", "--no-color"].includes(arg));
+  if (unknown === undefined) return printHelp(sections, match, early);
+  return presentRefusal(early, badArguments(`${quote(unknown)} needs a command`, "`jpack help` lists them").refusal);
+}
+
+function reportFault(error: unknown, invocation: Invocation): ExitCode {
+  const lost = error instanceof OutputError;
+  try {
+    if (lost) invocation.terminal.stderr.write(`error: cannot write the output: ${sanitize(error.message)}\n`);
+    else {
+      const message = `jpack has a fault, and gave no answer: ${error instanceof Error ? error.stack : String(error)}`;
+      presentRefusal(invocation, refuse("INTERNAL", EXIT.internal, message.replace(/\n\s*/g, " | ")).refusal);
+    }
+  } catch {
+    // There is nowhere left to say it. The exit status still does.
+  }
+  return lost ? EXIT.io : EXIT.internal;
+}
+
+export async function runCommandLine(
+  sections: Sections,
+  args: readonly string[],
+  terminal: Terminal,
+): Promise<ExitCode> {
+  try {
+    return await dispatch(sections, args, terminal);
+  } catch (error) {
+    return reportFault(error, unparsed("", args, terminal));
+  }
+}

@@ -1,0 +1,60 @@
+import { fstatSync, writeSync } from "node:fs";
+import type { Result } from "../diagnostic/result.ts";
+import type { Source } from "../json/source.ts";
+import type { Surroundings } from "../project/open.ts";
+import { readAll } from "../project/read-file.ts";
+import { describeSystemError, errorCode, pause } from "../project/system-error.ts";
+
+export interface Stream {
+  /** Writes all of it before returning, so that nothing is cut short at exit. Throws `OutputError`. */
+  write(text: string | Uint8Array): void;
+  readonly isTerminal: boolean;
+}
+
+/** All that the command line knows of the process. */
+export interface Terminal extends Surroundings {
+  readonly stdout: Stream;
+  readonly stderr: Stream;
+  readStdin(limit: number): Result<Source>;
+}
+
+export class OutputError extends Error {}
+
+function isTerminal(descriptor: number): boolean {
+  // Loading node:tty costs start-up time, which a pipe or a file need not pay.
+  const device = process.platform === "win32" || fstatSync(descriptor).isCharacterDevice();
+  return device && (descriptor === 1 ? process.stdout : process.stderr).isTTY === true;
+}
+
+function streamFor(descriptor: number): Stream {
+  return {
+    get isTerminal() {
+      return isTerminal(descriptor);
+    },
+    write(text) {
+      const bytes = typeof text === "string" ? Buffer.from(text) : text;
+      for (let written = 0; written < bytes.length; ) {
+        try {
+          written += writeSync(descriptor, bytes, written);
+        } catch (error) {
+          if (errorCode(error) !== "EAGAIN") throw new OutputError(describeSystemError(error));
+          pause();
+        }
+      }
+    },
+  };
+}
+
+export function processTerminal(): Terminal {
+  return {
+    cwd: process.cwd(),
+    env: process.env,
+    stdout: streamFor(1),
+    stderr: streamFor(2),
+    readStdin: (limit) => readAll(0, "<stdin>", limit),
+  };
+}
+
+export function wantsColour({ env }: Terminal, stream: Stream): boolean {
+  return !env.NO_COLOR && env.TERM !== "dumb" && stream.isTerminal;
+}

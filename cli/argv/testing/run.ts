@@ -1,0 +1,45 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { commands } from "../../commands.ts";
+import { ok } from "../../diagnostic/result.ts";
+import { sourceFromText } from "../../json/source.ts";
+import { runCommandLine } from "../run.ts";
+
+export const REPOSITORY = join(import.meta.dir, "../../..");
+export const EXECUTABLE = join(REPOSITORY, "dist/jpack");
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "jpack-test-")));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder that holds `files`. Strings and bytes are written as they are, anything else as JSON. */
+export function folderWith(files = {}) {
+  const root = mkdtempSync(join(scratch, "project-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    const raw = typeof content === "string" || content instanceof Uint8Array;
+    writeFileSync(join(root, name), raw ? content : `${JSON.stringify(content, null, 2)}\n`);
+  }
+  return root;
+}
+
+/** Runs the command line in this process. `json` is stdout, parsed. */
+export async function jpack(cwd, args, { stdin = "", env = {}, isTerminal = false } = {}) {
+  const output = { stdout: "", stderr: "" };
+  const stream = (name) => ({
+    isTerminal,
+    write(text) {
+      output[name] += Buffer.from(text).toString();
+    },
+  });
+  const readStdin = () => ok(sourceFromText("<stdin>", stdin));
+  const terminal = { cwd, env, stdout: stream("stdout"), stderr: stream("stderr"), readStdin };
+  const exit = await runCommandLine(commands, typeof args === "string" ? args.split(" ") : args, terminal);
+  return {
+    exit,
+    ...output,
+    get json() {
+      return JSON.parse(output.stdout);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { quotePath } from "../diagnostic/text.ts";
+import { type Source, sourceFromText } from "../json/source.ts";
+import { writeNewFile } from "../project/new-file.ts";
+import { isRemote } from "../project/open.ts";
+import { oversized, readRegularFile } from "../project/read-file.ts";
+import type { DocumentRef } from "./field.ts";
+import type { Context } from "./operation.ts";
+
+export function isStdin(reference: DocumentRef | undefined): boolean {
+  return reference !== undefined && "path" in reference && reference.path === "-";
+}
+
+/** What is wrong with a call's documents before any is read: a URL, or two on stdin. */
+export function documentsFault(references: readonly (DocumentRef | undefined)[]): Failure | undefined {
+  if (references.filter(isStdin).length > 1)
+    return refuse("INVOCATION-STDIN", EXIT.malformed, "only one input can come from stdin");
+  for (const reference of references) {
+    if (reference === undefined || !("path" in reference) || !isRemote(reference.path)) continue;
+    return refuse("INVOCATION-INPUT", EXIT.malformed, `${quotePath(reference.path)} is not a local file`, {
+      hint: "download it first",
+    });
+  }
+  return undefined;
+}
+
+/** Fails with `INVOCATION-INPUT`, `INPUT-READ` or `RESOURCE-INPUT-BYTE-LIMIT`. */
+export function readDocument(context: Context, reference: DocumentRef, limit: number): Result<Source> {
+  if ("text" in reference) {
+    const source = sourceFromText(reference.name, reference.text);
+    return source.bytes.length > limit ? oversized(source.name, limit) : ok(source);
+  }
+  if (isStdin(reference)) return context.readStdin(limit);
+  return documentsFault([reference]) ?? readRegularFile(resolve(context.cwd, reference.path), reference.path, limit);
+}
+
+export interface Delivery {
+  /** For the report. */
+  readonly writtenTo?: string;
+  /** For the answer. */
+  readonly document?: string;
+}
+
+/** Carries out `--write`: a new file, or with `-` the document in place of the report. MCP always gets the document. */
+export function deliver(
+  context: Context<"new-file">,
+  path: string | undefined,
+  text: string,
+  code: string,
+): Result<Delivery> {
+  if (path === "-" || context.door === "mcp") return ok({ document: text });
+  if (path === undefined) return ok({});
+  const written = writeNewFile(context.permit, { cwd: context.cwd, path, text, code });
+  return written.ok ? ok({ writtenTo: path }) : written;
+}

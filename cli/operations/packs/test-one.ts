@@ -1,0 +1,85 @@
+import type { Location } from "../../diagnostic/diagnostic.ts";
+import { describeProblem, ok, type Refusal, type Result } from "../../diagnostic/result.ts";
+import type { LoadedPack } from "../../evaluate/admit.ts";
+import type { Matrix } from "../../matrix/matrix.ts";
+import { type MatrixRun, type RunOptions, runMatrices } from "../../matrix/run.ts";
+import { evaluatorVersionFor } from "../../pack/versions.ts";
+import { loadMatrix } from "../../project/matrices.ts";
+import { loadDeclaredPack } from "../../project/packs.ts";
+import type { PackEntry, Project } from "../../project/project.ts";
+import { identityOf, type MatrixPaths, matrixPathsOf, type PackIdentity } from "./identity.ts";
+
+export interface Problem {
+  readonly code: string;
+  readonly message: string;
+  readonly hint?: string | undefined;
+  readonly location?: Location | undefined;
+}
+
+export interface PackTest extends PackIdentity, MatrixPaths, MatrixRun {
+  readonly evaluatorSpecVersion?: string | undefined;
+  readonly status: "passed" | "mismatch" | "skipped";
+  readonly detail?: string | undefined;
+  /** What is wrong with the pack or its matrices, each with its place. */
+  readonly problems?: readonly Problem[] | undefined;
+}
+
+export interface TestedPack {
+  readonly result: PackTest;
+  readonly notes: readonly string[];
+  /** What the rows ran against, for gates that go further. */
+  readonly loaded?: LoadedPack;
+  readonly matrices: readonly Matrix[];
+}
+
+export interface TestOptions extends RunOptions {
+  readonly requireMatrix?: boolean;
+}
+
+const NO_ROWS: MatrixRun = { summary: { total: 0, passed: 0, mismatched: 0 }, rows: [] };
+
+export function problemsOf(refusal: Refusal): Problem[] {
+  return (refusal.causes ?? [refusal]).map(({ code, message, hint, location }) => ({ code, message, hint, location }));
+}
+
+function untested(entry: PackEntry, { requireMatrix }: TestOptions): TestedPack {
+  const status = requireMatrix ? "mismatch" : "skipped";
+  return {
+    result: { ...identityOf(entry), status, ...NO_ROWS, detail: "the pack has no matrix" },
+    notes: [],
+    matrices: [],
+  };
+}
+
+/** A file that will not load makes the pack a mismatch. Only a limit on the whole run is a failure. */
+export async function testPack(
+  project: Project,
+  entry: PackEntry,
+  options: TestOptions = {},
+): Promise<Result<TestedPack>> {
+  if (entry.matrices.length === 0) return ok(untested(entry, options));
+  const loaded = loadDeclaredPack(project, entry);
+  const name = { ...identityOf(entry, loaded), ...matrixPathsOf(entry) };
+  if (!loaded.ok) {
+    const why = { detail: describeProblem(loaded.refusal), problems: problemsOf(loaded.refusal) };
+    return ok({ result: { ...name, status: "mismatch", ...NO_ROWS, ...why }, notes: [], matrices: [] });
+  }
+  const { evaluator, specVersion } = loaded.value;
+  const read = await Promise.all(entry.matrices.map((path) => loadMatrix(project, path, loaded.value)));
+  const matrices = read.flatMap((matrix) => (matrix.ok ? matrix.value : []));
+  const unloaded = read.flatMap((matrix) => (matrix.ok ? [] : matrix.refusal));
+  const run = runMatrices(evaluator, matrices, options);
+  if (!run.ok) return run;
+  const { total, mismatched } = run.value.summary;
+  const failed = unloaded.length > 0 || mismatched > 0;
+  const problems = [...(failed && !evaluator.ok ? [evaluator.refusal] : []), ...unloaded].flatMap(problemsOf);
+  const result: PackTest = {
+    ...name,
+    evaluatorSpecVersion: evaluatorVersionFor([specVersion]),
+    status: failed ? "mismatch" : total > 0 ? "passed" : "skipped",
+    ...run.value,
+    detail: unloaded.map(describeProblem).join("; ") || (total === 0 ? "no row was selected" : undefined),
+    problems: problems.length > 0 ? problems : undefined,
+  };
+  return ok({ result, notes: matrices.flatMap(({ notes }) => notes ?? []), loaded: loaded.value, matrices });
+}

@@ -1,0 +1,97 @@
+import * as v from "valibot";
+import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
+import { describeSize, quote } from "../../diagnostic/text.ts";
+import { MIB } from "../../json/limits.ts";
+import { byteLength } from "../../json/source.ts";
+import { type Summary, summarize } from "../../matrix/run.ts";
+import { evaluatorVersionFor } from "../../pack/versions.ts";
+import { openProject } from "../../project/open.ts";
+import { type StrayFile, selectPacks } from "../../project/project.ts";
+import { configField, packIdField } from "../common-fields.ts";
+import { CLAIM, type ProjectMembers, projectMembers } from "../envelope.ts";
+import { flag } from "../field.ts";
+import { answer, defineOperation } from "../operation.ts";
+import { cancelled, selectionFields, selectRuns } from "../selection.ts";
+import { type PackTest, testPack } from "./test-one.ts";
+
+export interface PackTestReport extends ProjectMembers {
+  readonly status: "passed" | "mismatch" | "skipped";
+  readonly experimental: true;
+  readonly evaluatorSpecVersion: string;
+  readonly conformanceClaimReference: string;
+  readonly label: string;
+  readonly requireMatrix?: true | undefined;
+  readonly summary: Summary;
+  readonly packs: readonly PackTest[];
+  readonly strayFiles?: readonly StrayFile[] | undefined;
+  readonly detail?: string | undefined;
+}
+
+const HANDOFF_TARGET_BYTES = 4 * MIB;
+
+function targetBudgetFault(packs: readonly PackTest[]): Failure | undefined {
+  let bytes = 0;
+  for (const { rows } of packs) {
+    for (const { expectedHandoffTarget, actualHandoffTarget } of rows) {
+      if (expectedHandoffTarget) bytes += byteLength(expectedHandoffTarget + actualHandoffTarget);
+    }
+  }
+  const message = `the rows' handoff targets come to more than ${describeSize(HANDOFF_TARGET_BYTES)}`;
+  const hint = "test fewer packs at once, with --id or --shard";
+  return bytes > HANDOFF_TARGET_BYTES
+    ? refuse("RESOURCE-MATRIX-HANDOFF-TARGETS", EXIT.io, message, { hint })
+    : undefined;
+}
+
+export const operation = defineOperation({
+  summary: "Run each pack's matrix as a rehearsal, and explain the rows that fail.",
+  example: "jpack test-packs --id refunds",
+  tool: {
+    name: "experimental_test_packs",
+    description:
+      "Runs the test rows of the project's packs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place and an explanation. Coverage lists what no row expects.",
+    output: { summary: v.looseObject({}), packs: v.array(v.looseObject({})) },
+  },
+  input: {
+    id: packIdField,
+    ...selectionFields,
+    requireMatrix: flag({ argv: "--require-matrix", tool: "require_matrix", help: "Fail a pack that has no matrix" }),
+    config: configField,
+  },
+  async run(input, context) {
+    const project = openProject(context, input.config);
+    if (!project.ok) return project;
+    const entries = selectPacks(project.value, input.id);
+    if (!entries.ok) return entries;
+    const runs = selectRuns(entries.value, ({ matrices }) => matrices.length > 0, input);
+    const packs: PackTest[] = [];
+    const notes: string[] = [];
+    for (const { entry, select } of runs) {
+      if (!(await context.proceed(packs.length, runs.length, entry.id))) return cancelled();
+      const options = { select, requireMatrix: input.requireMatrix, omitPassedRows: context.omitPassedRows };
+      const tested = await testPack(project.value, entry, options);
+      if (!tested.ok) return tested;
+      packs.push(tested.value.result);
+      notes.push(...tested.value.notes);
+    }
+    const { strayFiles } = project.value;
+    const summary = summarize(packs.map((pack) => pack.summary));
+    const failed = strayFiles.length > 0 || packs.some(({ status }) => status === "mismatch");
+    const status = failed ? "mismatch" : summary.total > 0 ? "passed" : "skipped";
+    const nothingRan = input.row === undefined ? "no row ran" : `no row matches ${quote(input.row)}`;
+    const report: PackTestReport = {
+      status,
+      experimental: true,
+      evaluatorSpecVersion: evaluatorVersionFor(packs.map((pack) => pack.evaluatorSpecVersion)),
+      conformanceClaimReference: CLAIM,
+      label: "A rehearsal of the project's own expectations. It records nothing and authorizes nothing.",
+      ...projectMembers(project.value),
+      requireMatrix: input.requireMatrix || undefined,
+      summary,
+      packs,
+      strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
+      detail: status === "skipped" ? nothingRan : undefined,
+    };
+    return targetBudgetFault(packs) ?? answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes });
+  },
+});

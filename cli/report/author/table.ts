@@ -1,0 +1,4 @@
+import type { authorOperations } from "../../operations/author/table.ts";
+import type { FormatTable } from "../formats.ts";
+
+export const authorFormats: FormatTable<typeof authorOperations> = {};

@@ -1,0 +1,49 @@
+import { sanitize } from "../diagnostic/text.ts";
+import type { TypeWarning } from "../evaluate/comparable.ts";
+import type { Cause, Explanation } from "../evaluate/explain.ts";
+import { describePath } from "../evaluate/words.ts";
+import { columns, indent } from "./layout.ts";
+import { problemLines } from "./problem.ts";
+import type { View } from "./view.ts";
+
+function causeLines({ message, comparisons }: Cause, view: View): string[] {
+  const paint = { true: view.good, false: view.bad, unknown: view.warn };
+  const rows = comparisons.map(({ condition, result, found }) => [
+    paint[result](result),
+    condition,
+    view.faint(`it is ${found}`),
+  ]);
+  return [message, ...indent(columns(rows))];
+}
+
+function section(title: string, lines: readonly string[], view: View): string[] {
+  return lines.length === 0 ? [] : [view.faint(title), ...indent(lines)];
+}
+
+export interface Explained {
+  readonly explanation?: Explanation | undefined;
+  readonly warnings?: readonly TypeWarning[] | undefined;
+}
+
+/** Why a decision came out as it did, what to supply next, and facts of a type that can never match. */
+export function explanationLines({ explanation, warnings = [] }: Explained, view: View): string[] {
+  const { causes = [], whyNot = [], needs } = explanation ?? {};
+  const wanted = [
+    ...(needs?.facts ?? []).map((path) => `fact ${describePath(path)}`),
+    ...(needs?.evidence ?? []).map((id) => `evidence ${sanitize(id)}`),
+  ];
+  return [
+    ...section(
+      "because",
+      causes.flatMap((cause) => causeLines(cause, view)),
+      view,
+    ),
+    ...section(
+      "the expected outcome was not given, because",
+      whyNot.flatMap((cause) => causeLines(cause, view)),
+      view,
+    ),
+    ...section("to go further, supply", wanted, view),
+    ...warnings.flatMap((warning) => problemLines(warning, view, "warning")),
+  ];
+}

@@ -1,0 +1,4 @@
+import type { graphOperations } from "../../operations/graphs/table.ts";
+import type { FormatTable } from "../formats.ts";
+
+export const graphFormats: FormatTable<typeof graphOperations> = {};

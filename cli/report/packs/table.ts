@@ -1,0 +1,9 @@
+import type { packOperations } from "../../operations/packs/table.ts";
+import type { FormatTable } from "../formats.ts";
+
+export const packFormats: FormatTable<typeof packOperations> = {
+  "packs test": () => import("./test.ts"),
+  "packs list": () => import("./list.ts"),
+  "get-pack": async () => ({ formats: {} }),
+  "experimental evaluate": () => import("./evaluate.ts"),
+};

@@ -1,0 +1,43 @@
+import { type Advice, describeLocation } from "../diagnostic/diagnostic.ts";
+import { EXIT, type Refusal } from "../diagnostic/result.ts";
+import { sanitize } from "../diagnostic/text.ts";
+import { page } from "./layout.ts";
+import type { View } from "./view.ts";
+
+export interface Problem extends Advice {
+  readonly message: string;
+  readonly code?: string;
+}
+
+function placeLines({ location }: Problem, view: View): string[] {
+  if (!location) return [];
+  const number = String(location.line);
+  const gutter = " ".repeat(number.length);
+  const arrow = `${gutter}${view.accent("-->")} ${sanitize(describeLocation(location))}`;
+  if (!location.excerpt) return [arrow];
+  const { text, start, length } = location.excerpt;
+  return [
+    arrow,
+    `${view.accent(`${number} |`)} ${text}`,
+    `${view.accent(`${gutter} |`)} ${" ".repeat(start)}${view.bad("^".repeat(length))}`,
+  ];
+}
+
+/** The message, the offending line and the hint. */
+export function problemLines(problem: Problem, view: View, label = "error"): string[] {
+  const paint = label === "warning" ? view.warn : view.bad;
+  const gutter = " ".repeat(String(problem.location?.line ?? 0).length);
+  return [
+    `${view.strong(paint(`${label}:`))} ${view.strong(sanitize(problem.message))}`,
+    ...placeLines(problem, view),
+    ...(problem.hint ? [`${gutter} ${view.accent("=")} hint: ${sanitize(problem.hint)}`] : []),
+  ];
+}
+
+export function renderRefusal(refusal: Refusal, view: View): string {
+  const { evaluationError: error, causes = [], code, exit } = refusal;
+  const [headline = "", ...rest] = problemLines(refusal, view, exit === EXIT.unsupported ? "unsupported" : "error");
+  const classLine = error ? [view.faint(`class ${error.class}, phase ${error.phase}, code ${code}`)] : [];
+  const others = causes.filter((cause) => cause.location !== refusal.location || cause.location === undefined);
+  return page([headline, ...classLine, ...rest], ...others.map((cause) => problemLines(cause, view)));
+}

@@ -1,0 +1,66 @@
+import { describeLocation, type Location } from "../diagnostic/diagnostic.ts";
+import { abbreviate, count, sanitize } from "../diagnostic/text.ts";
+import type { ProbeResult } from "../matrix/coverage.ts";
+import type { Summary } from "../matrix/run.ts";
+import type { StrayFile } from "../project/project.ts";
+import { type Explained, explanationLines } from "./explanation.ts";
+import { indent } from "./layout.ts";
+import { problemLines } from "./problem.ts";
+import type { View } from "./view.ts";
+
+export interface FailedRow extends Explained {
+  readonly id: string;
+  readonly detail?: string | undefined;
+  readonly location?: Location | undefined;
+}
+
+const MOST_SHOWN = 20;
+
+export function failedRowLines(owner: string, row: FailedRow, view: View): string[] {
+  const title = `${view.strong(view.bad("FAIL"))} ${view.strong(sanitize(`${owner} > ${abbreviate(row.id)}`))}`;
+  const place = row.location ? `  ${view.accent(sanitize(describeLocation(row.location)))}` : "";
+  return [title + place, ...indent([sanitize(row.detail ?? ""), ...explanationLines(row, view)])];
+}
+
+/** A block for each of the first failing rows, and a count of the rest. */
+export function failedRowBlocks<R extends FailedRow>(
+  owner: string,
+  rows: readonly R[],
+  lines: (row: R) => string[],
+): string[][] {
+  const rest = rows.length - MOST_SHOWN;
+  const more = `and ${count(rest, "more failing row")} in ${sanitize(owner)}; choose with --row, or see all with --format json`;
+  return [...rows.slice(0, MOST_SHOWN).map(lines), rest > 0 ? [more] : []];
+}
+
+export function strayFileBlocks(strays: readonly StrayFile[] | undefined, view: View): string[][] {
+  return (strays ?? []).map(({ path, detail }) => problemLines({ message: `${path}: ${detail}` }, view));
+}
+
+export function statusMark(status: "passed" | "mismatch" | "skipped", view: View): string {
+  return { passed: view.good("ok"), mismatch: view.bad("FAIL"), skipped: view.warn("skip") }[status];
+}
+
+export function describeRows({ total, mismatched }: Summary): string {
+  return mismatched > 0 ? `${mismatched} of ${count(total, "row")} failed` : count(total, "row");
+}
+
+/** Probes that no input can witness are left out. */
+export function describeCoverage(coverage: readonly ProbeResult[] | undefined): string {
+  const probes = coverage?.filter(({ reachable }) => reachable !== false);
+  return probes
+    ? `${probes.filter(({ status }) => status === "covered").length} of ${count(probes.length, "probe")} covered`
+    : "";
+}
+
+export function summaryLine(
+  report: { readonly status: string; readonly summary: Summary; readonly detail?: string | undefined },
+  view: View,
+): string {
+  const { passed, mismatched } = report.summary;
+  if (report.status === "skipped")
+    return view.strong(view.warn(`Nothing was tested: ${sanitize(report.detail ?? "no row ran")}.`));
+  const counts = `${count(passed, "row")} passed, ${mismatched} failed`;
+  if (report.status === "passed") return view.strong(view.good(counts));
+  return view.strong(view.bad(mismatched > 0 ? counts : `${counts}, but the run fails for the errors above`));
+}
