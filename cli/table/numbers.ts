@@ -1,0 +1,56 @@
+import { isDecimal } from "../json/decimal.ts";
+
+export type Mark = "." | ",";
+
+/** The decimal string that a cell means under each decimal mark. Both are given, and differ, for `1,200`. */
+export type Readings = Readonly<Partial<Record<Mark, string>>>;
+
+const CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW";
+// The cent sign is left out: it changes the amount.
+const CURRENCY = `(?:(?:US|CA|AU|NZ|HK|MX|[ACRS])?\\$|[^\\P{Sc}¢]|${CODES}|kr\\.?|zł|Kč)`;
+const AMOUNT = new RegExp(
+  `^([-+(]?) ?(${CURRENCY}?) ?([-+(]?) ?([0-9.,](?:[0-9.,' ]*[0-9])?)(?:([eE])([-+]?[0-9]{1,3}))? ?(\\)?) ?(${CURRENCY}?) ?([-)]?)$`,
+  "u",
+);
+const LONGEST_DECORATED = 400;
+const SIGNS: Readonly<Record<string, string>> = { "": "", "+": "", "-": "-", "()": "-" };
+const GROUPED = /^[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3}(?:\1[0-9]{3})*|(?<![0-9]{3})(?:,[0-9]{2})+,[0-9]{3})$/;
+
+/** `whole.fraction` times ten to the `exponent`, written out. */
+export function plainDecimal(whole: string, fraction: string, exponent = 0): string {
+  const point = whole.length + exponent;
+  const digits = "0".repeat(Math.max(0, -point)) + (whole + fraction).padEnd(point, "0");
+  const [before, after] = [digits.slice(0, Math.max(0, point)), digits.slice(Math.max(0, point))];
+  return (before.replace(/^0+/, "") || "0") + (after && `.${after}`);
+}
+
+function readWith(mark: Mark, digits: string, exponent: number | undefined): string | undefined {
+  const [whole = "", fraction, extra] = digits.split(mark);
+  if (extra !== undefined || (fraction !== undefined && !/^[0-9]+$/.test(fraction))) return undefined;
+  const grouped = exponent === undefined && GROUPED.test(whole);
+  if (!grouped && !/^[0-9]*$/.test(whole)) return undefined;
+  return plainDecimal(whole.replace(/[^0-9]/g, ""), fraction ?? "", exponent);
+}
+
+/** A spreadsheet writes a number of twelve digits or more as `1.23457E+11`, and the other digits are lost. */
+export function isShortened(text: string): boolean {
+  const [, fraction = "", exponent] = /^-?[1-9](?:[.,]([0-9]+))?E\+([0-9]+)$/.exec(text) ?? [];
+  return Number(exponent) >= 11 && fraction.length < Number(exponent);
+}
+
+export function readNumber(text: string): Readings {
+  if (isDecimal(text)) {
+    const point = text.indexOf(".");
+    if (point < 0) return { ".": text, ",": text };
+    if (point !== text.length - 4) return { ".": text };
+  }
+  if (text.length > LONGEST_DECORATED || isShortened(text)) return {};
+  const tidy = text.replace(/\s+/g, " ").replace(/[−–]/g, "-").replaceAll("’", "'");
+  const [, open, before, inner, digits, , power, close, after, end] = AMOUNT.exec(tidy) ?? [];
+  const sign = SIGNS[`${open}${inner}${close}${end}`];
+  // `$5 USD` names its currency twice; `$5 €` names two.
+  if (digits === undefined || sign === undefined || (before && after && !/^[A-Z]{3}$/.test(after))) return {};
+  const exponent = power === undefined ? undefined : Number(power);
+  const [point, comma] = [readWith(".", digits, exponent), readWith(",", digits, exponent)];
+  return { ...(point && { ".": sign + point }), ...(comma && { ",": sign + comma }) };
+}

@@ -1,0 +1,145 @@
+import { describe, expect, test } from "bun:test";
+import { readTableInputs, readTableMatrix } from "./read-table.ts";
+import { factsOf, fileOf, ORDERS, packOf } from "./testing/tables.ts";
+
+const CLEAN = "id,/order/total,/order/giftWrap,/buyer/city\na,1200.50,true,Zürich\nb,,false,Rome\n";
+const FACTS = [
+  { order: { total: "1200.50", giftWrap: true }, buyer: { city: "Zürich" } },
+  { order: { giftWrap: false }, buyer: { city: "Rome" } },
+];
+const header = (names) => CLEAN.replace(/.*/, names);
+const totals = (text) => {
+  const read = factsOf(text);
+  return typeof read === "string" ? read : read.map(({ order }) => order.total);
+};
+
+describe("saved files", () => {
+  test.each([
+    ["clean", CLEAN],
+    ["a byte-order mark", `\ufeff${CLEAN}`],
+    ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
+    ["big-endian UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le").swap16()],
+    ["UTF-16 without a mark", Buffer.from(CLEAN, "utf16le")],
+    ["Windows-1252", Buffer.from(CLEAN.replace("1200.50", "1200.50 \x80"), "latin1")],
+    ["one line in Windows-1252", Buffer.concat([Buffer.from("Caf\xe9\n", "latin1"), Buffer.from(CLEAN)])],
+    ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["CR", CLEAN.replaceAll("\n", "\r")],
+    ["no last line ending", CLEAN.trimEnd()],
+    ["semicolons", CLEAN.replaceAll(",", ";").replace("1200.50", "1.200,50")],
+    ["tabs", CLEAN.replaceAll(",", "\t")],
+    ["tabs and quotes", CLEAN.replaceAll(",", "\t").replace("b\t", '"b"\t')],
+    ["a sep= line", `sep=^\n${CLEAN.replaceAll(",", "^")}`],
+    ["titles", `Orders; March, "final"\nCity,Oslo\n,,,\n${CLEAN}`],
+    ["blank rows", CLEAN.replaceAll("\n", "\n\n, ,,\n")],
+    ["empty trailing columns", CLEAN.replaceAll("\n", ",,\n")],
+    ["padding", CLEAN.replaceAll(",", " , ").replace("Rome", '"Rome" ')],
+    ["quoted line breaks", CLEAN.replace("a,", '"a\r\n""1"", x",')],
+    ["a bare quote", CLEAN.replace("a,", '5" pipe,')],
+    ["dotted headers", header("ID,order.total,Order.gift_wrap,buyer.city")],
+    ["last segments", header("Id,Total,GIFT-WRAP,Buyer City")],
+  ])("%s", (_, content) => expect(factsOf(content)).toEqual(FACTS));
+
+  test.each([
+    ["", "is empty"],
+    ["id,total\n\n", "no data rows"],
+    ["a,1200.50,true\n", "no header row"],
+    ["id,price\na,1\n", "no column names a fact"],
+    [header("id,total,giftWrap,order.total"), "`/order/total` is repeated, as B and D"],
+    [header("id,total,giftWrap,evidence:proof"), "names no evidence requirement"],
+    [CLEAN.replace("\nb,", "\na,"), "row 3: the row id `a` is repeated: row 2"],
+    [CLEAN.replace("1200.50", "1,200.50"), "row 2: it has more cells than the header"],
+    [CLEAN.replace("Zürich", '"Zürich'), "row 2: a quoted cell is not closed"],
+    [CLEAN.replace("Zürich", '"Zürich').replace("Rome", '"Rome"'), "row 2: a quoted cell is not closed"],
+    [CLEAN + CLEAN, "row 4: it repeats the header; 2 later rows are refused too"],
+    [`c,3,no,Oslo\n${CLEAN}`, "row 1: it holds data, above the header"],
+    ['{"cases": []}', "holds JSON"],
+    ["<html><table>", "HTML or XML"],
+    [Buffer.from("d0cf11e0a1b11ae1", "hex"), ".xls workbook"],
+  ])("%j is refused: %s", (content, cause) => expect(factsOf(content)).toContain(cause));
+});
+
+describe("a number like 1,200", () => {
+  test.each([
+    ['id,total\na,"1,200"\nb,2.5', ["1200", "2.5"]],
+    ['id,total\na,"1,200"\nb,"2,5"', ["1.200", "2.5"]],
+    ["id;total\na;1.200\nb;2.5", ["1.200", "2.5"]],
+    ['id,total\na,"1,200"\nb,1.200', ["1200", "1.200"]],
+    ["id;total\na;1,200\nb;1.200", ["1.200", "1200"]],
+    ["id;total\na;1,5\nb;2.5", ["1.5", "2.5"]],
+  ])("%j is settled", (text, values) => expect(totals(text)).toEqual(values));
+
+  test.each(["id\ttotal\na\t1,200", "id;total\na;1,200\nb;2,5\nc;2.5"])("%j stays ambiguous", (text) => {
+    expect(totals(text)).toBe("row 2, column B (`total`): `1,200` may mean 1200 or 1.200");
+  });
+
+  test("other columns stand in for a tab, and can put the separator in doubt", () => {
+    const pack = packOf(["/a", "/b"].map((path) => [path, "less-than", "1"]));
+    expect(factsOf("a\tb\n1.200\t2,5", pack)).toEqual([{ a: "1200", b: "2.5" }]);
+    expect(factsOf("a;b\n1.200;2.5", pack)).toContain("may mean 1200 or 1.200");
+  });
+});
+
+describe("columns", () => {
+  const texts = (...paths) => packOf(paths.map((path) => [path, "equals", "x"]));
+
+  test("a name that fits two pointers is refused, unless it is all of one and the other has a column", () => {
+    expect(factsOf("city\nx", texts("/from/city", "/to/city"))).toContain("fits `/from/city` and `/to/city`");
+    expect(factsOf("city\nx", texts("/city", "/to/city"))).toContain("fits `/city` and `/to/city`");
+    expect(factsOf("city,to city\nx,y", texts("/city", "/to/city"))).toEqual([{ city: "x", to: { city: "y" } }]);
+  });
+
+  test("any member name is an ordinary one", () => {
+    const read = factsOf("/__proto__/a~1b,constructor.c\nx,y", texts("/__proto__/a~1b", "/constructor/c"));
+    expect(JSON.stringify(read)).toBe('[{"__proto__":{"a/b":"x"},"constructor":{"c":"y"}}]');
+  });
+
+  test("ignored columns and facts without one are named", () => {
+    expect(readTableInputs(fileOf("total,Notes,citty\n1,,"), [ORDERS]).value.notes).toEqual([
+      "cases.csv: ignored, as the pack does not read it: `Notes` and `citty` (did you mean `city`?)",
+      "cases.csv: no column, so unknown in every row: `/order/giftWrap` and `/buyer/city`",
+    ]);
+  });
+
+  test("each of two packs gets the row in its own types, and only its own evidence", () => {
+    const older = packOf([["/order/total", "equals", 5]], { evidenceRequirements: undefined });
+    const { rows } = readTableInputs(fileOf("total,Evidence: Proof of payment\n5,Y"), [older, ORDERS]).value;
+    expect(rows[0].inputs).toEqual([
+      { facts: { order: { total: 5 } }, evidence: undefined },
+      { facts: { order: { total: "5" } }, evidence: { "proof-of-payment": "present" } },
+    ]);
+  });
+});
+
+describe("a matrix", () => {
+  const matrix = (text) => readTableMatrix(fileOf(text), ORDERS);
+
+  test.each([
+    ["accept", { kind: "outcome", outcomeId: "accept" }],
+    ["hold for REVIEW", { kind: "outcome", outcomeId: "hold" }],
+    ["Not applicable", { kind: "not-applicable" }],
+    ["unresolved", { kind: "unresolved" }],
+    ["Unresolved: unknown + conflict", { kind: "unresolved", reasons: ["conflict", "unknown"] }],
+  ])("expects %s", (cell, meaning) => expect(matrix(`total,expect\n1,${cell}`).value.rows[0].expect).toEqual(meaning));
+
+  test.each([
+    ["total,expect\n1,acept", "`acept` is not an outcome"],
+    ["total,expect\n1,unresolved: unsure", "`unsure`, which is not a reason"],
+    ["total,expect\n1,unresolved:", "lacks a reason"],
+    ["total,expect\n1,", "the cell is blank"],
+    ["total\n1", "no `expect` column"],
+  ])("%j is refused: %s", (text, cause) => expect(matrix(text).refusal.message).toContain(cause));
+
+  test("a row without an id is named by its line, and a message gives the spreadsheet's row", () => {
+    const text = 'total,origin,notes,expect\r\n1,audit,"a\r\nb",hold\r\n\r\n2,,,hold\r\n';
+    const { rows, locate } = matrix(text).value;
+    expect(rows.map(({ id, origin }) => [id, origin])).toEqual([
+      ["2", "audit"],
+      ["5", undefined],
+    ]);
+    expect(locate(1)).toEqual({ file: "cases.csv", line: 5, column: 1 });
+    expect(matrix(text.replace("2,,,hold", "2,,,x")).refusal).toMatchObject({
+      message: expect.stringContaining("row 4, column D"),
+      location: { line: 5, column: 5 },
+    });
+  });
+});

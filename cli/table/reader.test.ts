@@ -1,0 +1,113 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { TableReader } from "./reader.ts";
+import { factsOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "./testing/tables.ts";
+
+const RUNS = { seed: 20_260_101, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
+
+/** What a reader gives for bytes that arrive `size` at a time. */
+function streamed(bytes, size, lookahead = Number.POSITIVE_INFINITY) {
+  const reader = new TableReader("cases.csv", [ORDERS], lookahead);
+  const rows = [];
+  for (let at = 0; at <= bytes.length; at += size) {
+    const ready = reader.push(bytes.subarray(at, at + size), at + size > bytes.length);
+    if (!ready.ok) return ready.refusal.message;
+    rows.push(...ready.value.map(({ id, inputs }) => [id, inputs.ok ? inputs.value[0].facts : inputs.refusal.code]));
+  }
+  return rows;
+}
+
+test("a row is ready as soon as its line ends", () => {
+  const reader = new TableReader("-", [ORDERS]);
+  expect(reader.push(Buffer.from("total,giftWrap,city\n1,y,Oslo\n2,"), false).value).toHaveLength(1);
+  expect(reader.push(Buffer.from("n,Oslo\n"), false).value).toHaveLength(1);
+});
+
+test("a broken quote costs only its own row", () => {
+  const rows = streamed(Buffer.from('id,city\na,"Oslo\nb,Rome\nc,"Bern"\nd,"x"y\ne,"Oslo\nf,Rome'), 5);
+  expect(rows.map(([, facts]) => facts.buyer?.city ?? "refused").join()).toBe("refused,Rome,Bern,refused,refused,Rome");
+});
+
+test("a stream waits for the cells that settle a number, and stops if a later one unsettles it", () => {
+  const bytes = Buffer.from(`total;giftWrap;city\n1.200\n${"7\n".repeat(50)}2.5\n`);
+  expect(streamed(bytes, 8, 200)[0]).toEqual(["2", { order: { total: "1.200" } }]);
+  expect(streamed(bytes, 8, 20)).toContain("row 53: its decimal mark is not the one");
+});
+
+test("a line that never ends is refused, not gathered", () => {
+  expect(streamed(Buffer.from(`total,giftWrap,city\n${"9".repeat(2 ** 21)}`), 2 ** 16)).toBe("a line is over 1 MiB");
+});
+
+test("whatever is written as CSV is read back", () => {
+  const pack = packOf(["/a", "/b"].map((path) => [path, "equals", "x"]));
+  const cell = fc.string({ unit: fc.constantFrom(...'p é😀,;\t"\n'), maxLength: 6 }).map((text) => `<${text}>`);
+  const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 100, size: "medium" });
+  const property = fc.property(
+    rows,
+    fc.constantFrom(",", ";", "\t"),
+    fc.constantFrom("\n", "\r\n", "\r"),
+    (cells, separator, end) => {
+      const quoted = (text) => (/[,;\t"\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+      const text = [["a", "b"], ...cells].map((row) => row.map(quoted).join(separator)).join(end);
+      expect(factsOf(text, pack)).toEqual(cells.map(([a, b]) => ({ a, b })));
+    },
+  );
+  fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 5 });
+});
+
+test("any text gives the same answer however it is cut, and never throws", () => {
+  const piece = fc.constantFrom(
+    ...',,,;\n\n\r"" 0.(\0€é'.split(""),
+    "1,200",
+    "1.200",
+    "2.5",
+    "yes",
+    "Oslo",
+    "total",
+    "\r\n",
+  );
+  const text = fc.array(piece, { maxLength: 60, size: "max" }).map((pieces) => pieces.join(""));
+  const start = fc.constantFrom("", "id,total,giftWrap,city\n", "\ufefftotal;giftWrap;city\r\n", "city,total\n");
+  const encoding = fc.constantFrom("utf8", "latin1", "utf16le");
+  const property = fc.property(start, text, encoding, fc.integer({ min: 1, max: 20 }), (head, body, as, size) => {
+    const bytes = Buffer.from(head + body, as);
+    expect(streamed(bytes, size)).toEqual(streamed(bytes, 2 ** 20));
+  });
+  fc.assert(property, RUNS);
+});
+
+const SHEET = sheetOf([
+  textCell("total") + textCell("city"),
+  `<c r="A2" s="3"><f>1</f><v>12.5</v></c>${textCell("Oslo")}`,
+]);
+
+test("a workbook with changed bytes is refused or read as it was", () => {
+  const workbook = workbookOf({ Cases: SHEET });
+  const property = fc.property(fc.nat(workbook.length - 1), fc.nat(255), (at, byte) => {
+    const read = factsOf(workbook.with(at, byte));
+    if (typeof read !== "string") expect(read).toEqual([{ order: { total: "12.5" }, buyer: { city: "Oslo" } }]);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("a workbook with changed XML never throws", () => {
+  const insert = fc.constantFrom(
+    "",
+    "<",
+    ">",
+    '"',
+    "&#x110000;",
+    "9999999",
+    "e999",
+    "-",
+    "</c>",
+    "<row>",
+    "<![CDATA[",
+    "<!--",
+  );
+  const property = fc.property(fc.nat(SHEET.length), fc.nat(8), insert, (at, cut, text) => {
+    const read = factsOf(workbookOf({ Cases: SHEET.slice(0, at) + text + SHEET.slice(at + cut) }, { level: 0 }));
+    expect(read.length).toBeGreaterThan(0);
+  });
+  fc.assert(property, RUNS);
+});

@@ -1,0 +1,70 @@
+import type { Location } from "../diagnostic/diagnostic.ts";
+import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
+
+/** A workbook cell that is more than text. A `number` is a plain decimal; a `date` is in ISO 8601 form. */
+export interface StoredCell {
+  readonly kind: "number" | "percentage" | "date" | "error" | "formula";
+  readonly text: string;
+}
+
+/** Text is already trimmed. */
+export type Cell = string | StoredCell;
+
+/** A row that is not blank. */
+export interface SheetRow {
+  /** Where it starts in a text file. A quoted line break makes this run ahead of `row`. */
+  readonly line: number;
+  /** Its number as a spreadsheet program shows it. */
+  readonly row: number;
+  /** A workbook's rows have holes where cells are blank. */
+  readonly cells: readonly (Cell | undefined)[];
+  /** Why the row could not be split into cells. */
+  readonly fault?: Problem;
+}
+
+export interface Problem {
+  readonly message: string;
+  readonly hint?: string | undefined;
+}
+
+/** The file that rows come from. A workbook has no separator. */
+export interface Origin {
+  readonly file: string;
+  readonly separator?: string;
+}
+
+const INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u202d\u2060";
+
+/** Also drops the invisible marks that text pasted from a web page brings with it. */
+export function trimCell(raw: string): string {
+  const text = raw.trim();
+  if (!(text.charCodeAt(0) > 0x2000 || text.charCodeAt(text.length - 1) > 0x2000)) return text;
+  const blank = (at: number): boolean => INVISIBLE.includes(text.charAt(at)) || text.charAt(at).trim() === "";
+  let [start, end] = [0, text.length];
+  while (start < end && blank(start)) start++;
+  while (start < end && blank(end - 1)) end--;
+  return text.slice(start, end);
+}
+
+export function textOf(cell: Cell | undefined): string {
+  return typeof cell === "object" ? cell.text : (cell ?? "");
+}
+
+/** 0 is A, 26 is AA. */
+export function columnLetters(index: number): string {
+  return (index < 26 ? "" : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+}
+
+/** In a text file, the column is where the cell starts if those before it are written plainly. */
+export function locateCell({ file, separator }: Origin, { line, cells }: SheetRow, index = 0): Location {
+  const before = separator === undefined ? 0 : [...cells.slice(0, index).map(textOf).join("")].length;
+  return { file, line, column: before + index + 1 };
+}
+
+export function refuseTable(code: string, { message, hint }: Problem, location: Location): Failure {
+  return refuse(`TABLE-${code}`, EXIT.failed, message, { hint, location });
+}
+
+export function startOf(file: string): Location {
+  return { file, line: 1, column: 1 };
+}

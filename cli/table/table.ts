@@ -1,0 +1,143 @@
+import { type Failure, ok, type Result } from "../diagnostic/result.ts";
+import { count, quote } from "../diagnostic/text.ts";
+import type { Inputs } from "../evaluate/admit.ts";
+import { tokensOf } from "../json/pointer.ts";
+import { type Json, setMember } from "../json/value.ts";
+import { MATRIX_ROWS } from "../matrix/matrix.ts";
+import { factUses } from "../pack/fact-uses.ts";
+import type { Pack } from "../pack/pack.ts";
+import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
+import type { Layout } from "./layout.ts";
+import { DecimalMarks } from "./marks.ts";
+import { columnLetters, locateCell, type Origin, type Problem, refuseTable, type SheetRow, textOf } from "./sheet.ts";
+
+export interface TableRow {
+  readonly id: string;
+  readonly written: SheetRow;
+  /** The row as each pack types it, in the order of the packs. */
+  readonly inputs: Result<readonly Inputs[]>;
+}
+
+interface Column {
+  readonly index: number;
+  /** The objects that lead to the value, and its name in the last of them. */
+  readonly parents: readonly string[];
+  readonly name: string;
+  readonly read: CellReader;
+}
+
+type Branch = Record<string, Json>;
+
+function place(root: Branch, { parents, name }: Column, value: Json): void {
+  let branch = root;
+  for (const parent of parents) {
+    if (!Object.hasOwn(branch, parent)) setMember<Json>(branch, parent, {});
+    branch = branch[parent] as Branch;
+  }
+  setMember(branch, name, value);
+}
+
+/** A spreadsheet whose header is known. It types the rows below it. */
+export class Table {
+  readonly origin: Origin;
+  readonly header: SheetRow;
+  readonly layout: Layout;
+  readonly marks: DecimalMarks;
+  /** For stderr, once. */
+  readonly notes: string[];
+  private readonly columns: readonly { readonly facts: Column[]; readonly evidence: Column[] }[];
+  /** The row of each id. It stops growing at the size of a matrix, so a longer batch takes no more memory. */
+  private readonly ids = new Map<string, number>();
+
+  constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
+    [this.origin, this.header, this.layout] = [origin, header, layout];
+    this.notes = [...layout.notes];
+    const numeric: number[] = [];
+    this.columns = packs.map((pack) => ({
+      facts: factUses(pack).flatMap((use) => {
+        const index = layout.facts.get(use.path);
+        if (index === undefined) return [];
+        if (use.types.includes("decimal-string") || use.types.includes("number")) numeric.push(index);
+        const parents = tokensOf(use.path);
+        const name = parents.pop() ?? "";
+        return { index, parents, name, read: cellReader(use, () => this.marks.settle(index)) };
+      }),
+      evidence: pack.evidenceRequirements.flatMap(({ id }) => {
+        const index = layout.evidence.get(id);
+        return index === undefined ? [] : { index, parents: [], name: id, read: readAvailability };
+      }),
+    }));
+    this.marks = new DecimalMarks(numeric, origin.separator);
+  }
+
+  /** The text of a row's `id`, `origin` or `expect` cell. */
+  own(row: SheetRow, name: "id" | "origin" | "expect"): string {
+    return textOf(row.cells[this.layout.own.get(name) ?? -1]);
+  }
+
+  refuseRow(row: SheetRow, { message, hint }: Problem, index = 0): Failure {
+    return refuseTable("ROW", { message: `row ${row.row}: ${message}`, hint }, locateCell(this.origin, row, index));
+  }
+
+  refuseCell(row: SheetRow, index: number, { message, hint }: Problem): Failure {
+    const column = `column ${columnLetters(index)} (${quote(this.layout.headers[index] ?? "")})`;
+    const value = textOf(row.cells[index]);
+    const problem = { message: `row ${row.row}, ${column}: ${value ? quote(value) : "the cell"} ${message}`, hint };
+    return refuseTable("CELL", problem, locateCell(this.origin, row, index));
+  }
+
+  read(written: SheetRow): TableRow {
+    const id = this.own(written, "id") || String(written.line);
+    return { id, written, inputs: this.shapeFault(written) ?? this.idFault(written, id) ?? this.inputsOf(written) };
+  }
+
+  inputsOf(row: SheetRow): Result<readonly Inputs[]> {
+    const inputs: Inputs[] = [];
+    for (const columns of this.columns) {
+      const [facts, evidence]: [Branch, Branch] = [{}, {}];
+      const failure = this.fill(facts, columns.facts, row) ?? this.fill(evidence, columns.evidence, row);
+      if (failure) return failure;
+      inputs.push({ facts, evidence: columns.evidence.length > 0 ? evidence : undefined });
+    }
+    return ok(inputs);
+  }
+
+  private fill(root: Branch, columns: readonly Column[], row: SheetRow): Failure | undefined {
+    for (const column of columns) {
+      const cell = row.cells[column.index];
+      if (cell === undefined || cell === "") continue;
+      const value = column.read(cell);
+      if (value instanceof Misfit) return this.refuseCell(row, column.index, value);
+      place(root, column, value);
+    }
+    return undefined;
+  }
+
+  shapeFault(row: SheetRow): Failure | undefined {
+    if (row.fault) return this.refuseRow(row, row.fault);
+    const { headers } = this.layout;
+    const filled = row.cells.findLastIndex((cell) => cell !== undefined && cell !== "") + 1;
+    if (filled > headers.length) {
+      const message = `it has more cells than the header: ${count(filled, "cell")} for ${count(headers.length, "column")}`;
+      const hint = this.origin.separator
+        ? `quote any cell that holds ${quote(this.origin.separator)}`
+        : "name the column";
+      return this.refuseRow(row, { message, hint }, headers.length);
+    }
+    const isHeader = headers.every((header, index) => header === textOf(row.cells[index]));
+    return isHeader ? this.refuseRow(row, { message: "it repeats the header", hint: "remove it" }) : undefined;
+  }
+
+  private idFault(row: SheetRow, id: string): Failure | undefined {
+    const index = this.layout.own.get("id");
+    if (index === undefined) return undefined;
+    const broken = brokenCell(row.cells[index] ?? "");
+    if (broken) return this.refuseCell(row, index, broken);
+    const first = this.ids.get(id);
+    if (first !== undefined) {
+      return this.refuseRow(row, { message: `the row id ${quote(id)} is repeated: row ${first} has it too` }, index);
+    }
+    if (this.ids.size < MATRIX_ROWS) this.ids.set(id, row.row);
+    return undefined;
+  }
+}

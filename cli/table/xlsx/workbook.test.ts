@@ -1,0 +1,105 @@
+import { expect, test } from "bun:test";
+import { strToU8, zipSync } from "fflate";
+import writeXlsxFile from "write-excel-file/node";
+import { readTableInputs } from "../read-table.ts";
+import { factsOf, fileOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "../testing/tables.ts";
+
+const AMOUNT = packOf([["/x", "less-than", "1"]]);
+const DAY = packOf([["/x", "equals", "2024-03-01"]]);
+const CODE = packOf([["/x", "equals", "007"]]);
+const CASES = sheetOf([textCell("total") + textCell("city"), `<c><v>5</v></c>${textCell("Oslo")}`]);
+
+function valueIn(cell, pack, options) {
+  const read = factsOf(workbookOf({ Cases: sheetOf([textCell("x"), cell]) }, options), pack);
+  return typeof read === "string" ? read : read[0].x;
+}
+
+test("a workbook from another writer is read", async () => {
+  const rows = [
+    ["March orders"],
+    [],
+    ["Total", "Gift wrap", "City"],
+    [1200.5, true, "Zürich"],
+    [0.1 + 0.2, false, null],
+  ];
+  expect(factsOf(await writeXlsxFile(rows).toBuffer())).toEqual([
+    { order: { total: "1200.5", giftWrap: true }, buyer: { city: "Zürich" } },
+    { order: { total: "0.3", giftWrap: false } },
+  ]);
+});
+
+test.each([
+  ["<c><v>1200.5099999999999</v></c>", AMOUNT, "1200.51"],
+  ["<c><v>-999.99999999999989</v></c>", AMOUNT, "-1000"],
+  ["<c><v>7.0000000000000007E-2</v></c>", AMOUNT, "0.07"],
+  ["<c><v>9007199254740993</v></c>", AMOUNT, "9007199254740993"],
+  ["<c><v>1.5E+20</v></c>", AMOUNT, "150000000000000000000"],
+  ["<c><v>-0</v></c>", AMOUNT, "0"],
+  ['<c s="3"><v>1.125</v></c>', AMOUNT, "1.125"],
+  ["<c><f>A1*2</f><v>24</v></c>", AMOUNT, "24"],
+  [textCell("1.200,50 €"), AMOUNT, "1200.50"],
+  ['<c s="1"><v>45352</v></c>', DAY, "2024-03-01"],
+  ['<c s="1"><v>45352.5</v></c>', DAY, "2024-03-01T12:00:00"],
+  ['<c t="d"><v>2024-03-01T00:00:00.000Z</v></c>', DAY, "2024-03-01"],
+  ['<x:c t="str"><x:f>B1</x:f><x:v>a &amp;lt; &#x1F600;_x000A_b</x:v></x:c>', CODE, "a &lt; 😀\nb"],
+])("%s is read", (cell, pack, value) => expect(valueIn(cell, pack)).toBe(value));
+
+test.each([
+  ['<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', CODE, "`#DIV/0!` is a spreadsheet error"],
+  ["<c><f>A1*2</f><v/></c>", AMOUNT, "`=A1*2` is a formula with no saved result"],
+  ['<c s="2"><v>0.15</v></c>', AMOUNT, "`15%` is a percentage"],
+  ['<c s="1"><v>45352</v></c>', AMOUNT, "`2024-03-01` is a date, not a number"],
+  ['<c s="1"><v>45352</v></c>', CODE, "is stored as a date"],
+  ["<c><v>7</v></c>", CODE, "with its zeros dropped"],
+  [textCell("1,200"), AMOUNT, "may mean 1200 or 1.200"],
+  ['<c t="s"><v>3</v></c>', CODE, "damaged"],
+])("%s is refused", (cell, pack, cause) => expect(valueIn(cell, pack)).toContain(cause));
+
+test("the 1904 date system is honoured", () => {
+  expect(valueIn('<c s="1"><v>43890</v></c>', DAY, { properties: '<workbookPr date1904="1"/>' })).toBe("2024-03-01");
+});
+
+test("shared text is its runs, without the phonetic guide", () => {
+  const strings =
+    '<si><t/></si><si><r><t>New</t></r><r><t xml:space="preserve"> </t></r><r><t>York</t></r><rPh><t>x</t></rPh></si>';
+  expect(valueIn('<c t="s"><v>1</v></c>', CODE, { strings })).toBe("New York");
+});
+
+test("a cell merged down belongs to each of its rows", () => {
+  const rows = [textCell("city") + textCell("total"), `${textCell("Oslo")}<c><v>1</v></c>`, "<c/><c><v>2</v></c>"];
+  const read = factsOf(workbookOf({ Cases: sheetOf(rows, '<mergeCell ref="A2:A3"/>') }));
+  expect(read.map(({ buyer }) => buyer.city)).toEqual(["Oslo", "Oslo"]);
+});
+
+test("the one visible sheet with cases is read, and two are refused", () => {
+  const sheets = { About: sheetOf([textCell("City")]), Old: CASES, Cases: CASES };
+  const { rows, notes } = readTableInputs(fileOf(workbookOf(sheets, { hidden: ["Old"] })), [ORDERS]).value;
+  expect(rows).toHaveLength(1);
+  expect(notes).toContain("cases.csv: only the sheet `Cases` is read, not `About`");
+  expect(factsOf(workbookOf(sheets))).toBe("the sheets `Old` and `Cases` each hold cases");
+});
+
+function declaring(size) {
+  const bytes = Buffer.from(workbookOf({ Cases: CASES + " ".repeat(2 ** 20) }));
+  bytes.writeUInt32LE(size, bytes.lastIndexOf("PK\x01\x02") + 24);
+  return bytes;
+}
+
+test("a workbook is held to the matrix limit, and to the sizes that it declares", () => {
+  expect(factsOf(declaring(2 ** 27))).toBe("the workbook unpacks to over 128 MiB");
+  expect(factsOf(declaring(CASES.length))).toContain("does not have the size and checksum that it declares");
+  const merges = '<mergeCell ref="Z1:Z9999999"/>'.repeat(4);
+  expect(factsOf(workbookOf({ Cases: sheetOf([], merges) }))).toBe("the workbook spreads over too many cells");
+});
+
+test.each([
+  ["content.xml", "OpenDocument"],
+  ["Index/Document.iwa", "Numbers"],
+  ["cases.csv", "a zip archive"],
+])("an archive holding %s is named for what it is", (name, cause) => {
+  expect(factsOf(zipSync({ [name]: strToU8("x") }))).toContain(cause);
+});
+
+test("a workbook cut short is refused", () => {
+  expect(factsOf(workbookOf({ Cases: CASES }).subarray(0, 600))).toBe("the workbook is damaged: it stops early");
+});

@@ -1,0 +1,112 @@
+import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import type { Source } from "../../json/source.ts";
+import { refuseTable, type SheetRow, startOf } from "../sheet.ts";
+import { damaged, Unreadable } from "./damage.ts";
+import { type DateSystem, type Format, formatOf } from "./stored.ts";
+import { type Book, readWorksheet, richText } from "./worksheet.ts";
+import { walkPart } from "./xml.ts";
+import { Archive } from "./zip.ts";
+
+export interface Sheet {
+  readonly name: string;
+  readonly rows: readonly SheetRow[];
+}
+
+interface Relation {
+  /** The last segment of its type's URI. */
+  readonly type: string;
+  readonly part: string;
+}
+
+const MOST_CELLS = 2 ** 25;
+
+function resolve(folder: string, target: string): string {
+  const segments: string[] = [];
+  for (const segment of (target.startsWith("/") ? target : folder + target).split("/")) {
+    if (segment === "..") segments.pop();
+    else if (segment !== "" && segment !== ".") segments.push(segment);
+  }
+  return segments.join("/").toLowerCase();
+}
+
+/** The parts that `part` refers to, by id. The archive itself is the part named "". */
+function relationsOf(archive: Archive, part: string): Map<string, Relation> {
+  const folder = part.slice(0, part.lastIndexOf("/") + 1);
+  const relations = new Map<string, Relation>();
+  walkPart(archive, `${folder}_rels/${part.slice(folder.length)}.rels`, {
+    open(name, attribute) {
+      if (name !== "Relationship") return;
+      const type = attribute("Type")?.split("/").at(-1) ?? "";
+      relations.set(attribute("Id") ?? "", { type, part: resolve(folder, attribute("Target") ?? "") });
+    },
+  });
+  return relations;
+}
+
+function partOf(relations: ReadonlyMap<string, Relation>, type: string): string | undefined {
+  return [...relations.values()].find((relation) => relation.type === type)?.part;
+}
+
+function readFormats(archive: Archive, part: string): Format[] {
+  const codes = new Map<number, string | undefined>();
+  const formats: Format[] = [];
+  let section = "";
+  walkPart(archive, part, {
+    open(name, attribute) {
+      if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) section = name;
+      const id = Number(attribute("numFmtId") ?? 0);
+      if (name === "numFmt" && section === "numFmts") codes.set(id, attribute("formatCode"));
+      if (name === "xf" && section === "cellXfs") formats.push(formatOf(id, codes.get(id)));
+    },
+  });
+  return formats;
+}
+
+function mainPart(archive: Archive): string {
+  if (archive.has("content.xml")) throw new Unreadable("the file is an OpenDocument file, not an .xlsx workbook");
+  if (archive.has("index/document.iwa")) throw new Unreadable("the file is a Numbers document, not an .xlsx workbook");
+  const part = archive.has("_rels/.rels") ? partOf(relationsOf(archive, ""), "officeDocument") : undefined;
+  if (part === undefined) throw new Unreadable("the file is a zip archive, not an .xlsx workbook");
+  if (part.endsWith(".bin")) throw new Unreadable("the file is a binary .xlsb workbook");
+  if (/^(?:word|ppt)\//.test(part)) throw new Unreadable("the file is a Word or PowerPoint document");
+  return part;
+}
+
+function readSheets(archive: Archive): Sheet[] {
+  const main = mainPart(archive);
+  const relations = relationsOf(archive, main);
+  const visible: { name: string; part: string }[] = [];
+  let dateSystem: DateSystem = 1900;
+  walkPart(archive, main, {
+    open(name, attribute) {
+      if (name === "workbookPr" && ["1", "true"].includes(attribute("date1904") ?? "")) dateSystem = 1904;
+      if (name !== "sheet" || (attribute("state") ?? "visible") !== "visible") return;
+      const relation = relations.get(attribute("id") ?? "");
+      if (relation === undefined) throw damaged("one of its sheets is missing");
+      if (relation.type === "worksheet") visible.push({ name: attribute("name") ?? "", part: relation.part });
+    },
+  });
+  const strings: string[] = [];
+  const [shared, styles] = [partOf(relations, "sharedStrings"), partOf(relations, "styles")];
+  if (shared && archive.has(shared))
+    walkPart(
+      archive,
+      shared,
+      richText("si", (text) => strings.push(text)),
+    );
+  const formats = styles ? readFormats(archive, styles) : [];
+  const book: Book = { archive, strings, formats, dateSystem, room: MOST_CELLS };
+  return visible.map(({ name, part }) => ({ name, rows: readWorksheet(book, part) }));
+}
+
+/** The visible sheets of an .xlsx workbook. */
+export function readWorkbook({ name, bytes }: Source): Result<Sheet[]> {
+  try {
+    return ok(readSheets(new Archive(bytes)));
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const { message, isLimit } = error;
+    if (!isLimit) return refuseTable("FORMAT", { message, hint: "save it again as .xlsx or CSV" }, startOf(name));
+    return refuse("RESOURCE-TABLE-BYTE-LIMIT", EXIT.io, message, { hint: "save it as CSV", location: startOf(name) });
+  }
+}
