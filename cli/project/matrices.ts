@@ -1,7 +1,9 @@
-import type { Result } from "../diagnostic/result.ts";
+import { EXIT, type Result, refuse } from "../diagnostic/result.ts";
+import { quotePath } from "../diagnostic/text.ts";
 import type { LoadedPack } from "../evaluate/admit.ts";
 import { MATRIX_BYTES, type Matrix } from "../matrix/matrix.ts";
 import { readMatrix } from "../matrix/read-matrix.ts";
+import { isSpreadsheet } from "../table/file-kind.ts";
 import type { Project } from "./project.ts";
 
 export interface LoadedMatrix extends Matrix {
@@ -9,7 +11,15 @@ export interface LoadedMatrix extends Matrix {
   readonly notes?: readonly string[];
 }
 
-export async function loadMatrix({ folder }: Project, path: string, _pack: LoadedPack): Promise<Result<LoadedMatrix>> {
+export async function loadMatrix({ folder }: Project, path: string, pack: LoadedPack): Promise<Result<LoadedMatrix>> {
   const source = folder.read(path, MATRIX_BYTES);
-  return source.ok ? readMatrix(source.value) : source;
+  if (!source.ok) return source;
+  if (!isSpreadsheet(path)) return readMatrix(source.value);
+  const valid = pack.validation.ok ? pack.validation.value.pack : undefined;
+  if (valid === undefined) {
+    const message = `${quotePath(path)} cannot be read until its pack is valid: the pack gives each cell its type`;
+    return refuse("TABLE-PACK", EXIT.failed, message);
+  }
+  const { readTableMatrix } = await import("../table/read-table.ts");
+  return readTableMatrix(source.value, valid);
 }
