@@ -5,6 +5,7 @@ import { uncomparableFacts } from "../evaluate/comparable.ts";
 import { explain } from "../evaluate/explain.ts";
 import { describeDisposition } from "../evaluate/words.ts";
 import { expectationsOf } from "./expectations.ts";
+import { explainNode } from "./explain-node.ts";
 import type { Graph } from "./graph.ts";
 import { type Answer, decisionFault, type GraphRowResult } from "./judge.ts";
 import type { GraphRow } from "./rows.ts";
@@ -76,7 +77,7 @@ export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partia
   return {
     firstWrongNode: { node: run.node, pack: run.pack, detail },
     ...decided,
-    explanation: explain(run.observation, expectedOutcome),
+    explanation: explainNode(run, expectedOutcome),
     ...(warnings.length > 0 && { warnings }),
   };
 }

@@ -1,0 +1,15 @@
+import { type Explanation, explain } from "../evaluate/explain.ts";
+import { isAncestor } from "../json/pointer.ts";
+import type { NodeRun } from "./run.ts";
+
+/** As for a pack, except that the caller is never asked for what only an edge may supply. */
+export function explainNode({ observation, factFeeds, evidenceFeeds }: NodeRun, expectedOutcome?: string): Explanation {
+  const explanation = explain(observation, expectedOutcome);
+  if (explanation.needs === undefined) return explanation;
+  const { facts, evidence } = explanation.needs;
+  const needs = {
+    facts: facts.filter((path) => !factFeeds.some(({ pointer }) => pointer === path || isAncestor(pointer, path))),
+    evidence: evidence.filter((id) => !evidenceFeeds.some(({ requirement }) => requirement === id)),
+  };
+  return { ...explanation, needs };
+}

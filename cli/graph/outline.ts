@@ -1,0 +1,32 @@
+import type { Edge } from "./graph.ts";
+import type { Plan } from "./plan.ts";
+
+export type Feed =
+  | { readonly from: string; readonly fact: string }
+  | { readonly from: string; readonly evidence: string; readonly onUnresolved: "unknown" | "absent" };
+
+export interface OutlineStep {
+  readonly node: string;
+  readonly pack: string;
+  readonly feeds: readonly Feed[];
+}
+
+/** A plan as plain data: the nodes in run order, and what each is fed. */
+export interface Outline {
+  readonly resultNode: string;
+  readonly steps: readonly OutlineStep[];
+}
+
+function feedsOf({ from, fact, evidence }: Edge): Feed[] {
+  return [
+    ...(fact === undefined ? [] : [{ from, fact }]),
+    ...(evidence ? [{ from, evidence: evidence.id, onUnresolved: evidence.onUnresolved }] : []),
+  ];
+}
+
+export function outlineOf({ graph, steps }: Plan): Outline {
+  return {
+    resultNode: graph.result,
+    steps: steps.map(({ node, pack, incoming }) => ({ node, pack, feeds: incoming.flatMap(feedsOf) })),
+  };
+}
