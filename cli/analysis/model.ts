@@ -23,6 +23,9 @@ export interface Ending {
 export interface Model {
   readonly pack: Pack;
   readonly applies: Claim;
+  readonly isOutOfScope: Claim;
+  readonly lacksEvidence: Claim;
+  readonly isUnsureOfEvidence: Claim;
   readonly reachesRules: Claim;
   readonly usesFallback: Claim;
   readonly rules: readonly Action<Rule>[];
@@ -115,7 +118,8 @@ export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Mod
     ]).sort((a, b) => a.decision.disposition.reasons.length - b.decision.disposition.reasons.length),
   ];
   const byKey = new Map(endings.map((ending) => [decisionKey(ending.decision), ending]));
-  return { pack, applies, reachesRules, usesFallback, rules, exceptions, endings: byKey };
+  const stages = { applies, isOutOfScope: scope.isFalse, lacksEvidence: missing, isUnsureOfEvidence: unsure };
+  return { pack, ...stages, reachesRules, usesFallback, rules, exceptions, endings: byKey };
 }
 
 /** Holds where the two give different dispositions or handoff targets. */

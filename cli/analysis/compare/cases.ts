@@ -1,0 +1,85 @@
+import type { ErrorClass, Result } from "../../diagnostic/result.ts";
+import type { Inputs } from "../../evaluate/admit.ts";
+import { canonicalText, type Decision, type Disposition } from "../../evaluate/disposition.ts";
+import type { Evaluator } from "../../evaluate/evaluator.ts";
+import type { Target } from "../../pack/pack.ts";
+import type { Transition } from "./compare.ts";
+
+/** A real case, as each pack takes it: a spreadsheet's cell is typed by the pack that reads it. */
+export interface Case {
+  readonly id: string;
+  readonly old: Inputs;
+  readonly new: Inputs;
+  readonly supportedExtensions?: readonly string[] | undefined;
+}
+
+export type Side =
+  | { readonly disposition: Disposition; readonly handoffTarget?: Target }
+  | { readonly evaluationError: { readonly class?: ErrorClass; readonly phase?: string; readonly code: string } };
+
+export interface Difference {
+  readonly id: string;
+  readonly changed: readonly string[];
+  readonly old: Side;
+  readonly new: Side;
+}
+
+export interface CaseCounts {
+  readonly count: number;
+  readonly same: number;
+  readonly different: number;
+  readonly unresolvedUnderBoth: number;
+}
+
+function sideOf(answer: Result<Decision>): Side {
+  if (answer.ok) {
+    const { disposition, handoffTarget } = answer.value;
+    return { disposition, ...(handoffTarget && { handoffTarget }) };
+  }
+  const { code, evaluationError: error } = answer.refusal;
+  return { evaluationError: { ...(error && { class: error.class, phase: error.phase }), code } };
+}
+
+function changesBetween(old: Side, next: Side): string[] {
+  const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
+  if ("evaluationError" in old || "evaluationError" in next) return differ(old, next) ? ["refusal"] : [];
+  const parts = ["kind", "outcomeId", "reasons", "handoff"] as const;
+  const changed = parts.filter((part) => differ(old.disposition[part], next.disposition[part]));
+  return differ(old.handoffTarget, next.handoffTarget) ? [...changed, "handoffTarget"] : changed;
+}
+
+export function compareCases(
+  old: Evaluator,
+  next: Evaluator,
+  cases: Iterable<Case>,
+  supported: readonly string[] = [],
+): { counts: CaseCounts; differences: Difference[] } {
+  const differences: Difference[] = [];
+  let [count, unresolvedUnderBoth] = [0, 0];
+  for (const each of cases) {
+    count++;
+    const extensions = each.supportedExtensions ? [...supported, ...each.supportedExtensions] : supported;
+    const before = old.decide(each.old.facts, each.old.evidence, extensions);
+    const after = next.decide(each.new.facts, each.new.evidence, extensions);
+    if (before.ok && after.ok) {
+      const [one, other] = [before.value, after.value];
+      if (one.disposition.kind === "unresolved" && other.disposition.kind === "unresolved") unresolvedUnderBoth++;
+      if (one.canonical === other.canonical && !one.handoffTarget && !other.handoffTarget) continue;
+    }
+    const sides = { old: sideOf(before), new: sideOf(after) };
+    const changed = changesBetween(sides.old, sides.new);
+    if (changed.length > 0) differences.push({ id: each.id, changed, ...sides });
+  }
+  const different = differences.length;
+  return { counts: { count, same: count - different, different, unresolvedUnderBoth }, differences };
+}
+
+/** The ids of the cases that make each transition. Within one pack, a disposition settles its handoff target. */
+export function casesIn(transitions: readonly Transition[], differences: readonly Difference[]): string[][] {
+  const keyOf = (from: Disposition, to: Disposition): string => canonicalText(from) + canonicalText(to);
+  const ids = new Map(transitions.map(({ from, to }) => [keyOf(from, to), [] as string[]]));
+  for (const { id, old, new: next } of differences) {
+    if ("disposition" in old && "disposition" in next) ids.get(keyOf(old.disposition, next.disposition))?.push(id);
+  }
+  return [...ids.values()];
+}

@@ -1,0 +1,107 @@
+import { abbreviate } from "../../diagnostic/text.ts";
+import { type Decision, decisionKey } from "../../evaluate/disposition.ts";
+import { describePath } from "../../evaluate/words.ts";
+import { compareDecimals, formatDecimal, isDecimal, parseDecimal } from "../../json/decimal.ts";
+import { select } from "../../json/pointer.ts";
+import { boundariesOf } from "../../matrix/boundaries.ts";
+import { Coverage } from "../../matrix/coverage.ts";
+import { witnessOf } from "../../matrix/judge.ts";
+import type { Row } from "../../matrix/matrix.ts";
+import { type Probe, probesOf } from "../../matrix/probes.ts";
+import type { Comparison, Pack } from "../../pack/pack.ts";
+import { sitesOf } from "../../pack/sites.ts";
+import { Budget } from "../logic/budget.ts";
+import { counts, covering } from "../probes.ts";
+import { Replay } from "../replay.ts";
+import { moved } from "../space/steps.ts";
+import type { Witness } from "../space/witness.ts";
+import { distinguish, VARIANT_BUDGET } from "../strength/distinguish.ts";
+import { FINEST_PLACES, precisionIn } from "../strength/edits.ts";
+import { firstFailing } from "../strength/strength.ts";
+import { variantsOf } from "../strength/variants.ts";
+import { type Study, studyOf } from "../study.ts";
+
+/** An input, and what the pack makes of it. */
+export interface Trial {
+  readonly witness: Witness;
+  readonly decision: Decision;
+}
+
+/** Something that some input should do. */
+export interface Goal {
+  /** It never names a result, which a person is to supply unprompted. */
+  readonly purpose: { readonly placed: string } | { readonly changed: string } | "result";
+  readonly isMetBy: (trial: Trial) => boolean;
+  readonly isMetByRows: () => boolean;
+  /** Undefined if no input can meet it. */
+  readonly find: () => Witness | undefined;
+}
+
+export interface Brief {
+  /** The pack's present rows. */
+  readonly rows: readonly Row[];
+  /** An input for the candidates to stay close to. */
+  readonly base?: Witness | undefined;
+  /** Also asks for values a hundredth of a unit to each side of each threshold. */
+  readonly hugs?: boolean | undefined;
+}
+
+function hugsOf(pack: Pack): Extract<Probe, { kind: "boundary" }>[] {
+  const precision = precisionIn(pack);
+  return boundariesOf(pack).flatMap((boundary) => {
+    const places = Math.min(FINEST_PLACES, precision(boundary.path, boundary.literal) + 2);
+    return ([-1, 1] as const).map((direction) => {
+      const literal = formatDecimal(moved(parseDecimal(boundary.literal), places, direction));
+      return { name: `${literal}${boundary.path}`, kind: "boundary", boundary: { ...boundary, literal } };
+    });
+  });
+}
+
+function probeGoal(study: Study, probe: Probe, rows: readonly Row[]): Goal {
+  const boundary = probe.kind === "boundary" ? probe.boundary : undefined;
+  const isPlaced = ({ facts }: Witness): boolean => {
+    const fact = boundary && select(facts, boundary.path);
+    return !boundary || (isDecimal(fact) && compareDecimals(parseDecimal(fact), parseDecimal(boundary.literal)) === 0);
+  };
+  return {
+    purpose: boundary ? { placed: `${describePath(boundary.path)} at ${abbreviate(boundary.literal)}` } : "result",
+    isMetBy: ({ witness, decision }) => counts(decision.disposition, probe) && isPlaced(witness),
+    isMetByRows() {
+      const coverage = new Coverage([probe]);
+      for (const row of rows) {
+        const expected = witnessOf(row);
+        if (expected) coverage.add(row.id, row.facts, expected);
+      }
+      return coverage.results()[0]?.status === "covered";
+    },
+    find: () => study.finder.find(covering(study, probe), [study.model.reachesRules, ...study.quiet])?.witness,
+  };
+}
+
+/** Each probe, then each variant. Calling the result starts the list anew, so that no variant need be kept. */
+export function goalsOf(pack: Pack, { rows, base, hugs }: Brief, budget: Budget): () => Generator<Goal> {
+  const near = hugs ? hugsOf(pack) : [];
+  const extra = near.map(
+    ({ boundary }): Comparison => ({ op: "fact", path: boundary.path, operator: "less-than", value: boundary.literal }),
+  );
+  const study = studyOf(pack, budget, extra, base);
+  const passing = rows.filter((row) => !firstFailing([row], study.replay.evaluator));
+  const decisionSteps = 20 + sitesOf(pack).length;
+  return function* () {
+    for (const probe of [...probesOf(pack), ...near]) yield probeGoal(study, probe, rows);
+    for (const { make, declaration } of variantsOf(pack)) {
+      if (!make) continue;
+      budget.spend(100 * decisionSteps);
+      const variant = new Replay(make());
+      yield {
+        purpose: { changed: declaration },
+        isMetBy({ witness, decision }) {
+          budget.spend(decisionSteps);
+          return decisionKey(variant.decide(witness)) !== decisionKey(decision);
+        },
+        isMetByRows: () => firstFailing(passing, variant.evaluator) !== undefined,
+        find: () => distinguish(study.replay, variant, new Budget(VARIANT_BUDGET, budget), base),
+      };
+    }
+  };
+}
