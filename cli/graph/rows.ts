@@ -45,7 +45,13 @@ const RowShape = closed({
   expectedNodeHandoffTargets: v.optional(keyed(v.string(), ExpectedTargetShape)),
 });
 
-const RowsShape = closed({ graphMatrixVersion: v.optional(v.string()), cases: v.nullish(v.array(RowShape)) });
+export const RowsShape = v.pipe(
+  closed({
+    graphMatrixVersion: v.optional(v.picklist(VERSIONS)),
+    cases: v.nullish(v.array(v.pipe(RowShape, v.metadata({ required: ["id", "inputs"] })))),
+  }),
+  v.metadata({ required: ["cases"] }),
+);
 
 function nodesFault({ expectedDisposition, expectedNodes, expectedNodeHandoffTargets }: GraphRow): string | undefined {
   if (expectedNodes?.size && expectedDisposition === undefined)

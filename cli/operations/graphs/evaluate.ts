@@ -1,0 +1,71 @@
+import * as v from "valibot";
+import { EXIT, ok, refuse } from "../../diagnostic/result.ts";
+import { INPUTS_BYTES, readInputs } from "../../graph/inputs.ts";
+import { runGraph } from "../../graph/run.ts";
+import { configField, supportedExtensionsField } from "../common-fields.ts";
+import { documentsFault, readDocument } from "../documents.ts";
+import { document, flag, text } from "../field.ts";
+import { answer, defineOperation } from "../operation.ts";
+import { chooseGraph, graphChoiceFault } from "./chosen-graph.ts";
+import { type GraphEvaluationReport, runMembers } from "./evaluation-report.ts";
+import { packLoader, planIn, withSizeCode } from "./files.ts";
+
+export const operation = defineOperation({
+  summary: "Decide one case with a graph, and say what each node decided and why.",
+  example: "jpack evaluate-graph vendor-expense --inputs claim.json",
+  writes: ["audit"],
+  tool: {
+    name: "experimental_rehearse_graph",
+    description:
+      "Rehearses one case with a project graph (`graph_id`) or a draft given as JSON (`graph`). Nothing is recorded, so the answer is not a decision. The disposition is the result node's; `handoffs` lists every node that asks for one, and each node's `explanation.needs` says what to fetch next. Leave out of `inputs` the facts and evidence that edges feed.",
+    preset: { rehearsal: true },
+    output: {
+      disposition: v.looseObject({ kind: v.string() }),
+      handoffs: v.array(v.looseObject({})),
+      nodes: v.array(v.looseObject({})),
+    },
+  },
+  input: {
+    graph: document({ argv: "<graph>", tool: "graph", help: "The graph; on the command line, its id or its file" }),
+    id: text({ tool: "graph_id", help: "The id of one of the project's graphs" }),
+    inputs: document({
+      argv: "--inputs <file>",
+      tool: "inputs",
+      help: 'What is known for each node, as JSON: {"<node>": {"facts": {…}, "evidence": {…}}}',
+    }),
+    supportedExtensions: supportedExtensionsField,
+    rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
+    config: configField,
+  },
+  run(input, context) {
+    const fault = graphChoiceFault(input, context) ?? documentsFault([input.graph, input.inputs]);
+    if (fault) return fault;
+    const chosen = chooseGraph(input, context);
+    if (!chosen.ok) return chosen;
+    const { project, graph } = chosen.value;
+    const source =
+      input.inputs &&
+      withSizeCode(readDocument(context, input.inputs, INPUTS_BYTES), "RESOURCE-GRAPH-INPUTS-BYTE-LIMIT");
+    if (source && !source.ok) return source;
+    const names = project.config && project.folder.list(".");
+    const locked = names?.ok && names.value.some((name) => name.endsWith(".lock.json"));
+    if (project.requireComparableFacts || (!input.rehearsal && (project.audit || project.requireReviewed || locked))) {
+      return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, "this build cannot keep the project's records");
+    }
+    const plan = planIn(project, graph);
+    if (!plan.ok) return plan;
+    const inputs = source ? readInputs(graph, source.value) : ok({ nodes: new Map() });
+    if (!inputs.ok) return inputs;
+    const run = runGraph(plan.value, inputs.value, {
+      load: packLoader(project),
+      supportedExtensions: input.supportedExtensions,
+    });
+    if (!run.ok) return run;
+    return answer<GraphEvaluationReport>({
+      status: "evaluated",
+      experimental: true,
+      rehearsal: input.rehearsal || undefined,
+      ...runMembers(chosen.value, run.value),
+    });
+  },
+});

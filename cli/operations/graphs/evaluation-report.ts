@@ -1,0 +1,84 @@
+import type { Disposition, Reason } from "../../evaluate/disposition.ts";
+import { explainNode } from "../../graph/explain-node.ts";
+import type { EvidenceFeed, FactFeed } from "../../graph/feed.ts";
+import type { GraphRun, NodeRun } from "../../graph/run.ts";
+import type { Target } from "../../pack/pack.ts";
+import { evaluatorVersionFor } from "../../pack/versions.ts";
+import { CLAIM } from "../envelope.ts";
+import { type DecisionMembers, decisionMembers } from "../packs/evaluation-report.ts";
+import type { ChosenGraph } from "./chosen-graph.ts";
+import { type FormatMembers, formatMembers } from "./identity.ts";
+
+export interface NodeReport extends DecisionMembers {
+  readonly node: string;
+  readonly pack: string;
+  readonly packId: string;
+  readonly packVersion: string;
+  readonly specVersion: string;
+  readonly factFeeds: readonly FactFeed[];
+  readonly evidenceFeeds: readonly EvidenceFeed[];
+}
+
+export interface NodeHandoff {
+  readonly node: string;
+  readonly triggeredBy: readonly Reason[];
+  readonly target?: Target | undefined;
+  /** In place of `target`, for a pack with routes. */
+  readonly routes?: readonly Target[] | undefined;
+}
+
+export interface RunMembers extends FormatMembers {
+  readonly conformanceClaimReference: string;
+  readonly label: string;
+  readonly evaluatorSpecVersion: string;
+  readonly graphPath: string;
+  readonly graphId: string;
+  readonly graphVersion: string;
+  readonly resultNode: string;
+  readonly disposition: Disposition;
+  readonly handoffTarget?: Target | undefined;
+  readonly handoffs: readonly NodeHandoff[];
+  readonly nodes: readonly NodeReport[];
+  readonly artifact: { readonly specVersion: string };
+}
+
+export interface GraphEvaluationReport extends RunMembers {
+  readonly status: "evaluated";
+  readonly experimental: true;
+  readonly rehearsal?: true | undefined;
+}
+
+function nodeReport(run: NodeRun): NodeReport {
+  const { node, pack, loaded, factFeeds, evidenceFeeds } = run;
+  const { packId, packVersion, specVersion } = loaded;
+  return {
+    ...{ node, pack, packId, packVersion, specVersion, factFeeds, evidenceFeeds },
+    ...decisionMembers(run.observation, run.facts),
+    explanation: explainNode(run),
+  };
+}
+
+function handoffOf({ node, observation: { decision } }: NodeRun): NodeHandoff[] {
+  const { state, triggeredBy = [], routes } = decision.disposition.handoff;
+  return state === "requested" ? [{ node, triggeredBy, target: decision.handoffTarget, routes }] : [];
+}
+
+export function runMembers({ project, graph, path }: ChosenGraph, { nodes, result }: GraphRun): RunMembers {
+  const { disposition, handoffTarget } = result.observation.decision;
+  return {
+    conformanceClaimReference: CLAIM,
+    label:
+      "Each node is a Core evaluation. How they are joined is a convention of the runtime, outside the specification.",
+    ...formatMembers(project),
+    evaluatorSpecVersion: evaluatorVersionFor(nodes.map(({ loaded }) => loaded.specVersion)),
+    graphPath: path,
+    graphId: graph.id,
+    graphVersion: graph.version,
+    resultNode: result.node,
+    disposition,
+    handoffTarget,
+    handoffs: nodes.flatMap(handoffOf),
+    nodes: nodes.map(nodeReport),
+    artifact: { specVersion: result.loaded.specVersion },
+  };
+}

@@ -1,0 +1,60 @@
+import { EXIT, type Result, recode } from "../../diagnostic/result.ts";
+import type { LoadedPack } from "../../evaluate/admit.ts";
+import { GRAPH_BYTES, type Graph, type PackLoader } from "../../graph/graph.ts";
+import { type Plan, planGraph } from "../../graph/plan.ts";
+import { readGraph } from "../../graph/read-graph.ts";
+import { type GraphRows, readRows } from "../../graph/rows.ts";
+import type { Source } from "../../json/source.ts";
+import { loadDeclaredPack } from "../../project/packs.ts";
+import { findPack, type GraphEntry, type Project } from "../../project/project.ts";
+import { isOversized } from "../../project/read-file.ts";
+import { remembering } from "../../project/remember.ts";
+
+const readGraphOnce = remembering(readGraph);
+
+/** Each kind of graph file has its own code for being too big. */
+export function withSizeCode(source: Result<Source>, code: string): Result<Source> {
+  return !source.ok && isOversized(source) ? recode(source, code) : source;
+}
+
+export function graphFrom(read: Result<Source>): Result<Graph> {
+  const source = withSizeCode(read, "RESOURCE-GRAPH-BYTE-LIMIT");
+  return source.ok ? readGraphOnce(source.value) : source;
+}
+
+export function rowsFrom(read: Result<Source>): Result<GraphRows> {
+  const source = withSizeCode(read, "RESOURCE-GRAPH-ROWS-BYTE-LIMIT");
+  return source.ok ? readRows(source.value) : source;
+}
+
+export function loadDeclaredGraph({ folder }: Project, { path }: GraphEntry): Result<Graph> {
+  return graphFrom(folder.read(path, GRAPH_BYTES));
+}
+
+export function decisionIds({ packs }: Project): string[] {
+  return packs.map(({ id }) => id);
+}
+
+export function planIn(project: Project, graph: Graph): Result<Plan> {
+  return planGraph(graph, decisionIds(project));
+}
+
+export function planDeclaredGraph(project: Project, entry: GraphEntry): Result<Plan> {
+  const graph = loadDeclaredGraph(project, entry);
+  return graph.ok ? planIn(project, graph.value) : graph;
+}
+
+/** Reads each pack once, so that every node and row of one call sees the same bytes. */
+export function packLoader(project: Project): PackLoader {
+  const known = new Map<string, Result<LoadedPack>>();
+  const read = (id: string): Result<LoadedPack> => {
+    const entry = findPack(project, id);
+    const loaded = entry.ok ? loadDeclaredPack(project, entry.value) : entry;
+    return loaded.ok ? loaded : recode(loaded, "GRAPH-NODE-PACK-READ", EXIT.io);
+  };
+  return (id) => {
+    const loaded = known.get(id) ?? read(id);
+    known.set(id, loaded);
+    return loaded;
+  };
+}

@@ -1,0 +1,30 @@
+import { sanitize } from "../../diagnostic/text.ts";
+import { mermaidOf } from "../../graph/mermaid.ts";
+import type { Feed } from "../../graph/outline.ts";
+import type { ExplainedStep, GraphExplanation } from "../../operations/graphs/explain.ts";
+import type { Formats } from "../formats.ts";
+import { indent, page } from "../layout.ts";
+import type { View } from "../view.ts";
+
+function describeFeed(feed: Feed): string {
+  return "fact" in feed
+    ? `${sanitize(feed.fact)} is the outcome of ${feed.from}`
+    : `evidence ${feed.evidence} is present if ${feed.from} gives an outcome, else ${feed.onUnresolved}`;
+}
+
+function stepLines({ order, node, pack, packVersion, path, detail, feeds }: ExplainedStep, view: View): string[] {
+  return [
+    `${order}. ${view.strong(node)}  pack ${pack} ${sanitize(packVersion)}  ${view.accent(sanitize(path))}`,
+    ...indent([...(detail ? [view.warn(sanitize(detail))] : []), ...feeds.map(describeFeed)], 3),
+  ];
+}
+
+export const formats: Formats<GraphExplanation> = {
+  human: ({ graphId, graphVersion, graphPath, resultNode, steps }, view) =>
+    page(
+      [`${view.strong(graphId)} ${graphVersion}  ${view.accent(sanitize(graphPath))}`],
+      steps.flatMap((step) => stepLines(step, view)),
+      [`The result is the decision of ${view.strong(resultNode)}.`],
+    ),
+  others: { mermaid: mermaidOf },
+};

@@ -1,0 +1,61 @@
+import { sanitize } from "../../diagnostic/text.ts";
+import { describeDisposition } from "../../evaluate/words.ts";
+import type { GraphRowResult } from "../../graph/judge.ts";
+import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
+import { explanationLines } from "../explanation.ts";
+import type { Formats } from "../formats.ts";
+import { columns, indent, page } from "../layout.ts";
+import { problemLines } from "../problem.ts";
+import {
+  describeCoverage,
+  describeRows,
+  failedRowBlocks,
+  failedRowLines,
+  statusMark,
+  strayFileBlocks,
+  summaryLine,
+} from "../rows.ts";
+import type { View } from "../view.ts";
+
+/** What each node of a failing row decided, which went wrong first, and why. */
+export function nodeLines(row: GraphRowResult, view: View): string[] {
+  const { firstWrongNode: wrong, decisions = [] } = row;
+  const decided = decisions.map(({ node, disposition, handoffTarget }) => [
+    node === wrong?.node ? view.bad(node) : node,
+    describeDisposition(disposition, handoffTarget),
+  ]);
+  return [
+    ...(decided.length > 0 ? [view.faint("the nodes decided"), ...indent(columns(decided))] : []),
+    ...(wrong ? [`first wrong node: ${view.strong(wrong.node)} (pack ${wrong.pack}): ${sanitize(wrong.detail)}`] : []),
+    ...indent(explanationLines(row, view)),
+  ];
+}
+
+export function failureBlocks({ id, rows = [], problems = [] }: GraphTest, view: View): string[][] {
+  // A pack that is unreadable or invalid fails the rows that reach it for one reason, which is among the problems.
+  const isEcho = ({ actualErrorClass, detail }: GraphRowResult): boolean =>
+    problems.length > 0 &&
+    (actualErrorClass === "pack-not-conformant" || problems.some(({ message }) => detail?.includes(message)));
+  const failed = rows.filter((row) => row.status === "mismatch" && !isEcho(row));
+  const lines = (row: GraphRowResult): string[] => [
+    ...failedRowLines(id, { id: row.id, detail: row.detail, location: row.location }, view),
+    ...indent(nodeLines(row, view)),
+  ];
+  return [...problems.map((problem) => problemLines(problem, view)), ...failedRowBlocks(id, failed, lines)];
+}
+
+function overviewRow({ id, status, summary, coverage, detail, problems }: GraphTest, view: View): string[] {
+  const outcome = summary.total > 0 ? describeRows(summary) : problems ? "did not load" : sanitize(detail ?? "");
+  return [statusMark(status, view), sanitize(id), outcome, view.faint(describeCoverage(coverage))];
+}
+
+export const formats: Formats<GraphTestReport> = {
+  hidesPassedRows: true,
+  human: (report, view) =>
+    page(
+      ...strayFileBlocks("graphs" in report ? report.strayFiles : [], view),
+      ...testedGraphs(report).flatMap((graph) => failureBlocks(graph, view)),
+      columns(testedGraphs(report).map((graph) => overviewRow(graph, view))),
+      [summaryLine(report, view)],
+    ),
+};
