@@ -1,18 +1,29 @@
-import { closeSync, constants, fchmodSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
+import { constants, fchmodSync, fstatSync, fsyncSync, ftruncateSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Result } from "../diagnostic/result.ts";
-import { describeSize, sanitize } from "../diagnostic/text.ts";
+import { describeSize, quotePath } from "../diagnostic/text.ts";
+import type { Permit, Write } from "../project/permit.ts";
+import { syncFolder } from "../project/sync-folder.ts";
 import { AuditFault, attempt } from "./fault.ts";
 import { LINE_BYTES, lastLine } from "./lines.ts";
-import { digestOf, type Link } from "./link.ts";
+import { type Link, lineDigest } from "./link.ts";
 import { withProcessLock } from "./process-lock.ts";
 import { type Tail, tailOf } from "./tail.ts";
 import { type Extent, fill, lockPathOf, type TrailFile, withOpenFile } from "./trail-file.ts";
 
 export const RECORD_VERSION = "1";
 
-const { O_RDWR, O_APPEND, O_CREAT, O_RDONLY } = constants;
+const { O_RDWR, O_APPEND, O_CREAT } = constants;
 const OWNER_ONLY = 0o600;
+
+declare const permitted: unique symbol;
+export type WritableTrail = TrailFile & { readonly [permitted]: true };
+
+/** The only way to a trail that the writing functions accept. */
+export function writable<W extends Write>(file: TrailFile, permit: Permit<NoInfer<W>>, write: W): WritableTrail {
+  permit.demand(write);
+  return file as WritableTrail;
+}
 
 /** Each record as a line: `recordVersion`, the link if there is one, then the record's own members. */
 export function linesFor(records: readonly string[], first: Link | undefined): Buffer {
@@ -22,21 +33,10 @@ export function linesFor(records: readonly string[], first: Link | undefined): B
     const head = JSON.stringify({ recordVersion: RECORD_VERSION, ...link });
     const line = Buffer.from(`${head.slice(0, -1)},${record.slice(1)}\n`);
     if (line.length - 1 > LINE_BYTES) throw new AuditFault(`a record is over ${describeSize(LINE_BYTES)}`);
-    link &&= { trail: link.trail, sequence: link.sequence + 1, previous: digestOf(line.subarray(0, -1)) };
+    link &&= { trail: link.trail, sequence: link.sequence + 1, previous: lineDigest(line.subarray(0, -1)) };
     return line;
   });
   return Buffer.concat(lines);
-}
-
-/** A new file's name is on disk only once its folder is synced. Windows neither needs nor allows that. */
-function syncFolder(path: string): void {
-  if (process.platform === "win32") return;
-  const fd = openSync(path, O_RDONLY);
-  try {
-    fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
 }
 
 /** Removes what a failed append left, unless a writer that ignores our lock has added to the file since. */
@@ -64,9 +64,9 @@ export function commit(file: TrailFile, extent: Extent, bytes: Buffer): void {
 }
 
 /** Opens the trail for appending, while no other writer can. */
-export function withWritable<T>(file: TrailFile, create: boolean, work: (extent: Extent) => T): Result<T> {
+export function withWritable<T>(file: WritableTrail, create: boolean, work: (extent: Extent) => T): Result<T> {
   const flags = O_RDWR | O_APPEND | (create ? O_CREAT : 0);
-  return attempt("AUDIT-WRITE", `cannot write to ${sanitize(file.name)}`, () =>
+  return attempt("AUDIT-WRITE", `cannot write to ${quotePath(file.name)}`, () =>
     withProcessLock(lockPathOf(file), () =>
       withOpenFile(file.path, flags, (fd, { size, nlink, mode }) => {
         if (nlink > 1) throw new AuditFault("it has more than one hard link", "remove its other names");
@@ -93,7 +93,11 @@ function endOf(extent: Extent, chain: boolean): Partial<Tail> {
  * Adds one run's records, each the text of a compact JSON object without `recordVersion`, `trail`, `sequence` or
  * `previous`. On success all of them are on disk, side by side; on failure, none has been reported.
  */
-export function appendRecords(file: TrailFile, records: readonly string[], options: AppendOptions = {}): Result<void> {
+export function appendRecords(
+  file: WritableTrail,
+  records: readonly string[],
+  options: AppendOptions = {},
+): Result<void> {
   const { chain = true, repairCommand = "jpack audit repair" } = options;
   return withWritable(file, true, (extent) => {
     const { state, begun, next } = endOf(extent, chain);

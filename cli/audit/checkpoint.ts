@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { sanitize } from "../diagnostic/text.ts";
+import { quotePath } from "../diagnostic/text.ts";
 import { readJson } from "../json/read.ts";
 import { closed, readShape } from "../json/shape.ts";
 import { asUtf8, type Source } from "../json/source.ts";
+import { Digest } from "../project/lock.ts";
 import { NEWLINE } from "./lines.ts";
-import { DIGEST, type Link, TRAIL_ID } from "./link.ts";
+import { type Link, TRAIL_ID } from "./link.ts";
 
 const CODE = "AUDIT-CHECKPOINT";
 const LINE_NUMBER = "must be a line number";
@@ -13,7 +14,7 @@ const LINE_NUMBER = "must be a line number";
 /** Members are declared, and always built, in canonical order. */
 const Checkpoint = closed({
   checkpointVersion: v.literal("1"),
-  recordDigest: v.pipe(v.string(), v.regex(DIGEST, "must be sha256: and 64 lower-case hex digits")),
+  recordDigest: Digest,
   sequence: v.pipe(v.number(LINE_NUMBER), v.safeInteger(LINE_NUMBER), v.minValue(1, LINE_NUMBER)),
   trail: v.pipe(v.string(), v.regex(TRAIL_ID, "must be 32 lower-case hex digits")),
 });
@@ -47,5 +48,5 @@ export function readCheckpoints(saved: Source): Result<Checkpoint[]> {
   }
   return checkpoints.length > 0
     ? ok(checkpoints)
-    : refuse(CODE, EXIT.malformed, `${sanitize(name)} holds no checkpoint`);
+    : refuse(CODE, EXIT.malformed, `${quotePath(name)} holds no checkpoint`);
 }

@@ -9,10 +9,8 @@ import { minify, stringify } from "../json/stringify.ts";
 import type { Json } from "../json/value.ts";
 import type { Citation } from "../matrix/citations.ts";
 import { evaluatorVersionFor } from "../pack/versions.ts";
-import { digestOfSource } from "./link.ts";
+import { digestOf } from "../project/digest.ts";
 import { timestamp } from "./stamp.ts";
-
-export const TRAIL_NAME = "evaluations.jsonl";
 
 /** What the records of one call share. */
 export interface RunHeader {
@@ -54,7 +52,7 @@ function closing({ reviewed, reviewedSet, cites }: RunHeader, specVersion: strin
 function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: object): string {
   const { loaded, facts, evidence, observation } = decision;
   const { packId: id, packVersion: version, specVersion, source } = loaded;
-  const pack = { id, version, specVersion, digest: digestOfSource(source) };
+  const pack = { id, version, specVersion, digest: digestOf(source.bytes) };
   const trace = traceOf(observation);
   const before = stringify({ ...opening(header, "evaluation", [specVersion]), pack, graph });
   const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
@@ -82,7 +80,7 @@ function fedTo({ factFeeds, evidenceFeeds }: NodeRun): object {
 /** One record for each node in run order, then the composite. */
 export function graphRecords(header: RunHeader, graph: Graph, { nodes, result }: GraphRun): string[] {
   const { id, version, source } = graph;
-  const identity = { id, version, formatVersion: FORMAT_VERSION, digest: digestOfSource(source) };
+  const identity = { id, version, formatVersion: FORMAT_VERSION, digest: digestOf(source.bytes) };
   const records = nodes.map((run) => {
     const decision = { ...run, facts: { value: run.facts }, evidence: run.evidence && { value: run.evidence } };
     return evaluationRecord(header, decision, { ...identity, node: run.node, fed: fedTo(run) });

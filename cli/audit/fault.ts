@@ -1,4 +1,5 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { describeSystemError, errorCode } from "../project/system-error.ts";
 
 /** Unwinds work on a trail, past its lock and descriptors. It never leaves `attempt`. */
 export class AuditFault {
@@ -11,25 +12,12 @@ export class AuditFault {
   }
 }
 
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: "it does not exist",
-  ELOOP: "it is a symbolic link",
-  EISDIR: "it is a folder",
-  ENOTDIR: "a part of its path is not a folder",
-  ENXIO: "it is not a regular file",
-  EACCES: "permission is denied",
-  EPERM: "permission is denied",
-  EROFS: "the file system is read-only",
-  ENOSPC: "the disk is full",
-  EDQUOT: "the disk quota is used up",
-  EFBIG: "it has reached the limit on file size",
-};
-
 function systemCause(thrown: unknown): string | undefined {
-  const { code, message = "" } = (thrown ?? {}) as Partial<NodeJS.ErrnoException>;
-  if (typeof code === "string" && /^E[A-Z0-9]+$/.test(code)) return CAUSES[code] ?? `the system reports ${code}`;
+  const code = errorCode(thrown);
+  if (code === "EFBIG") return "it has reached the limit on file size";
+  if (/^E[A-Z0-9]+$/.test(code)) return describeSystemError(thrown);
   // Deno gives some errors no code.
-  return /^(.*) \(os error \d+\)/.exec(message)?.[1]?.toLowerCase();
+  return thrown instanceof Error ? /^(.*) \(os error \d+\)/.exec(thrown.message)?.[1]?.toLowerCase() : undefined;
 }
 
 /** Runs file work. A fault or a system error becomes the refusal `<subject>: <cause>`, with exit 4. */

@@ -1,10 +1,10 @@
 import { createHash, type Hash } from "node:crypto";
-import { decodeUtf8, type Source } from "../json/source.ts";
+import { decodeUtf8 } from "../json/source.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { blocksOf } from "./lines.ts";
 
 export const TRAIL_ID = /^[0-9a-f]{32}$/;
-export const DIGEST = /^sha256:[0-9a-f]{64}$/;
+const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
 /** The members that tie a line to everything before it. */
 export interface Link {
@@ -40,16 +40,9 @@ export function entryOf(bytes: Uint8Array | undefined): Entry {
   return usable ? { kind: "chained", record, link: { trail, sequence, previous } } : DAMAGED;
 }
 
-export function digestOf(bytes: Uint8Array): string {
+/** Unlike the digest of a document, it is not remembered: lines are many, and share their buffer. */
+export function lineDigest(bytes: Uint8Array): string {
   return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
-}
-
-const digests = new WeakMap<Source, string>();
-
-export function digestOfSource(source: Source): string {
-  const digest = digests.get(source) ?? digestOf(source.bytes);
-  digests.set(source, digest);
-  return digest;
 }
 
 /** Digests of ever longer beginnings of a file. No byte is hashed twice, and none until it is needed. */

@@ -1,6 +1,7 @@
 import { closeSync, lstatSync, openSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
+import { errorCode } from "../project/system-error.ts";
 import { AuditFault } from "./fault.ts";
 
 const WAIT_SECONDS = 20;
@@ -39,7 +40,7 @@ function create(path: string): void {
   try {
     closeSync(openSync(path, "wx", 0o600));
   } catch (thrown) {
-    if ((thrown as NodeJS.ErrnoException).code !== "EEXIST") throw thrown;
+    if (errorCode(thrown) !== "EEXIST") throw thrown;
   }
 }
 

@@ -9,8 +9,8 @@ import { type GraphRun, runGraph } from "../graph/run.ts";
 import type { Source } from "../json/source.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
+import { digestOf } from "../project/digest.ts";
 import { recordedInputs } from "./graph-inputs.ts";
-import { digestOfSource } from "./link.ts";
 import type { EvaluationRecord, GraphRecord } from "./read-decisions.ts";
 
 /** The project as it is now. Each map's key is the id under which the project declares the document. */
@@ -43,7 +43,7 @@ interface Candidate {
 
 /** A record names its document by the document's own id. Of several with that id: the same bytes, else the same version. */
 function choose(kind: string, recorded: EvaluationRecord["pack"], namesakes: readonly Candidate[]): string | Redecided {
-  const exact = namesakes.find(({ source }) => digestOfSource(source) === recorded.digest);
+  const exact = namesakes.find(({ source }) => digestOf(source.bytes) === recorded.digest);
   const likely = namesakes.length > 1 ? namesakes.filter(({ version }) => version === recorded.version) : namesakes;
   const chosen = exact ?? (likely.length === 1 ? likely[0] : undefined);
   if (chosen) return chosen.key;

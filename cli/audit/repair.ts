@@ -1,9 +1,8 @@
 import type { Result } from "../diagnostic/result.ts";
-import { commit, linesFor, withWritable } from "./append.ts";
+import { commit, linesFor, type WritableTrail, withWritable } from "./append.ts";
 import { lastLine } from "./lines.ts";
 import { newRunId, timestamp } from "./stamp.ts";
 import { tailOf } from "./tail.ts";
-import type { TrailFile } from "./trail-file.ts";
 
 export interface Discontinuity {
   readonly reason: "incomplete-last-line" | "damaged-line";
@@ -16,7 +15,7 @@ export interface Discontinuity {
  * Ends a torn last line and chains a `discontinuity` record after it, changing no byte that was there. `about` says
  * who did so. The answer is undefined if the trail ends soundly.
  */
-export function repairTrail(file: TrailFile, about: object = {}): Result<Discontinuity | undefined> {
+export function repairTrail(file: WritableTrail, about: object = {}): Result<Discontinuity | undefined> {
   return withWritable(file, false, (extent) => {
     const { state, next } = tailOf(extent);
     if (state === "sound") return undefined;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { lastLine, linesOf } from "./lines.ts";
-import { digestOf, entryOf, type Link, PrefixDigest } from "./link.ts";
+import { entryOf, type Link, lineDigest, PrefixDigest } from "./link.ts";
 import type { Extent } from "./trail-file.ts";
 
 /** Counts the lines and finds the trail's id, which takes a pass over the file. */
@@ -32,7 +32,7 @@ export function tailOf(extent: Extent): Tail {
   const entry = line && entryOf(line.bytes);
   if (entry?.kind === "chained" && line?.bytes) {
     const { trail, sequence } = entry.link;
-    const next = { trail, sequence: sequence + 1, previous: digestOf(line.bytes) };
+    const next = { trail, sequence: sequence + 1, previous: lineDigest(line.bytes) };
     return { state: torn ? "torn" : "sound", begun: true, next };
   }
   const { lines, trail } = survey(extent);

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
 import type { Result } from "../diagnostic/result.ts";
-import { sanitize } from "../diagnostic/text.ts";
+import { quotePath } from "../diagnostic/text.ts";
 import { AuditFault, attempt } from "./fault.ts";
 import { withProcessLock } from "./process-lock.ts";
 
@@ -62,7 +62,7 @@ function snapshotOf(file: TrailFile, fd: number, size: number): Snapshot {
 
 /** Reads the trail as it is now, without keeping writers waiting. */
 export function readTrail<T>(file: TrailFile, read: (snapshot: Snapshot) => T): Result<T> {
-  return attempt("AUDIT-READ", `cannot read ${sanitize(file.name)}`, () =>
+  return attempt("AUDIT-READ", `cannot read ${quotePath(file.name)}`, () =>
     withOpenFile(file.path, O_RDONLY, (fd, { size }) => read(snapshotOf(file, fd, size))),
   );
 }

@@ -108,5 +108,5 @@ test("checkpoints are read as a Windows shell saves them, and a bad one is place
   expect(value(readCheckpoints({ name: "kept", bytes }))).toEqual([head, head]);
   const bad = readCheckpoints(sourceFromText("kept", `${line}\n${line.replace(":5", ":0")}`));
   expect(bad.refusal).toMatchObject({ exit: 3, location: { file: "kept", line: 2 } });
-  expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("kept holds no checkpoint");
+  expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("`kept` holds no checkpoint");
 });

@@ -2,7 +2,7 @@ import { count, describeSize } from "../diagnostic/text.ts";
 import { byteOrderMark } from "../json/source.ts";
 import { type Checkpoint, checkpointOf } from "./checkpoint.ts";
 import { LINE_BYTES, type Line, linesOf } from "./lines.ts";
-import { digestOf, entryOf, type Link, PrefixDigest } from "./link.ts";
+import { entryOf, type Link, lineDigest, PrefixDigest } from "./link.ts";
 import { Tally } from "./tally.ts";
 import type { Extent } from "./trail-file.ts";
 import type { Coverage, Finding, Gap, Segment, Verification } from "./verification.ts";
@@ -54,7 +54,7 @@ class Walk {
     if (entry.kind === "chained" && line.bytes) {
       this.seal(line.number, entry.record.kind === "discontinuity");
       this.checkLink(line, entry.link);
-      checkpoint = checkpointOf(entry.link, digestOf(line.bytes));
+      checkpoint = checkpointOf(entry.link, lineDigest(line.bytes));
       [this.head, this.headLine] = [checkpoint, line.number];
       this.coverage.chained++;
     } else if (entry.kind === "unchained") {

@@ -1,27 +1,14 @@
 import * as v from "valibot";
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
-import { admitInputs } from "../../evaluate/admit.ts";
-import { classify } from "../../evaluate/errors.ts";
+import { EXIT, refuse } from "../../diagnostic/result.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import type { Project } from "../../project/project.ts";
 import { isOversized } from "../../project/read-file.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, isStdin, readDocument } from "../documents.ts";
-import { CLAIM } from "../envelope.ts";
 import { document, flag, required, text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
+import { citesField, readCitations } from "../records/citations.ts";
+import { openDecider } from "../records/decider.ts";
 import { choosePack, packChoiceFault } from "./chosen-pack.ts";
-import { decisionMembers, type EvaluationReport } from "./evaluation-report.ts";
-
-function recordsFault(project: Project | undefined): Failure | undefined {
-  const locked = project?.config && project.folder.list(".");
-  const asks =
-    project?.audit ||
-    project?.requireReviewed ||
-    (locked?.ok && locked.value.some((name) => name.endsWith(".lock.json")));
-  const message = "the project asks for an audit trail or a lock, which this build cannot honour";
-  return asks ? refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, message, { hint: "use --rehearsal" }) : undefined;
-}
 
 export const operation = defineOperation({
   summary: "Decide one case with a pack, and say why.",
@@ -50,44 +37,33 @@ export const operation = defineOperation({
       tool: "rehearsal",
       help: "Decide without recording, and without checking the lock",
     }),
+    cites: citesField,
     quantifiers: flag({ argv: "--rfc0008-quantifiers", help: "Not supported" }),
     config: configField,
   },
-  run(input, context) {
+  async run(input, context) {
     if (input.quantifiers)
       return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, "--rfc0008-quantifiers is not supported");
     const fault = packChoiceFault(input, context) ?? documentsFault([input.pack, input.facts, input.evidence]);
     if (fault) return fault;
     if (isStdin(input.evidence))
       return refuse("INVOCATION-STDIN", EXIT.malformed, "the evidence cannot come from stdin");
+    const cites = readCitations(context, input.cites);
+    if (!cites.ok) return cites;
     const chosen = choosePack(input, context);
     if (!chosen.ok) return chosen;
-    const { project, loaded } = chosen.value;
     const facts = readDocument(context, input.facts, DOCUMENT_BYTES);
     if (!facts.ok && !isOversized(facts)) return facts;
     const evidence = input.evidence && readDocument(context, input.evidence, DOCUMENT_BYTES);
     if (evidence && !evidence.ok && !isOversized(evidence)) return evidence;
-    const unkept = input.rehearsal ? undefined : recordsFault(project);
-    if (unkept) return unkept;
 
-    if (!loaded.ok) return classify(loaded, "pack-not-conformant", undefined);
-    const { evaluator, packId, packVersion, specVersion } = loaded.value;
-    if (!evaluator.ok) return evaluator;
-    const inputs = admitInputs(evaluator.value.pack, facts, evidence);
-    if (!inputs.ok) return inputs;
-    const observed = evaluator.value.observe(inputs.value.facts, inputs.value.evidence, input.supportedExtensions);
-    if (!observed.ok) return observed;
-    return answer<EvaluationReport>({
-      status: "evaluated",
-      experimental: true,
-      rehearsal: input.rehearsal || undefined,
-      conformanceClaimReference: CLAIM,
-      specVersion,
-      evaluatorSpecVersion: specVersion,
-      packId,
-      packVersion,
-      ...decisionMembers(observed.value, inputs.value.facts),
-      artifact: { specVersion },
-    });
+    const decider = await openDecider(context, chosen.value, { ...input, cites: cites.value });
+    if (!decider.ok) return decider;
+    const decided = decider.value.decide(facts, evidence);
+    if (!decided.ok) return decided;
+    const { report, record } = decided.value;
+    // Record first: a decision that cannot be recorded is not given.
+    const stored = decider.value.store(record === undefined ? [] : [record]);
+    return stored.ok ? answer(report) : stored;
   },
 });

@@ -1,0 +1,53 @@
+import { mkdirSync } from "node:fs";
+import { dirname, posix } from "node:path";
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { cleanPath, withinFolder } from "../project/confine.ts";
+import type { Folder } from "../project/folder.ts";
+import type { Permit } from "../project/permit.ts";
+import { syncFolder } from "../project/sync-folder.ts";
+import { errorCode } from "../project/system-error.ts";
+import { type WritableTrail, writable } from "./append.ts";
+import type { TrailFile } from "./trail-file.ts";
+
+const TRAIL_NAME = "evaluations.jsonl";
+
+function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    // Another writer was quicker.
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+  syncFolder(dirname(path));
+}
+
+function within<T>(
+  folder: Folder,
+  dir: string,
+  code: string,
+  use: (file: TrailFile) => Result<T>,
+  create?: typeof makeFolder,
+): Result<T> {
+  const path = cleanPath(dir) === undefined ? `${dir}/${TRAIL_NAME}` : posix.join(dir, TRAIL_NAME);
+  const name = folder.display(path);
+  const reached = withinFolder(folder.root, path, (systemPath) => ok(use({ path: systemPath, name })), create);
+  return reached.ok
+    ? reached.value
+    : refuse(code, EXIT.io, `the audit trail is out of reach: ${reached.refusal.message}`);
+}
+
+/** Calls `use` with the trail in the audit folder `dir`, which must lie inside the project. */
+export function withProjectTrail<T>(folder: Folder, dir: string, use: (file: TrailFile) => Result<T>): Result<T> {
+  return within(folder, dir, "AUDIT-READ", use);
+}
+
+/** The same for a writer. Missing folders are made, for their owner alone. */
+export function withWritableProjectTrail<T>(
+  permit: Permit<"audit">,
+  folder: Folder,
+  dir: string,
+  use: (file: WritableTrail) => Result<T>,
+): Result<T> {
+  permit.demand("audit");
+  return within(folder, dir, "AUDIT-WRITE", (file) => use(writable(file, permit, "audit")), makeFolder);
+}

@@ -1,0 +1,35 @@
+import { appendRecords } from "../../audit/append.ts";
+import { graphRecords, type PackDecision, packRecord, type RunHeader } from "../../audit/decision-record.ts";
+import { withWritableProjectTrail } from "../../audit/project-trail.ts";
+import { newRunId } from "../../audit/stamp.ts";
+import { ok, type Result } from "../../diagnostic/result.ts";
+import type { Graph } from "../../graph/graph.ts";
+import type { GraphRun } from "../../graph/run.ts";
+import type { Folder } from "../../project/folder.ts";
+import { TOOL } from "../envelope.ts";
+import type { Context } from "../operation.ts";
+
+/** Makes and stores the records of one call, which share a run id. */
+export interface Recorder {
+  packRecord(decision: PackDecision): string;
+  graphRecords(graph: Graph, run: GraphRun): string[];
+  /** One append, synced. No decision may be given until it has succeeded. */
+  append(records: readonly string[]): Result<void>;
+}
+
+export function recorderFor(
+  { permit, command }: Context<"audit">,
+  folder: Folder,
+  { dir, chain }: { readonly dir: string; readonly chain: boolean },
+  shared: Pick<RunHeader, "reviewed" | "reviewedSet" | "cites">,
+): Recorder {
+  const header: RunHeader = { run: newRunId(), surface: command, tool: TOOL, ...shared };
+  return {
+    packRecord: (decision) => packRecord(header, decision),
+    graphRecords: (graph, run) => graphRecords(header, graph, run),
+    append(records) {
+      if (records.length === 0) return ok(undefined);
+      return withWritableProjectTrail(permit, folder, dir, (file) => appendRecords(file, records, { chain }));
+    },
+  };
+}
