@@ -41,16 +41,18 @@ export async function present<R extends Report>(
   result: Result<Answer<R>>,
   formats: Formats<R>,
 ): Promise<ExitCode> {
-  if (!result.ok) return presentRefusal(invocation, result.refusal);
-  const { report, exit, document, notes = [] } = result.value;
   const { name, terminal, format } = invocation;
+  if (!result.ok) {
+    const other = formats.others?.[format] && (await formats.refusal?.(format, name, result.refusal));
+    if (other) terminal.stdout.write(other);
+    return presentRefusal(invocation, result.refusal);
+  }
+  const { report, exit, document, notes = [], subjects } = result.value;
+  const view = format === "human" ? viewOf(invocation) : viewFor(false);
   printNotes(invocation, notes);
   const render = format === "human" ? formats.human : formats.others?.[format];
   if (format === "human" && document !== undefined) printDocument(invocation, document);
-  else if (render)
-    terminal.stdout.write(
-      await render(payloadOf(name, report), format === "human" ? viewOf(invocation) : viewFor(false)),
-    );
+  else if (render) terminal.stdout.write(await render(payloadOf(name, report), view, subjects));
   else printJson(invocation, report);
   return exit;
 }

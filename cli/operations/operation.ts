@@ -3,6 +3,7 @@ import { EXIT, type ExitCode, ok, type Result, type Success } from "../diagnosti
 import type { Source } from "../json/source.ts";
 import type { Surroundings } from "../project/open.ts";
 import type { Permit, Write } from "../project/permit.ts";
+import type { Project } from "../project/project.ts";
 import type { Fields, InputOf } from "./field.ts";
 
 /** What a door hands to an operation. */
@@ -30,6 +31,8 @@ export interface Answer<R extends Report = Report> {
   readonly document?: string | undefined;
   /** Remarks for stderr. */
   readonly notes?: readonly string[] | undefined;
+  /** The project that the report is about, for a renderer that shows its packs and graphs too. */
+  readonly subjects?: (() => Project) | undefined;
 }
 
 export interface Tool<Input> {
@@ -64,7 +67,7 @@ export function defineOperation<F extends Fields, R extends Report, const W exte
 export function answer<R extends Report>(
   report: R,
   exit: ExitCode = EXIT.ok,
-  extras?: Pick<Answer, "document" | "notes">,
+  extras?: Pick<Answer, "document" | "notes" | "subjects">,
 ): Success<Answer<R>> {
   return ok({ report, exit, ...extras });
 }

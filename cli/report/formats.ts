@@ -1,9 +1,14 @@
+import type { Refusal } from "../diagnostic/result.ts";
 import type { Envelope } from "../operations/envelope.ts";
-import type { Report, ReportOf, Table } from "../operations/operation.ts";
+import type { Answer, Report, ReportOf, Table } from "../operations/operation.ts";
 import type { View } from "./view.ts";
 
 /** Gives the whole output, final newline included. A heavy renderer imports its code when it is called. */
-export type Renderer<R extends Report> = (payload: Envelope & R, view: View) => string | Promise<string>;
+export type Renderer<R extends Report> = (
+  payload: Envelope & R,
+  view: View,
+  subjects?: Answer["subjects"],
+) => string | Promise<string>;
 
 /** The values of `--format` for one operation. `json` needs no renderer. */
 export interface Formats<R extends Report> {
@@ -12,6 +17,8 @@ export interface Formats<R extends Report> {
   /** Whether `human` shows no passing row. */
   readonly hidesPassedRows?: boolean;
   readonly others?: Readonly<Record<string, Renderer<R>>>;
+  /** Shows a refusal in one of the other formats, so that its reader sees the failure too. It also goes to stderr. */
+  readonly refusal?: (format: string, command: string, refusal: Refusal) => string | Promise<string>;
 }
 
 /** The types make it hold the renderers of exactly the operations of `T`. */
