@@ -1,3 +1,13 @@
 import type { Table } from "../operation.ts";
 
-export const recordOperations = {} satisfies Table;
+export const recordOperations = {
+  "packs lock": { load: () => import("./lock.ts") },
+  "packs verify": { load: () => import("./verify-lock.ts") },
+  "audit verify": { load: () => import("./verify-trail.ts") },
+  "audit checkpoint": { load: () => import("./checkpoint.ts") },
+  "audit repair": { load: () => import("./repair.ts") },
+  "audit replay": { load: () => import("./replay.ts") },
+  "audit key generate": { load: () => import("./reserved.ts") },
+  "audit key rotate": { load: () => import("./reserved.ts") },
+  "audit stamp": { load: () => import("./reserved.ts") },
+} satisfies Table;

@@ -1,0 +1,20 @@
+import { count, sanitize } from "../../diagnostic/text.ts";
+import type { ReportOf } from "../../operations/operation.ts";
+import type { operation as checkpoint } from "../../operations/records/checkpoint.ts";
+import type { operation as repair } from "../../operations/records/repair.ts";
+import type { Formats } from "../formats.ts";
+import { page } from "../layout.ts";
+
+export const checkpointFormats: Formats<ReportOf<typeof checkpoint>> = {
+  human: ({ checkpoints }) => checkpoints.map((line) => `${JSON.stringify(line)}\n`).join(""),
+};
+
+export const repairFormats: Formats<ReportOf<typeof repair>> = {
+  human({ trailPath, discontinuity }, view) {
+    const name = sanitize(trailPath);
+    if (!discontinuity) return page([`nothing to repair: ${name} does not end in a torn line`]);
+    const { line, bytes } = discontinuity;
+    const what = `line ${line} (${count(bytes, "byte")}) is kept as it was, and line ${line + 1} marks the gap`;
+    return page([`${view.good("repaired")} ${name}: ${what}`]);
+  },
+};
