@@ -2,7 +2,7 @@ import { fstatSync, writeSync } from "node:fs";
 import type { Result } from "../diagnostic/result.ts";
 import type { Source } from "../json/source.ts";
 import type { Surroundings } from "../project/open.ts";
-import { readAll } from "../project/read-file.ts";
+import { readAll, readSome } from "../project/read-file.ts";
 import { describeSystemError, errorCode, pause } from "../project/system-error.ts";
 
 export interface Stream {
@@ -16,6 +16,8 @@ export interface Terminal extends Surroundings {
   readonly stdout: Stream;
   readonly stderr: Stream;
   readStdin(limit: number): Result<Source>;
+  /** One read of stdin. Zero means the end. */
+  readSomeStdin(buffer: Uint8Array): number;
 }
 
 export class OutputError extends Error {}
@@ -52,6 +54,7 @@ export function processTerminal(): Terminal {
     stdout: streamFor(1),
     stderr: streamFor(2),
     readStdin: (limit) => readAll(0, "<stdin>", limit),
+    readSomeStdin: (buffer) => readSome(0, buffer),
   };
 }
 

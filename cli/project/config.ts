@@ -47,8 +47,8 @@ export const ConfigShape = closed({
   requireComparableFacts: v.optional(v.boolean()),
 });
 
-const NOT_BUILT = ["/audit/signingKey", "/audit/timestampAuthority"];
-const SINCE: readonly (readonly [pointer: string, version: number])[] = [
+export const NOT_BUILT = ["/audit/signingKey", "/audit/timestampAuthority"];
+export const SINCE: readonly (readonly [pointer: string, version: number])[] = [
   ["/graphs", 2],
   ["/audit", 3],
   ["/requireReviewed", 4],

@@ -33,7 +33,13 @@ export async function jpack(cwd, args, { stdin = "", env = {}, isTerminal = fals
     },
   });
   const readStdin = () => ok(sourceFromText("<stdin>", stdin));
-  const terminal = { cwd, env, stdout: stream("stdout"), stderr: stream("stderr"), readStdin };
+  let unread = Buffer.from(stdin);
+  const readSomeStdin = (buffer) => {
+    const length = unread.copy(buffer);
+    unread = unread.subarray(length);
+    return length;
+  };
+  const terminal = { cwd, env, stdout: stream("stdout"), stderr: stream("stderr"), readStdin, readSomeStdin };
   const exit = await runCommandLine(commands, typeof args === "string" ? args.split(" ") : args, terminal);
   return {
     exit,
