@@ -1,6 +1,7 @@
 import { closeSync, lstatSync, openSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
+import { hasAnchoredPaths } from "../project/confine.ts";
 import { errorCode } from "../project/system-error.ts";
 import { AuditFault } from "./fault.ts";
 
@@ -56,8 +57,8 @@ function begin(path: string, key: string): DatabaseSync {
     return known;
   }
   for (const other of connections.keys()) if (connections.size >= MOST_OPEN && !held.has(other)) forget(other);
-  // `mode=rw` never creates a file, wherever the path has come to lead.
-  const connection = new (sqlite().DatabaseSync)(`${pathToFileURL(path).href}?mode=rw`);
+  // SQLite resolves an anchored path for itself. With `mode=rw` it creates nothing, wherever that has come to lead.
+  const connection = new (sqlite().DatabaseSync)(hasAnchoredPaths() ? `${pathToFileURL(path).href}?mode=rw` : path);
   connections.set(key, connection);
   connection.exec(`PRAGMA busy_timeout=${WAIT_SECONDS * 1000}; PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE`);
   return connection;
@@ -67,7 +68,7 @@ function explain(thrown: unknown): AuditFault {
   const message = thrown instanceof Error ? thrown.message : String(thrown);
   if (message.includes("locked")) return new AuditFault(`another process has held its lock for ${WAIT_SECONDS} s`);
   const hint = "if no jpack is running, remove the file that ends in .lock; it holds nothing";
-  return new AuditFault(`its lock file cannot be used: ${message.replace(/: file:.*/, "")}`, hint);
+  return new AuditFault(`its lock file cannot be used: ${message.replace(/(database file): .*/, "$1")}`, hint);
 }
 
 function acquire(path: string): { key: string; connection: DatabaseSync } {

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, posix } from "node:path";
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { ok, type Result, recode } from "../diagnostic/result.ts";
 import { cleanPath, withinFolder } from "../project/confine.ts";
 import type { Folder } from "../project/folder.ts";
 import type { Permit } from "../project/permit.ts";
@@ -31,9 +31,7 @@ function within<T>(
   const path = cleanPath(dir) === undefined ? `${dir}/${TRAIL_NAME}` : posix.join(dir, TRAIL_NAME);
   const name = folder.display(path);
   const reached = withinFolder(folder.root, path, (systemPath) => ok(use({ path: systemPath, name })), create);
-  return reached.ok
-    ? reached.value
-    : refuse(code, EXIT.io, `the audit trail is out of reach: ${reached.refusal.message}`);
+  return reached.ok ? reached.value : recode(reached, code);
 }
 
 /** Calls `use` with the trail in the audit folder `dir`, which must lie inside the project. */

@@ -5,10 +5,12 @@ import { readSavedJson } from "../json/read.ts";
 import { AnyJson, describeIssue } from "../json/shape.ts";
 import { isObject, type JsonObject, textMember } from "../json/value.ts";
 import { decodeExpectation } from "../matrix/expectation.ts";
+import { byteOrderMark } from "../json/source.ts";
+import { AuditFault } from "./fault.ts";
 import { type Line, linesOf } from "./lines.ts";
 import type { Extent } from "./trail-file.ts";
 
-/** A record wraps its inputs, each of which may have used the whole limit, and edges may have deepened them. */
+/** A record wraps its inputs, each of which may have used the whole limit. */
 const RECORD_LIMITS: JsonLimits = { ...JSON_LIMITS, depth: JSON_LIMITS.depth + 8, nodes: 4 * JSON_LIMITS.nodes };
 
 const MOST_NODES = 64;
@@ -74,6 +76,9 @@ export function* decisionsOf(extent: Extent, since = 0): Generator<EvaluationRec
   let nodes: EvaluationRecord[] = [];
   let doubtful: UnreadableLine[] = [];
   for (const line of linesOf(extent)) {
+    if (line.number === 1 && line.bytes && byteOrderMark(line.bytes)?.startsWith("utf-16")) {
+      throw new AuditFault("it has been saved as UTF-16", "use the trail as it was written, in UTF-8");
+    }
     if (line.number <= since - MOST_NODES) continue;
     const record = recordAt(line);
     if (record === "repaired") doubtful = [];

@@ -22,9 +22,12 @@ export function withChosenTrail<T>(
   use: (file: TrailFile) => Result<T>,
 ): Result<T> {
   if (trail === "-") return refuse("INVOCATION-STDIN", EXIT.malformed, "a trail cannot come from stdin");
-  if (trail) return documentsFault([{ path: trail }]) ?? use({ path: resolve(context.cwd, trail), name: trail });
+  const named = (name: string): Result<T> =>
+    documentsFault([{ path: name }]) ?? use({ path: resolve(context.cwd, name), name });
+  if (trail && !config) return named(trail);
   const project = openProject(context, config);
   if (!project.ok) return project;
+  if (trail) return named(trail);
   const { folder, audit } = project.value;
   if (audit) return withProjectTrail(folder, audit.dir, use);
   const hint = 'declare "audit": {"dir": "audit"} in jpack.json, or name a trail with --trail';
