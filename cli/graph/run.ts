@@ -40,7 +40,7 @@ export interface RunOptions {
   /** Called for each node in its turn. */
   readonly load: PackLoader;
   readonly supportedExtensions?: readonly string[] | undefined;
-  /** May turn down a node's assembled facts before they are decided on. */
+  /** May turn down a node's assembled facts. The errors of Core §8.4 come first. */
   readonly admit?: ((pack: Pack, facts: Json) => Failure | undefined) | undefined;
 }
 
@@ -79,9 +79,10 @@ function runNode(
     sizeFault(pack, facts, "facts") ??
     sizeFault(pack, evidence, "evidence") ??
     (evidence && evidenceFault(pack, evidence, evidenceLocator(graph, step.node, inputs))) ??
-    admit?.(pack, facts) ??
     evaluator.value.observe(facts, evidence, supportedExtensions);
   if (!observed.ok) return observed;
+  const unfit = admit?.(pack, facts);
+  if (unfit) return unfit;
   return ok({
     ...assembled.value,
     node: step.node,

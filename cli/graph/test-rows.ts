@@ -18,7 +18,7 @@ export interface RowsRun {
   readonly coverage?: readonly ProbeResult[];
 }
 
-/** Failing rows of one graph beyond this many keep their place and detail, and get no explanation. */
+/** Failing rows of one graph beyond this many keep their place, detail and wrong node, and get no explanation. */
 const MOST_EXPLAINED = 200;
 
 /** Yields after each row that it runs, so that the caller can report progress or stop. */
@@ -33,8 +33,13 @@ export function* testRows(plan: Plan, file: GraphRows, options: RowsOptions): Ge
     let result = judgeGraphRow(row, answer, options.includeTraces);
     total++;
     if (result.status === "mismatch") {
-      const diagnosis = ++mismatched <= MOST_EXPLAINED && diagnoseRow(plan.graph, row, answer);
-      result = { ...result, location: file.locate(`${at}/id`), ...diagnosis };
+      const { firstWrongNode, ...why } = diagnoseRow(plan.graph, row, answer);
+      result = {
+        ...result,
+        location: file.locate(`${at}/id`),
+        firstWrongNode,
+        ...(++mismatched <= MOST_EXPLAINED && why),
+      };
     }
     if (result.status === "mismatch" || !options.omitPassedRows) rows.push(result);
     yield result;
