@@ -1,11 +1,13 @@
 import * as v from "valibot";
-import { EXIT, ok, refuse } from "../../diagnostic/result.ts";
+import { ok } from "../../diagnostic/result.ts";
 import { INPUTS_BYTES, readInputs } from "../../graph/inputs.ts";
 import { runGraph } from "../../graph/run.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import { document, flag, text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
+import { citesField, readCitations } from "../records/citations.ts";
+import { beginDeciding } from "../records/deciding.ts";
 import { chooseGraph, graphChoiceFault } from "./chosen-graph.ts";
 import { type GraphEvaluationReport, runMembers } from "./evaluation-report.ts";
 import { packLoader, planIn, withSizeCode } from "./files.ts";
@@ -35,37 +37,41 @@ export const operation = defineOperation({
     }),
     supportedExtensions: supportedExtensionsField,
     rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
+    cites: { ...citesField, tool: undefined },
     config: configField,
   },
-  run(input, context) {
+  async run(input, context) {
     const fault = graphChoiceFault(input, context) ?? documentsFault([input.graph, input.inputs]);
     if (fault) return fault;
+    const cites = readCitations(context, input.cites);
+    if (!cites.ok) return cites;
     const chosen = chooseGraph(input, context);
     if (!chosen.ok) return chosen;
-    const { project, graph } = chosen.value;
-    const source =
-      input.inputs &&
-      withSizeCode(readDocument(context, input.inputs, INPUTS_BYTES), "RESOURCE-GRAPH-INPUTS-BYTE-LIMIT");
+    const { project, graph, entry } = chosen.value;
+    const read = input.inputs && readDocument(context, input.inputs, INPUTS_BYTES);
+    const source = read && withSizeCode(read, "RESOURCE-GRAPH-INPUTS-BYTE-LIMIT");
     if (source && !source.ok) return source;
-    const names = project.config && project.folder.list(".");
-    const locked = names?.ok && names.value.some((name) => name.endsWith(".lock.json"));
-    if (project.requireComparableFacts || (!input.rehearsal && (project.audit || project.requireReviewed || locked))) {
-      return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, "this build cannot keep the project's records");
-    }
+
+    const subject = { kind: "graph", entry, source: graph.source } as const;
+    const deciding = await beginDeciding(context, { project, subject, rehearsal: input.rehearsal, cites: cites.value });
+    if (!deciding.ok) return deciding;
+    const { members, checkPack, admit, recorder } = deciding.value;
     const plan = planIn(project, graph);
     if (!plan.ok) return plan;
     const inputs = source ? readInputs(graph, source.value) : ok({ nodes: new Map() });
     if (!inputs.ok) return inputs;
-    const run = runGraph(plan.value, inputs.value, {
-      load: packLoader(project),
-      supportedExtensions: input.supportedExtensions,
-    });
+    const load = packLoader(project, checkPack);
+    const run = runGraph(plan.value, inputs.value, { load, admit, supportedExtensions: input.supportedExtensions });
     if (!run.ok) return run;
-    return answer<GraphEvaluationReport>({
+    const report: GraphEvaluationReport = {
       status: "evaluated",
       experimental: true,
       rehearsal: input.rehearsal || undefined,
+      ...members,
       ...runMembers(chosen.value, run.value),
-    });
+    };
+    // Record first: a decision that cannot be recorded is not given.
+    const stored = recorder?.append(recorder.graphRecords(graph, run.value));
+    return stored && !stored.ok ? stored : answer(report);
   },
 });

@@ -6,6 +6,7 @@ import type { Target } from "../../pack/pack.ts";
 import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { CLAIM } from "../envelope.ts";
 import { type DecisionMembers, decisionMembers } from "../packs/evaluation-report.ts";
+import type { ReviewMembers } from "../records/review.ts";
 import type { ChosenGraph } from "./chosen-graph.ts";
 import { type FormatMembers, formatMembers } from "./identity.ts";
 
@@ -42,7 +43,7 @@ export interface RunMembers extends FormatMembers {
   readonly artifact: { readonly specVersion: string };
 }
 
-export interface GraphEvaluationReport extends RunMembers {
+export interface GraphEvaluationReport extends RunMembers, ReviewMembers {
   readonly status: "evaluated";
   readonly experimental: true;
   readonly rehearsal?: true | undefined;

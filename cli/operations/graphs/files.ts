@@ -9,6 +9,7 @@ import { loadDeclaredPack } from "../../project/packs.ts";
 import { findPack, type GraphEntry, type Project } from "../../project/project.ts";
 import { isOversized } from "../../project/read-file.ts";
 import { remembering } from "../../project/remember.ts";
+import type { Review } from "../records/review.ts";
 
 const readGraphOnce = remembering(readGraph);
 
@@ -44,13 +45,15 @@ export function planDeclaredGraph(project: Project, entry: GraphEntry): Result<P
   return graph.ok ? planIn(project, graph.value) : graph;
 }
 
-/** Reads each pack once, so that every node and row of one call sees the same bytes. */
-export function packLoader(project: Project): PackLoader {
+/** Reads each pack once, so that every node and row of one call sees the bytes that `check` saw. */
+export function packLoader(project: Project, check?: Review["checkPack"]): PackLoader {
   const known = new Map<string, Result<LoadedPack>>();
   const read = (id: string): Result<LoadedPack> => {
     const entry = findPack(project, id);
-    const loaded = entry.ok ? loadDeclaredPack(project, entry.value) : entry;
-    return loaded.ok ? loaded : recode(loaded, "GRAPH-NODE-PACK-READ", EXIT.io);
+    if (!entry.ok) return entry;
+    const loaded = loadDeclaredPack(project, entry.value);
+    if (!loaded.ok) return recode(loaded, "GRAPH-NODE-PACK-READ", EXIT.io);
+    return check?.(entry.value, loaded.value.source) ?? loaded;
   };
   return (id) => {
     const loaded = known.get(id) ?? read(id);

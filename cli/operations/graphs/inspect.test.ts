@@ -64,7 +64,7 @@ test("a file outranks an id, and a folder does not", async () => {
 test("explain plans a graph whose pack is missing, and refuses an invalid one", async () => {
   const root = project({ ...config(), "packs/echo.pack.json": undefined });
   expect((await json(root, "experimental graph explain flow")).steps).toMatchObject([
-    { order: 1, node: "source", packId: "", detail: expect.stringContaining("cannot read"), feeds: [] },
+    { order: 1, node: "source", packId: "", detail: expect.stringContaining("no such file"), feeds: [] },
     { order: 2, node: "end", feeds: [{ from: "source", fact: "/in/answer" }] },
   ]);
   expect((await jpack(root, "experimental graph explain flow --format mermaid")).stdout).toContain(
