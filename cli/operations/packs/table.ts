@@ -5,4 +5,7 @@ export const packOperations = {
   "packs list": { alias: "list-packs", load: () => import("./list.ts") },
   "get-pack": { load: () => import("./get.ts") },
   "experimental evaluate": { alias: "evaluate", load: () => import("./evaluate.ts") },
+  "packs validate": { load: () => import("./validate.ts") },
+  "packs lint": { load: () => import("./lint.ts") },
+  "packs schema": { load: () => import("./schema.ts") },
 } satisfies Table;

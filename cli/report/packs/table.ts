@@ -6,4 +6,7 @@ export const packFormats: FormatTable<typeof packOperations> = {
   "packs list": () => import("./list.ts"),
   "get-pack": async () => ({ formats: {} }),
   "experimental evaluate": () => import("./evaluate.ts"),
+  "packs validate": () => import("./validate.ts"),
+  "packs lint": () => import("./lint.ts"),
+  "packs schema": () => import("../spec/written.ts"),
 };

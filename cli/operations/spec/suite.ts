@@ -1,0 +1,100 @@
+import { posix, resolve } from "node:path";
+import * as v from "valibot";
+import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
+import { count, describeSize, quote, quotePath } from "../../diagnostic/text.ts";
+import { DOCUMENT_BYTES, MIB } from "../../json/limits.ts";
+import { readSavedJson } from "../../json/read.ts";
+import { AnyJson, readShape, refuseMisfit, Text } from "../../json/shape.ts";
+import type { Source } from "../../json/source.ts";
+import { isArray } from "../../json/value.ts";
+import type { Summary } from "../../matrix/run.ts";
+import type { SpecVersion } from "../../pack/versions.ts";
+import { type Folder, folderAt } from "../../project/folder.ts";
+import { findProject } from "../../project/open.ts";
+import { isOversized } from "../../project/read-file.ts";
+import { documentsFault } from "../documents.ts";
+import type { Context } from "../operation.ts";
+import { knownVersion } from "./spec-version.ts";
+
+export const MANIFEST = "manifest.json";
+export const PUBLISHED_AT = "https://github.com/Judgment-Pack/judgment-pack-spec";
+
+const SUITE_BYTES = 100 * MIB;
+const MOST_CASES = 10_000;
+
+/** The folder of a published corpus. */
+export interface Suite {
+  /** `code` is for a file that cannot be read. */
+  read(path: string, code: string): Result<Source>;
+}
+
+function suiteIn(folder: Folder, prefix: string): Suite {
+  let bytes = 0;
+  return {
+    read(path, code) {
+      const source = folder.read(posix.join(prefix, path), DOCUMENT_BYTES);
+      if (!source.ok) return recode(source, isOversized(source) ? "RESOURCE-SUITE-BYTE-LIMIT" : code);
+      bytes += source.value.bytes.length;
+      if (bytes <= SUITE_BYTES) return source;
+      return refuse("RESOURCE-SUITE-BYTE-LIMIT", EXIT.io, `the suite is larger than ${describeSize(SUITE_BYTES)}`);
+    },
+  };
+}
+
+/** `path` is the suite's folder or its manifest. An agent can name only what lies inside the project. */
+export function openSuite(context: Context, path: string): Result<Suite> {
+  const remote = documentsFault([{ path }]);
+  if (remote) return remote;
+  const place = path.replace(/(^|[/\\])manifest\.json$/, "$1") || ".";
+  if (context.door === "argv") return ok(suiteIn(folderAt(resolve(context.cwd, place), place), "."));
+  const project = findProject(context);
+  if (!project.ok) return project;
+  const folder = project.value?.folder ?? folderAt(context.cwd, ".");
+  if (!folder.escapes(`${place}/${MANIFEST}`)) return ok(suiteIn(folder, place));
+  return refuse("SUITE-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`);
+}
+
+/** The members that both kinds of manifest have. */
+export const HEADER = { $schema: v.optional(AnyJson), suiteVersion: Text, specVersion: Text, status: Text };
+
+export function casesOf<C>(shape: v.GenericSchema<unknown, C>): v.GenericSchema<unknown, C[]> {
+  const rule = `must be an array of 1 to ${count(MOST_CASES, "case")}`;
+  const sized = v.custom<unknown[]>((given) => isArray(given) && given.length >= 1 && given.length <= MOST_CASES, rule);
+  return v.pipe(sized, v.array<v.GenericSchema>(shape)) as v.GenericSchema<unknown, C[]>;
+}
+
+interface Manifest {
+  readonly specVersion: string;
+  readonly cases: readonly { readonly id: string; readonly path?: string }[];
+}
+
+/** A manifest for a known Core version, which must be `wanted` if that is given. */
+export function readManifest<M extends Manifest>(
+  source: Source,
+  shape: v.GenericSchema<unknown, M>,
+  wanted: string | undefined,
+): Result<M & { readonly specVersion: SpecVersion }> {
+  const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed };
+  const parsed = readSavedJson(source);
+  const manifest = parsed.ok ? readShape(shape, parsed.value, blame) : recode(parsed, blame.code, blame.exit);
+  if (!manifest.ok) return manifest;
+  const version = knownVersion(manifest.value.specVersion);
+  if (!version.ok) return version;
+  if (wanted !== undefined && wanted !== version.value) {
+    return refuse("SUITE-SPEC-VERSION", EXIT.malformed, `the suite is for Core ${version.value}, not ${quote(wanted)}`);
+  }
+  for (const name of ["id", "path"] as const) {
+    const seen = new Set<string>();
+    for (const [index, { [name]: value }] of manifest.value.cases.entries()) {
+      if (value === undefined || seen.size < seen.add(value).size) continue;
+      const message = `an earlier case has the ${name} ${quote(value)}`;
+      return refuseMisfit({ pointer: `/cases/${index}/${name}`, part: "value", message }, blame);
+    }
+  }
+  return ok({ ...manifest.value, specVersion: version.value });
+}
+
+export function summaryOf(cases: readonly { readonly status: "passed" | "mismatch" }[]): Summary {
+  const passed = cases.filter(({ status }) => status === "passed").length;
+  return { total: cases.length, passed, mismatched: cases.length - passed };
+}

@@ -1,0 +1,28 @@
+import * as v from "valibot";
+import { PROFILES } from "../../pack/profile.ts";
+import { EVALUATED_VERSIONS, SPEC_VERSIONS } from "../../pack/versions.ts";
+import { answer, defineOperation } from "../operation.ts";
+
+const REPORT = {
+  status: "valid",
+  supportedSpecVersions: SPEC_VERSIONS,
+  // No file of the specification is bundled: schemas come from the validator's own definitions.
+  artifactProvenance: "generated",
+  evaluatorSpecVersions: EVALUATED_VERSIONS,
+  profiles: PROFILES,
+} as const;
+
+export type VersionReport = typeof REPORT;
+
+export const operation = defineOperation({
+  summary: "Show jpack's version, and the Core versions that it validates and evaluates.",
+  example: "jpack version",
+  tool: {
+    name: "describe_runtime",
+    description:
+      "Gives this runtime's version, the Core versions that it validates (`supportedSpecVersions`) and evaluates (`evaluatorSpecVersions`), and its profiles.",
+    output: { supportedSpecVersions: v.array(v.string()) },
+  },
+  input: {},
+  run: () => answer(REPORT),
+});
