@@ -52,13 +52,19 @@ export interface GraphRowResult extends Compared, Errors {
 export type Answer = Success<GraphRun> | GraphFailure;
 type Target = ExpectedTarget | null | undefined;
 
+function withoutRoutes(disposition: Disposition): string {
+  return canonicalText({ ...disposition, handoff: { ...disposition.handoff, routes: undefined } });
+}
+
 /** How a decision departs from what was expected of it. A target of undefined asserts nothing. */
 export function decisionFault(expected: Disposition, target: Target, actual: Decision): string | undefined {
   const { disposition, canonical, handoffTarget } = actual;
   if (canonicalText(expected) === canonical)
     return target === undefined ? undefined : targetFault(target, handoffTarget);
   const [wanted, got] = [describeDisposition(expected), describeDisposition(disposition, handoffTarget)];
-  if (wanted !== describeDisposition(disposition)) return `expected ${wanted}, got ${got}`;
+  const routesAlone =
+    !expected.handoff.routes !== !disposition.handoff.routes && withoutRoutes(expected) === withoutRoutes(disposition);
+  if (!routesAlone) return `expected ${wanted}, got ${got}`;
   const advice = disposition.handoff.routes ? 'has routes, so add "routes"' : 'has no routes, so remove "routes"';
   return `got ${got} as expected, but the handoff differs: this pack ${advice}`;
 }

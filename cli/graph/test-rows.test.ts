@@ -67,6 +67,11 @@ test("a misspelt outcome or node is corrected", () => {
   expect(result.detail).toContain("did you mean `source`?");
 });
 
+test("an expectation that differs only in having routes is told so", () => {
+  const routed = { ...unknown, handoff: { ...unknown.handoff, routes: [desk] } };
+  expect(judge({ inputs: {}, expectedDisposition: routed }).detail).toEndWith('so remove "routes"');
+});
+
 test("errors match by class and phase, and one without a class never matches", () => {
   expect(judge({ ...error, inputs: badEvidence }).status).toBe("passed");
   expect(judge({ ...error, inputs: badEvidence, expectedErrorPhase: "evaluation" }).status).toBe("mismatch");

@@ -24,9 +24,10 @@ export function nodeLines(row: GraphRowResult, view: View): string[] {
     node === wrong?.node ? view.bad(node) : node,
     describeDisposition(disposition, handoffTarget),
   ]);
+  const why = wrong && !row.detail?.endsWith(wrong.detail) ? `: ${sanitize(wrong.detail)}` : "";
   return [
     ...(decided.length > 0 ? [view.faint("the nodes decided"), ...indent(columns(decided))] : []),
-    ...(wrong ? [`first wrong node: ${view.strong(wrong.node)} (pack ${wrong.pack}): ${sanitize(wrong.detail)}`] : []),
+    ...(wrong ? [`first wrong node: ${view.strong(wrong.node)} (pack ${wrong.pack})${why}`] : []),
     ...indent(explanationLines(row, view)),
   ];
 }
