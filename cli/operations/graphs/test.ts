@@ -46,9 +46,10 @@ function header(project: Project, status: TestHeader["status"], results: readonl
   };
 }
 
-function conclude(report: GraphTestReport, { row }: Input): Result<Answer<GraphTestReport>> {
-  if (report.status !== "skipped") return answer(report, report.status === "passed" ? EXIT.ok : EXIT.failed);
-  return answer({ ...report, detail: row === undefined ? "no row ran" : `no row matches ${quote(row)}` }, EXIT.failed);
+function conclude(project: Project, { row }: Input, report: GraphTestReport): Result<Answer<GraphTestReport>> {
+  const detail = row === undefined ? "no row ran" : `no row matches ${quote(row)}`;
+  const exit = report.status === "passed" ? EXIT.ok : EXIT.failed;
+  return answer(report.status === "skipped" ? { ...report, detail } : report, exit, { subjects: () => project });
 }
 
 function rowsFault({ graph, rows }: Input, context: Context): Failure | undefined {
@@ -78,10 +79,13 @@ async function testOne(input: Input, context: Context): Outcome {
   const result = await suiteRunner(project, [suite], input, context)(suite);
   if (!result.ok) return result;
   const { status, evaluatorSpecVersion: _, ...run } = result.value;
-  return conclude(
-    { ...header(project, status, [result.value]), graphPath: path, rowsPath, ...identityOf(graph), ...run },
-    input,
-  );
+  return conclude(project, input, {
+    ...header(project, status, [result.value]),
+    graphPath: path,
+    rowsPath,
+    ...identityOf(graph),
+    ...run,
+  });
 }
 
 async function testAll(input: Input, context: Context): Outcome {
@@ -102,7 +106,7 @@ async function testAll(input: Input, context: Context): Outcome {
     graphs: graphs.value,
     strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
   };
-  return conclude(report, input);
+  return conclude(project.value, input, report);
 }
 
 export const operation = defineOperation({
