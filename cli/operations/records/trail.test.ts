@@ -1,0 +1,68 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { project, TRAIL } from "./testing/project.ts";
+
+test("a torn line stops decisions until it is repaired", async () => {
+  const { decide, run, read, write, human } = project();
+  await decide();
+  write(TRAIL, `${read(TRAIL)}{"recordVersion":"1","tra`);
+  expect((await decide()).refusal).toBe("AUDIT-WRITE 4");
+  expect(await run("audit verify")).toMatchObject({ exit: 1, findings: [{ name: "incomplete-last-line", line: 2 }] });
+  expect(await human("audit verify")).toContain("jpack audit repair");
+  expect((await run("audit checkpoint")).exit).toBe(1);
+  expect(await run("audit repair")).toMatchObject({
+    exit: 0,
+    status: "repaired",
+    discontinuity: { line: 2, bytes: 25 },
+  });
+  expect(await run("audit repair")).toMatchObject({ exit: 0, status: "intact" });
+  expect((await decide()).exit).toBe(0);
+  expect(await run("audit verify")).toMatchObject({
+    exit: 0,
+    status: "segmented",
+    lines: 4,
+    snapshotBetweenWrites: true,
+  });
+  expect(await run("audit replay")).toMatchObject({ exit: 0, summary: { total: 2, same: 2 } });
+});
+
+test("what checkpoint prints, verify reads", async () => {
+  const { decideGraph, run, read, write, human } = project();
+  await decideGraph();
+  write("head", await human("audit checkpoint"));
+  write("second", await human("audit checkpoint --since 1 --limit 1"));
+  expect([JSON.parse(read("head")).sequence, JSON.parse(read("second")).sequence]).toEqual([3, 2]);
+  expect(await human("audit checkpoint --since 3")).toBe("");
+  const both = "audit verify --expect head --expect second --require-checkpoint-through 3";
+  expect(await run(both)).toMatchObject({ exit: 0, coverage: { checkpointed: 3 } });
+  write(TRAIL, read(TRAIL).replace(/.*\n$/, ""));
+  expect((await run(both)).findings.map(({ name }) => name)).toEqual([
+    "checkpoint-beyond-trail",
+    "checkpoint-coverage-missing",
+  ]);
+});
+
+test("repair leaves a file that is no trail untouched", async () => {
+  const { run, read, root } = project({}, { "facts.json": '{"a":1}' });
+  const names = readdirSync(root);
+  expect((await run("audit repair --trail facts.json")).refusal).toBe("AUDIT-REPAIR 1");
+  expect([read("facts.json"), readdirSync(root)]).toEqual(['{"a":1}', names]);
+});
+
+test.each([
+  ["audit verify", "INVOCATION-AUDIT-TRAIL 3"],
+  ["audit verify --trail gone.jsonl", "AUDIT-READ 4"],
+  ["audit verify --trail -", "INVOCATION-STDIN 3"],
+  ["audit verify --trail chain.json --config gone.json", "PROJECT-CONFIG-READ 4"],
+  ["audit checkpoint --limit 2", "INVOCATION-ARGUMENTS 3"],
+  ...[
+    "audit key generate seed",
+    "audit key rotate",
+    "audit stamp",
+    "audit verify --public-key k",
+    "audit verify --require-signed-through 1",
+    "audit verify --tsa-roots r",
+  ].map((args) => [args, "CAPABILITY-UNSUPPORTED 2"]),
+])("%s is refused with %s", async (args, refusal) => {
+  expect((await project({ audit: undefined }).run(args)).refusal).toBe(refusal);
+});
