@@ -1,4 +1,4 @@
-import { CsvError, type Options, parse } from "csv-parse/browser/esm/sync";
+import { CsvError, type Options, parse } from "csv-parse/sync";
 import { MIB } from "../json/limits.ts";
 import { type Problem, type SheetRow, trimCell } from "./sheet.ts";
 
