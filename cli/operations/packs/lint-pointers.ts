@@ -1,37 +1,34 @@
-interface Branch {
-  ends: boolean;
-  readonly next: Map<string, Branch>;
-}
-
 /** How a pointer stands to a set of pointers. */
 export interface Kinship {
   /** The set holds it, or something inside it. */
   readonly leadsTo: boolean;
-  /** The set holds something that contains it. */
+  /** The set holds it, or something that contains it. */
   readonly liesWithin: boolean;
 }
 
-/** Each question costs the length of its pointer, however large the set. */
-export function kinshipWith(pointers: Iterable<string>): (pointer: string) => Kinship {
-  const root: Branch = { ends: false, next: new Map() };
-  for (const pointer of pointers) {
-    let branch = root;
-    for (const token of pointer.split("/")) {
-      const next = branch.next.get(token) ?? { ends: false, next: new Map() };
-      branch.next.set(token, next);
-      branch = next;
-    }
-    branch.ends = true;
+/** How many of the sorted `keys` come before `key`. */
+function rank(keys: readonly string[], key: string): number {
+  let [low, high] = [0, keys.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((keys[middle] as string) < key) low = middle + 1;
+    else high = middle;
   }
+  return low;
+}
+
+/** With a final slash, containment is a prefix test and kin sort side by side, so each question is a binary search. */
+export function kinshipWith(pointers: readonly string[]): (pointer: string) => Kinship {
+  const keys = pointers.map((pointer) => `${pointer}/`).sort();
+  const outermost: string[] = [];
+  const inside = (key: string, outer: string | undefined): boolean => outer !== undefined && key.startsWith(outer);
+  for (const key of keys) if (!inside(key, outermost.at(-1))) outermost.push(key);
   return (pointer) => {
-    let branch = root;
-    let liesWithin = false;
-    for (const token of pointer.split("/")) {
-      liesWithin ||= branch.ends;
-      const next = branch.next.get(token);
-      if (next === undefined) return { leadsTo: false, liesWithin };
-      branch = next;
-    }
-    return { leadsTo: true, liesWithin };
+    const key = `${pointer}/`;
+    const at = rank(outermost, key);
+    return {
+      leadsTo: keys[rank(keys, key)]?.startsWith(key) ?? false,
+      liesWithin: outermost[at] === key || inside(key, outermost[at - 1]),
+    };
   };
 }

@@ -71,7 +71,7 @@ function runCases(suite: Suite, source: Source, cases: readonly v.InferOutput<ty
 function runCorpus(suite: Suite, wantedVersion: string | undefined): Result<CorpusReport> {
   const source = suite.read(MANIFEST, "SUITE-MANIFEST-READ");
   if (!source.ok) return source;
-  const manifest = readManifest(source.value, Manifest, wantedVersion);
+  const manifest = readManifest(source.value, "evaluation", Manifest, wantedVersion);
   if (!manifest.ok) return manifest;
   const { specVersion, suiteVersion, status, label } = manifest.value;
   if (!EVALUATED_VERSIONS.includes(specVersion)) {

@@ -1,12 +1,13 @@
 import { posix, resolve } from "node:path";
 import * as v from "valibot";
-import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
 import { count, describeSize, quote, quotePath } from "../../diagnostic/text.ts";
 import { DOCUMENT_BYTES, MIB } from "../../json/limits.ts";
+import { select } from "../../json/pointer.ts";
 import { readSavedJson } from "../../json/read.ts";
 import { AnyJson, readShape, refuseMisfit, Text } from "../../json/shape.ts";
 import type { Source } from "../../json/source.ts";
-import { isArray } from "../../json/value.ts";
+import { isArray, type Json } from "../../json/value.ts";
 import type { Summary } from "../../matrix/run.ts";
 import type { SpecVersion } from "../../pack/versions.ts";
 import { type Folder, folderAt } from "../../project/folder.ts";
@@ -28,9 +29,12 @@ export interface Suite {
   read(path: string, code: string): Result<Source>;
 }
 
-function suiteIn(folder: Folder, prefix: string): Suite {
+function suiteIn(folder: Folder, prefix: string): Result<Suite> {
+  const listing = folder.list(prefix);
+  if (!listing.ok)
+    return refuse("SUITE-PATH", EXIT.io, `${quotePath(folder.display(prefix))} is not a folder that can be read`);
   let bytes = 0;
-  return {
+  return ok({
     read(path, code) {
       const source = folder.read(posix.join(prefix, path), DOCUMENT_BYTES);
       if (!source.ok) return recode(source, isOversized(source) ? "RESOURCE-SUITE-BYTE-LIMIT" : code);
@@ -38,7 +42,7 @@ function suiteIn(folder: Folder, prefix: string): Suite {
       if (bytes <= SUITE_BYTES) return source;
       return refuse("RESOURCE-SUITE-BYTE-LIMIT", EXIT.io, `the suite is larger than ${describeSize(SUITE_BYTES)}`);
     },
-  };
+  });
 }
 
 /** `path` is the suite's folder or its manifest. An agent can name only what lies inside the project. */
@@ -46,11 +50,11 @@ export function openSuite(context: Context, path: string): Result<Suite> {
   const remote = documentsFault([{ path }]);
   if (remote) return remote;
   const place = path.replace(/(^|[/\\])manifest\.json$/, "$1") || ".";
-  if (context.door === "argv") return ok(suiteIn(folderAt(resolve(context.cwd, place), place), "."));
+  if (context.door === "argv") return suiteIn(folderAt(resolve(context.cwd, place), place), ".");
   const project = findProject(context);
   if (!project.ok) return project;
   const folder = project.value?.folder ?? folderAt(context.cwd, ".");
-  if (!folder.escapes(`${place}/${MANIFEST}`)) return ok(suiteIn(folder, place));
+  if (!folder.escapes(`${place}/${MANIFEST}`)) return suiteIn(folder, place);
   return refuse("SUITE-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`);
 }
 
@@ -68,15 +72,33 @@ interface Manifest {
   readonly cases: readonly { readonly id: string; readonly path?: string }[];
 }
 
+type Kind = "document" | "evaluation";
+
+/** The two corpora are published one inside the other, so it is easy to name the wrong one. */
+function otherKind(manifest: Json, kind: Kind): Failure | undefined {
+  const [telltale, message, hint] =
+    kind === "document"
+      ? ["pack", "this is an evaluation corpus", "run it with `jpack experimental evaluate-corpus`"]
+      : [
+          "layer",
+          "this is a document corpus",
+          "name its folder `evaluation`, or run it with `jpack spec test-conformance`",
+        ];
+  if (select(manifest, `/cases/0/${telltale}`) === undefined) return undefined;
+  return refuse("SUITE-MANIFEST", EXIT.malformed, message, { hint });
+}
+
 /** A manifest for a known Core version, which must be `wanted` if that is given. */
 export function readManifest<M extends Manifest>(
   source: Source,
+  kind: Kind,
   shape: v.GenericSchema<unknown, M>,
   wanted: string | undefined,
 ): Result<M & { readonly specVersion: SpecVersion }> {
   const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed };
   const parsed = readSavedJson(source);
-  const manifest = parsed.ok ? readShape(shape, parsed.value, blame) : recode(parsed, blame.code, blame.exit);
+  if (!parsed.ok) return recode(parsed, blame.code, blame.exit);
+  const manifest = otherKind(parsed.value, kind) ?? readShape(shape, parsed.value, blame);
   if (!manifest.ok) return manifest;
   const version = knownVersion(manifest.value.specVersion);
   if (!version.ok) return version;

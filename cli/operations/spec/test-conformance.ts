@@ -52,7 +52,7 @@ function corpusDigest(files: ReadonlyMap<string, Uint8Array>): string {
 function runSuite(suite: Suite, wantedVersion: string | undefined): Result<ConformanceReport> {
   const source = suite.read(MANIFEST, "SUITE-MANIFEST-READ");
   if (!source.ok) return source;
-  const manifest = readManifest(source.value, Manifest, wantedVersion);
+  const manifest = readManifest(source.value, "document", Manifest, wantedVersion);
   if (!manifest.ok) return manifest;
   const schema = suite.read(MANIFEST_SCHEMA, "SUITE-MANIFEST-SCHEMA-READ");
   if (!schema.ok) return schema;
