@@ -1,3 +1,5 @@
 import type { Table } from "../operation.ts";
 
-export const authorOperations = {} satisfies Table;
+export const authorOperations = {
+  init: { load: () => import("./init.ts") },
+} satisfies Table;

@@ -1,4 +1,6 @@
 import type { authorOperations } from "../../operations/author/table.ts";
 import type { FormatTable } from "../formats.ts";
 
-export const authorFormats: FormatTable<typeof authorOperations> = {};
+export const authorFormats: FormatTable<typeof authorOperations> = {
+  init: () => import("./init.ts"),
+};

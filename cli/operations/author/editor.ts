@@ -1,0 +1,54 @@
+import * as v from "valibot";
+import { RowsShape } from "../../graph/rows.ts";
+import { closed } from "../../json/shape.ts";
+import { MatrixVersion, RowShape } from "../../matrix/read-matrix.ts";
+import { packSchema } from "../../pack/json-schema.ts";
+import { NEWEST_VERSION } from "../../pack/versions.ts";
+import { CONFIG_NAME } from "../../project/open.ts";
+import { graphSchema } from "../graphs/schema.ts";
+import { configSchema, jsonSchemaOf } from "../packs/schema-of-config.ts";
+import type { StarterFile } from "./starter.ts";
+
+export const SETTINGS_PATH = ".vscode/settings.json";
+
+const MatrixShape = closed({
+  matrixVersion: MatrixVersion,
+  cases: v.pipe(v.array(RowShape), v.minLength(1)),
+});
+
+const KINDS = [
+  { name: "pack", files: "*.pack.json", schema: () => packSchema(NEWEST_VERSION) },
+  { name: "matrix", files: "*.matrix.json", schema: () => jsonSchemaOf(MatrixShape) },
+  { name: "graph", files: "*.graph.json", schema: graphSchema },
+  { name: "rows", files: "*.rows.json", schema: () => jsonSchemaOf(RowsShape) },
+  { name: "config", files: CONFIG_NAME, schema: configSchema },
+];
+
+function schemaPath(name: string): string {
+  return `.vscode/jpack/${name}.schema.json`;
+}
+
+/** A pack may not carry `$schema`, so the editor has to find each schema by the file's name. */
+export const EDITOR_SETTINGS = {
+  "json.schemas": KINDS.map(({ name, files }) => ({ fileMatch: [files], url: `./${schemaPath(name)}` })),
+};
+
+/** The settings as the members of an object, one mapping to a line. */
+export function settingsLines(): string[] {
+  const mappings = EDITOR_SETTINGS["json.schemas"].map(
+    ({ fileMatch, url }, index) =>
+      `  { "fileMatch": ${JSON.stringify(fileMatch)}, "url": "${url}" }${index < KINDS.length - 1 ? "," : ""}`,
+  );
+  return ['"json.schemas": [', ...mappings, "]"];
+}
+
+export function editorFiles(): StarterFile[] {
+  return [
+    { path: SETTINGS_PATH, purpose: "checks as you type", text: `{\n  ${settingsLines().join("\n  ")}\n}\n` },
+    ...KINDS.map(({ name, files, schema }) => ({
+      path: schemaPath(name),
+      purpose: `for ${files}`,
+      text: `${JSON.stringify(schema(), null, 2)}\n`,
+    })),
+  ];
+}

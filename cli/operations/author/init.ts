@@ -1,0 +1,67 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { EXIT, refuse } from "../../diagnostic/result.ts";
+import { quotePath } from "../../diagnostic/text.ts";
+import { CONFIG_NAME, chosenConfig } from "../../project/open.ts";
+import { text } from "../field.ts";
+import { answer, defineOperation } from "../operation.ts";
+import { EDITOR_SETTINGS, editorFiles, SETTINGS_PATH } from "./editor.ts";
+import { scaffold } from "./scaffold.ts";
+import { FIRST_COMMANDS, STARTER_FILES } from "./starter.ts";
+
+export interface InitReport {
+  readonly status: "created";
+  readonly directory: string;
+  /** Paths are relative to `directory`. */
+  readonly files: readonly { readonly path: string; readonly purpose: string; readonly status: "created" | "kept" }[];
+  /** Present if the folder has editor settings of its own: the members to add to them. */
+  readonly settingsToAdd?: typeof EDITOR_SETTINGS | undefined;
+  /** Commands to run in `directory`. */
+  readonly next: readonly string[];
+}
+
+/** A path that cannot be looked at counts as free: writing to it will name the cause. */
+function holds(look: () => boolean): boolean {
+  try {
+    return look();
+  } catch {
+    return false;
+  }
+}
+
+export const operation = defineOperation({
+  summary: "Start a small working project, with editor settings. It never overwrites a file.",
+  example: "jpack init policies",
+  writes: ["new-file"],
+  input: { dir: text({ argv: "[dir]", help: "The folder, which is made if need be (default: this one)" }) },
+  run({ dir = "." }, context) {
+    const root = resolve(context.cwd, dir);
+    const exists = (path: string): boolean => holds(() => lstatSync(join(root, path)) !== undefined);
+    const hasPacks = holds(() => readdirSync(join(root, "packs")).some((name) => !name.startsWith(".")));
+    if (hasPacks || exists(CONFIG_NAME)) {
+      const sign = quotePath(join(dir, exists(CONFIG_NAME) ? CONFIG_NAME : "packs"));
+      return refuse("INIT-EXISTS", EXIT.io, `there is a project here already: ${sign} exists`, {
+        hint: "nothing was changed; `jpack init DIR` starts another, whose .vscode folder suits any project",
+      });
+    }
+    const editor = editorFiles();
+    const kept = editor.filter(({ path }) => exists(path));
+    const files = [...STARTER_FILES, ...editor];
+    const wanted = files.filter((file) => !kept.includes(file));
+    const written = scaffold(context.permit, context.cwd, dir, wanted);
+    if (!written.ok) return written;
+    const report: InitReport = {
+      status: "created",
+      directory: dir,
+      files: files.map((file) => ({
+        path: file.path,
+        purpose: file.purpose,
+        status: kept.includes(file) ? "kept" : "created",
+      })),
+      settingsToAdd: kept.some(({ path }) => path === SETTINGS_PATH) ? EDITOR_SETTINGS : undefined,
+      next: FIRST_COMMANDS,
+    };
+    const elsewhere = "$JPACK_CONFIG is set, so commands will use that project and not this one until you unset it";
+    return answer(report, EXIT.ok, { notes: chosenConfig(context) ? [elsewhere] : [] });
+  },
+});

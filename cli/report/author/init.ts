@@ -1,0 +1,29 @@
+import { join, normalize } from "node:path";
+import { sanitize } from "../../diagnostic/text.ts";
+import { SETTINGS_PATH, settingsLines } from "../../operations/author/editor.ts";
+import type { InitReport } from "../../operations/author/init.ts";
+import type { Formats } from "../formats.ts";
+import { columns, indent, page } from "../layout.ts";
+
+/** A line that is safe to paste into a shell, whatever the folder is called. */
+function changeFolder(directory: string): string[] {
+  if (/^\.[\\/]?$/.test(normalize(directory))) return [];
+  const path = sanitize(directory.startsWith("-") ? `./${directory}` : directory);
+  return [`cd ${/^[\p{L}\p{N}_./-]+$/u.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`];
+}
+
+export const formats: Formats<InitReport> = {
+  human({ directory, files, settingsToAdd, next }, view) {
+    const shown = (path: string): string => sanitize(join(directory, path));
+    const rows = files.map(({ path, purpose, status }) => [
+      status === "created" ? view.good(status) : view.warn(status),
+      shown(path),
+      view.faint(purpose),
+    ]);
+    const advice = `${shown(SETTINGS_PATH)} is yours and was left alone. For checks as you type, add this to it:`;
+    return page(columns(rows), settingsToAdd ? [advice, ...indent(settingsLines())] : [], [
+      view.strong("Next:"),
+      ...indent([...changeFolder(directory), ...next].map(view.accent)),
+    ]);
+  },
+};
