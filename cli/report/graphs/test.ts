@@ -2,6 +2,7 @@ import { sanitize } from "../../diagnostic/text.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { GraphRowResult } from "../../graph/judge.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
+import { ciFormats } from "../ci/formats.ts";
 import { explanationLines } from "../explanation.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
@@ -51,6 +52,7 @@ function overviewRow({ id, status, summary, coverage, detail, problems }: GraphT
 }
 
 export const formats: Formats<GraphTestReport> = {
+  ...ciFormats<GraphTestReport>("test-graphs", ({ graphResults }) => graphResults),
   hidesPassedRows: true,
   human: (report, view) =>
     page(

@@ -1,0 +1,33 @@
+import { type Annotation, annotationsOf } from "./annotations.ts";
+import { visible } from "./escape.ts";
+import type { PathOf } from "./paths.ts";
+import { describeTally, type Results, tally } from "./results.ts";
+
+const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
+/** GitHub pins ten of each level to the code, and the rest only lengthen the log. */
+const MOST_SHOWN = 200;
+
+function data(text: string): string {
+  return visible(text).replaceAll("%", "%25");
+}
+
+function property(text: string): string {
+  return data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+}
+
+function workflowCommand({ severity, title, message, details, location }: Annotation, pathOf: PathOf): string {
+  const place = location ? `file=${property(pathOf(location.file))},line=${location.line},col=${location.column},` : "";
+  return `::${COMMANDS[severity]} ${place}title=${property(title)}::${[message, ...details].map(data).join("%0A")}`;
+}
+
+/** Users' text stands only inside our own commands, where the runner looks for no other. */
+export function github(results: Results, pathOf: PathOf): string {
+  const { command, passed, suites, findings } = results;
+  const annotations = annotationsOf(results);
+  const rest = annotations.length - MOST_SHOWN;
+  return [
+    ...annotations.slice(0, MOST_SHOWN).map((annotation) => workflowCommand(annotation, pathOf)),
+    ...(rest > 0 ? [`and ${rest} more; see them all with --format json`] : []),
+    `jpack ${command} ${passed ? "passed" : "failed"}: ${describeTally(tally(suites, findings))}\n`,
+  ].join("\n");
+}

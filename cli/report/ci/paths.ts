@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+
+/** Turns a path as the user would type it into the path by which a CI service knows the file. */
+export type PathOf = (file: string) => string;
+
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+/** Services place annotations from the repository's root, whichever folder the command ran in. */
+export function pathsFrom(cwd: string): PathOf {
+  const repository = repositoryOf(cwd) ?? cwd;
+  return (file) => {
+    const path = relative(repository, resolve(cwd, file)).replaceAll(sep, "/");
+    return path.startsWith("../") ? resolve(cwd, file) : path;
+  };
+}

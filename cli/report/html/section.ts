@@ -1,0 +1,72 @@
+import { count } from "../../diagnostic/text.ts";
+import { type Finding, isFailing, type Suite, tally } from "../ci/results.ts";
+import { failedRowCard, findingCard, leftOut } from "./findings.ts";
+import { flow } from "./graph-picture.ts";
+import { labelsOf } from "./labels.ts";
+import { anchor, badge, type Content, code, fold, html, type Markup, prose } from "./markup.ts";
+import { policy } from "./policy.ts";
+import type { Subject } from "./subjects.ts";
+import { tests } from "./tests.ts";
+
+/** Cards of one kind: so many are shown, and the rest up to the second number are folded away. */
+const [MOST_OPEN, MOST_CARDS] = [6, 200];
+
+export function statusBadge(suite: Suite | undefined): Markup {
+  if (!suite) return badge("plain", "not in this run");
+  const { errors, mismatched, total } = tally([suite]);
+  if (errors + mismatched > 0) return badge("bad", "failed");
+  return total > 0 ? badge("good", "passed") : badge("warn", "not tested");
+}
+
+export function titleOf({ id, pack }: Subject): Content {
+  return prose(pack?.title ?? id);
+}
+
+function cards(all: number, shown: readonly Markup[], noun: string): Content {
+  const rest = shown.slice(MOST_OPEN);
+  return [
+    shown.slice(0, MOST_OPEN),
+    rest.length > 0 && fold(count(rest.length, `more ${noun}`), rest),
+    leftOut(all, shown.length, noun),
+  ];
+}
+
+function gravestFirst(findings: readonly Finding[]): Finding[] {
+  return ["error", "warning", "note"].flatMap((wanted) => findings.filter(({ severity }) => severity === wanted));
+}
+
+export function findingCards(findings: readonly Finding[], section: string): Content {
+  const shown = findings.slice(0, MOST_CARDS);
+  const placed = shown.map((each, index) => html`<div id="${section}.finding.${index}">${findingCard(each)}</div>`);
+  return cards(findings.length, placed, "finding");
+}
+
+function attention(suite: Suite, findings: readonly Finding[], section: string): Content {
+  const failed = suite.rows.filter(isFailing);
+  const proven =
+    suite.kind === "pack" && suite.analysis?.exact && !findings.some(({ pointer }) => pointer !== undefined);
+  return [
+    failed.length + findings.length > 0 && html`<h3>To look at</h3>`,
+    cards(failed.length, failed.slice(0, MOST_CARDS).map(failedRowCard), "failed test"),
+    findingCards(findings, section),
+    proven && html`<p>${badge("good", "proven")} No input leads to a conflict or a gap, and every rule matters.</p>`,
+  ];
+}
+
+export function sectionOf(subject: Subject): Markup {
+  const { kind, id, path, suite, pack, plan, document } = subject;
+  const section = anchor(kind, id);
+  const findings = gravestFirst(suite?.findings ?? []);
+  const version = pack?.version ?? plan?.graph.version;
+  const description = pack?.description ?? plan?.graph.description;
+  return html`<section id="${section}">
+    <header><h2>${titleOf(subject)}</h2>${statusBadge(suite)}</header>
+    <p class="faint">${kind === "pack" ? "Pack" : "Graph"} ${code(id)}${version && `, version ${version}`}, in <bdi>${path}</bdi></p>
+    ${pack && html`<p class="question">${prose(pack.decision.question)}</p>`}
+    ${description && html`<p>${prose(description)}</p>`}${pack && labelsOf(document)}
+    ${suite && attention(suite, findings, section)}
+    ${pack && html`<h3>The policy</h3>${policy({ pack, document, section, findings: findings.slice(0, MOST_CARDS) })}`}
+    ${plan && html`<h3>The flow</h3>${flow(plan)}`}
+    ${suite && tests(suite)}
+  </section>`;
+}

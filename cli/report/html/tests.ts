@@ -1,0 +1,63 @@
+import { count } from "../../diagnostic/text.ts";
+import { describeDisposition } from "../../evaluate/words.ts";
+import { isFailing, type Row, type Suite } from "../ci/results.ts";
+import { leftOut } from "./findings.ts";
+import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";
+
+const [MOST_ROWS, MOST_OPEN] = [500, 25];
+
+export function coveredIn(suites: readonly Suite[]): { covered: number; total: number } {
+  const probes = suites.flatMap(({ coverage }) => coverage);
+  return { covered: probes.filter(({ status }) => status === "covered").length, total: probes.length };
+}
+
+export function coverageBar(suite: Suite): Content {
+  const { covered, total } = coveredIn([suite]);
+  if (total === 0) return undefined;
+  return html`<span class="bar"><span style="width:${Math.floor((100 * covered) / total)}%"></span></span> ${covered} of ${total}`;
+}
+
+function coverage({ coverage: probes, analysis }: Suite): Content {
+  const list = (status: string): Markup[] =>
+    probes.filter((probe) => probe.status === status).map(({ detail }) => html`<li>${message(detail)}</li>`);
+  const [missing, covered] = [list("missing"), list("covered")];
+  const caveat = analysis?.exact ? "" : " Some of these may be impossible, and are not yet set aside.";
+  return (
+    probes.length > 0 && [
+      html`<h4>Coverage</h4><p class="faint">A test should expect each outcome, each way of reaching no decision,
+        and each threshold exactly.${missing.length > 0 && caveat}</p>`,
+      missing.length > 0 &&
+        fold(`${missing.length} not covered`, html`<ul>${missing}</ul>`, missing.length <= MOST_OPEN),
+      covered.length > 0 && fold(`${covered.length} covered`, html`<ul>${covered}</ul>`),
+    ]
+  );
+}
+
+function answerOf(canonical: string, errorClass: string | undefined): Content {
+  const words = canonical ? describeDisposition(JSON.parse(canonical)) : errorClass && `the error ${errorClass}`;
+  return html`<bdi>${words}</bdi>`;
+}
+
+function rowLine(each: Row): Markup {
+  return row(
+    isFailing(each) ? badge("bad", "failed") : badge("good", "passed"),
+    html`<bdi>${each.id}</bdi>`,
+    answerOf(each.expected, each.expectedErrorClass),
+    isFailing(each) ? answerOf(each.actual, each.actualErrorClass) : html`<span class="faint">the same</span>`,
+  );
+}
+
+export function tests(suite: Suite): Content {
+  const { rows, summary, skipped } = suite;
+  if (summary.total === 0) return skipped && html`<h3>Tests</h3><p>${message(skipped)}.</p>`;
+  const ordered = [...rows.filter(isFailing), ...rows.filter((each) => !isFailing(each))].slice(0, MOST_ROWS);
+  const listing = [
+    table(["Result", "Test", "Expected", "Got"], ordered.map(rowLine)),
+    leftOut(summary.total, ordered.length, "test"),
+  ];
+  return [
+    html`<h3>Tests</h3>`,
+    fold(`${summary.passed} of ${count(summary.total, "test")} passed`, listing, rows.length <= MOST_OPEN),
+    coverage(suite),
+  ];
+}
