@@ -1,3 +1,5 @@
+import type { Shortfall } from "../../analysis/gates.ts";
+import type { Strength } from "../../analysis/strength/strength.ts";
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { describeProblem, ok, type Refusal, type Result } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
@@ -22,6 +24,10 @@ export interface PackTest extends PackIdentity, MatrixPaths, MatrixRun {
   readonly detail?: string | undefined;
   /** What is wrong with the pack or its matrices, each with its place. */
   readonly problems?: readonly Problem[] | undefined;
+  /** Under a coverage or strength flag: whether the analysis settled every probe and variant. */
+  readonly exact?: boolean | undefined;
+  readonly strength?: Strength | undefined;
+  readonly unmetRequirements?: readonly Shortfall["requirement"][];
 }
 
 export interface TestedPack {

@@ -7,6 +7,8 @@ import { type Summary, summarize } from "../../matrix/run.ts";
 import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { openProject } from "../../project/open.ts";
 import { type StrayFile, selectPacks } from "../../project/project.ts";
+import { gateFault, gateFields, hasGates } from "../analysis/gate-fields.ts";
+import type { GateMembers } from "../analysis/gates.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { CLAIM, type ProjectMembers, projectMembers } from "../envelope.ts";
 import { flag } from "../field.ts";
@@ -14,7 +16,7 @@ import { answer, defineOperation } from "../operation.ts";
 import { cancelled, selectionFields, selectRuns } from "../selection.ts";
 import { type PackTest, testPack } from "./test-one.ts";
 
-export interface PackTestReport extends ProjectMembers {
+export interface PackTestReport extends ProjectMembers, GateMembers {
   readonly status: "passed" | "mismatch" | "skipped";
   readonly experimental: true;
   readonly evaluatorSpecVersion: string;
@@ -56,14 +58,16 @@ export const operation = defineOperation({
     id: packIdField,
     ...selectionFields,
     requireMatrix: flag({ argv: "--require-matrix", tool: "require_matrix", help: "Fail a pack that has no matrix" }),
+    ...gateFields,
     config: configField,
   },
   async run(input, context) {
-    const project = openProject(context, input.config);
+    const project = gateFault(input) ?? openProject(context, input.config);
     if (!project.ok) return project;
     const entries = selectPacks(project.value, input.id);
     if (!entries.ok) return entries;
     const runs = selectRuns(entries.value, ({ matrices }) => matrices.length > 0, input);
+    const gates = hasGates(input) ? await import("../analysis/gates.ts") : undefined;
     const packs: PackTest[] = [];
     const notes: string[] = [];
     for (const { entry, select } of runs) {
@@ -71,7 +75,9 @@ export const operation = defineOperation({
       const options = { select, requireMatrix: input.requireMatrix, omitPassedRows: context.omitPassedRows };
       const tested = await testPack(project.value, entry, options);
       if (!tested.ok) return tested;
-      packs.push(tested.value.result);
+      const gated = gates?.applyGates(tested.value, input);
+      if (gated && !gated.ok) return gated;
+      packs.push(gated?.value ?? tested.value.result);
       notes.push(...tested.value.notes);
     }
     const { strayFiles } = project.value;
@@ -87,6 +93,7 @@ export const operation = defineOperation({
       label: "A rehearsal of the project's own expectations. It records nothing and authorizes nothing.",
       ...projectMembers(project.value),
       requireMatrix: input.requireMatrix || undefined,
+      ...gates?.gateMembers(input, packs),
       summary,
       packs,
       strayFiles: strayFiles.length > 0 ? strayFiles : undefined,

@@ -1,6 +1,7 @@
 import { count, sanitize } from "../../diagnostic/text.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
+import { describeStrength, gateBlocks } from "../analysis/gates.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";
@@ -48,7 +49,13 @@ function profileLines({ id, profile }: PackTest, view: View): string[] {
 function overviewRow(pack: PackTest, view: View): string[] {
   const { id, status, summary, coverage, detail, problems } = pack;
   const outcome = summary.total > 0 ? describeRows(summary) : problems ? "did not load" : sanitize(detail ?? "");
-  return [statusMark(status, view), sanitize(id), outcome, view.faint(describeCoverage(coverage))];
+  return [
+    statusMark(status, view),
+    sanitize(id),
+    outcome,
+    view.faint(describeCoverage(coverage)),
+    describeStrength(pack.strength),
+  ];
 }
 
 export const formats: Formats<PackTestReport> = {
@@ -57,6 +64,7 @@ export const formats: Formats<PackTestReport> = {
     page(
       ...strayFileBlocks(report.strayFiles, view),
       ...report.packs.flatMap((pack) => failureBlocks(pack, view)),
+      ...report.packs.flatMap((pack) => gateBlocks(pack, view)),
       ...report.packs.filter(({ status }) => status === "mismatch").map((pack) => profileLines(pack, view)),
       columns(report.packs.map((pack) => overviewRow(pack, view))),
       [summaryLine(report, view)],

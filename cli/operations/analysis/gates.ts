@@ -1,0 +1,76 @@
+import { coverageShortfalls, markUnreachable, strengthShortfalls } from "../../analysis/gates.ts";
+import {
+  firstFailing,
+  measureStrength,
+  planVariants,
+  type Strength,
+  type StrengthCounts,
+  skippedStrength,
+  tally,
+} from "../../analysis/strength/strength.ts";
+import { ok, type Result } from "../../diagnostic/result.ts";
+import { locator } from "../../json/locate.ts";
+import type { PackTest, TestedPack } from "../packs/test-one.ts";
+import { type GateInput, MOST_VARIANTS } from "./gate-fields.ts";
+
+export interface GateMembers {
+  readonly minCoverage?: number | undefined;
+  readonly requireBoundaries?: true | undefined;
+  readonly strength?:
+    | {
+        readonly label: string;
+        readonly maxVariants: number;
+        readonly failOnSurvivor?: true | undefined;
+        readonly summary: StrengthCounts;
+      }
+    | undefined;
+}
+
+/** It takes in the whole matrix, even where only some rows were selected to run. */
+function strengthOf(
+  { result, loaded, matrices }: TestedPack,
+  { maxVariants = MOST_VARIANTS }: GateInput,
+): Result<Strength> {
+  if (result.matrixPath === undefined) return ok(skippedStrength("the pack has no matrix"));
+  if (!loaded?.evaluator.ok) return ok(skippedStrength("the pack cannot be evaluated"));
+  const evaluator = loaded.evaluator.value;
+  const rows = matrices.flatMap((matrix) => matrix.rows);
+  if (result.status === "mismatch" || firstFailing(rows, evaluator))
+    return ok(skippedStrength("its rows must all pass first"));
+  const variants = planVariants(result.id, evaluator.pack, maxVariants);
+  return variants.ok ? ok(measureStrength(evaluator.pack, variants.value, rows, locator(loaded.source))) : variants;
+}
+
+/** A pack's result, with its unreachable probes marked, its strength, and the requirements that it misses. */
+export function applyGates(tested: TestedPack, input: GateInput): Result<PackTest> {
+  const { result, loaded } = tested;
+  const strength = input.strength ? strengthOf(tested, input) : undefined;
+  if (strength && !strength.ok) return strength;
+  if (result.matrixPath === undefined) return ok({ ...result, strength: strength?.value });
+  const proven =
+    loaded?.evaluator.ok && result.coverage ? markUnreachable(loaded.evaluator.value.pack, result.coverage) : undefined;
+  const shortfalls = [
+    ...coverageShortfalls(input, proven),
+    ...(strength ? strengthShortfalls(input, strength.value) : []),
+  ];
+  const exact = proven?.exact && !strength?.value.variants.some((variant) => variant.exact === false);
+  const gated = { ...result, coverage: proven?.coverage, exact, strength: strength?.value };
+  if (shortfalls.length === 0) return ok(gated);
+  const detail = [result.detail, ...shortfalls.map((shortfall) => shortfall.detail)].filter(Boolean).join("; ");
+  return ok({
+    ...gated,
+    status: "mismatch",
+    detail,
+    unmetRequirements: shortfalls.map(({ requirement }) => requirement),
+  });
+}
+
+export function gateMembers(input: GateInput, packs: readonly PackTest[]): GateMembers {
+  const { minCoverage, requireBoundaries, failOnSurvivor, maxVariants = MOST_VARIANTS } = input;
+  const label = "Small changes to each pack, run against its own rows. It measures the rows, not the policy.";
+  const summary = tally(packs.flatMap(({ strength }) => strength?.variants ?? []));
+  const strength = input.strength
+    ? { label, maxVariants, failOnSurvivor: failOnSurvivor || undefined, summary }
+    : undefined;
+  return { minCoverage, requireBoundaries: requireBoundaries || undefined, strength };
+}

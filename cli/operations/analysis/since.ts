@@ -1,0 +1,126 @@
+import { basename } from "node:path";
+import { describeProblem, EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { listed, quote } from "../../diagnostic/text.ts";
+import { sorted } from "../../json/order.ts";
+import { ID } from "../../json/shape.ts";
+import { readConfig } from "../../project/config.ts";
+import { CONFIG_NAME } from "../../project/open.ts";
+import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
+import { findPack, type Project } from "../../project/project.ts";
+import type { Context } from "../operation.ts";
+import { cancelled } from "../selection.ts";
+import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
+import { type Commit, openCommit } from "./commit.ts";
+import type { NamedPack } from "./named-pack.ts";
+
+export interface PackChange extends Change {
+  readonly id: string;
+  /** Of the file. A `changed` pack may still be equivalent. */
+  readonly change: "added" | "removed" | "changed" | "unchanged";
+}
+
+export interface ProjectChange {
+  readonly equivalent: boolean;
+  readonly exact: boolean;
+  readonly since: string;
+  readonly commit: string;
+  readonly packs: readonly PackChange[];
+}
+
+export interface SinceOptions extends ChangeOptions {
+  readonly since: string;
+  readonly id: string | undefined;
+  /** Whether the cases say which pack each is for. */
+  readonly casesNameTheirPack: boolean;
+}
+
+interface Versions {
+  readonly id: string;
+  readonly change: PackChange["change"];
+  readonly old: NamedPack | undefined;
+  readonly next: NamedPack | undefined;
+}
+
+/** The path of each pack by decision id, as the commit declares them or else as its file names do. */
+async function pathsAt(commit: Commit, project: Project): Promise<Result<Map<string, string>>> {
+  const config = await commit.read(basename(project.configPath) || CONFIG_NAME);
+  if (!config.ok) return config;
+  if (config.value) {
+    const declared = readConfig(config.value);
+    return declared.ok ? ok(new Map(declared.value.packs.map(({ id, path }) => [id, path]))) : declared;
+  }
+  const files = await commit.list("packs");
+  if (!files.ok) return files;
+  const paths = new Map(project.packs.map(({ id, path }) => [id, path]));
+  const claimed = new Set(paths.values());
+  for (const path of files.value) {
+    const id = /^packs\/(.*)\.pack\.json$/.exec(path)?.[1] ?? "";
+    if (ID.test(id) && !claimed.has(path)) paths.set(id, path);
+  }
+  return ok(paths);
+}
+
+async function versionsOf(
+  id: string,
+  project: Project,
+  commit: Commit,
+  oldPath: string | undefined,
+): Promise<Result<Versions>> {
+  const entry = project.packs.find((each) => each.id === id);
+  const loaded = entry && loadDeclaredPack(project, entry);
+  if (loaded && !loaded.ok) return loaded;
+  if (loaded && !loaded.value.evaluator.ok) return loaded.value.evaluator;
+  const source = oldPath === undefined ? undefined : await commit.read(oldPath);
+  if (source && !source.ok) return source;
+  const old = source?.value && { id, path: oldPath ?? "", loaded: loadPackOnce(source.value) };
+  const next = entry && loaded && { id, path: entry.path, loaded: loaded.value };
+  if (!old || !next) return ok({ id, old, next, change: old ? "removed" : "added" });
+  return ok({ id, old, next, change: sideOf(old).digest === sideOf(next).digest ? "unchanged" : "changed" });
+}
+
+async function changeOf({ id, change, old, next }: Versions, options: ChangeOptions): Promise<Result<PackChange>> {
+  const uncompared = { id, change, old: old && sideOf(old), new: next && sideOf(next), equivalent: false };
+  if (!old || !next) return ok({ ...uncompared, exact: true, transitions: [] });
+  const { evaluator } = old.loaded;
+  // The commit cannot be mended, so its faults must not keep the other packs from being compared.
+  if (!evaluator.ok)
+    return ok({ ...uncompared, exact: false, reason: describeProblem(evaluator.refusal), transitions: [] });
+  const compared = await changeBetween(old, next, options);
+  return compared.ok ? ok({ id, change, ...compared.value }) : compared;
+}
+
+/** Compares each pack of the project, as it is on disk, with the pack of the same decision id in a commit. */
+export async function changesSince(
+  project: Project,
+  options: SinceOptions,
+  context: Context,
+): Promise<Result<ProjectChange>> {
+  const { since, id, cases, casesNameTheirPack } = options;
+  const commit = await openCommit(project.folder.root, since, context);
+  if (!commit.ok) return commit;
+  const paths = await pathsAt(commit.value, project);
+  if (!paths.ok) return paths;
+  const wanted = id === undefined || paths.value.has(id) ? undefined : findPack(project, id);
+  if (wanted && !wanted.ok) return wanted;
+  const versions: Versions[] = [];
+  for (const each of id ? [id] : sorted(new Set([...project.packs.map((entry) => entry.id), ...paths.value.keys()]))) {
+    const both = await versionsOf(each, project, commit.value, paths.value.get(each));
+    if (!both.ok) return both;
+    if (both.value.old || both.value.next) versions.push(both.value);
+  }
+  const changed = versions.filter(({ change }) => change === "changed");
+  if (cases && !casesNameTheirPack && changed.length > 1) {
+    const message = `${listed(changed.map((each) => quote(each.id)))} have all changed, and the inputs are for one pack`;
+    return refuse("INVOCATION-COMPARE", EXIT.malformed, message, { hint: "choose it with --id" });
+  }
+  const packs: PackChange[] = [];
+  for (const each of versions) {
+    if (!(await context.proceed(packs.length, versions.length, each.id))) return cancelled();
+    const counted = each.change === "changed" || versions.length === 1;
+    const change = await changeOf(each, { ...options, cases: counted ? cases : undefined });
+    if (!change.ok) return change;
+    packs.push(change.value);
+  }
+  const [equivalent, exact] = [packs.every((pack) => pack.equivalent), packs.every((pack) => pack.exact)];
+  return ok({ equivalent, exact, since, commit: commit.value.hash, packs });
+}

@@ -1,0 +1,73 @@
+import { withoutEchoes } from "../../analysis/finding.ts";
+import { groupBy } from "../../analysis/group-by.ts";
+import { count, listed, sanitize } from "../../diagnostic/text.ts";
+import { describeDisposition } from "../../evaluate/words.ts";
+import type { AnalysisReport } from "../../operations/analysis/analyze.ts";
+import { failsOn, type GraphFindings, type PackFindings } from "../../operations/analysis/entries.ts";
+import type { Formats } from "../formats.ts";
+import { columns, indent, page } from "../layout.ts";
+import { problemLines } from "../problem.ts";
+import { strayFileBlocks } from "../rows.ts";
+import type { View } from "../view.ts";
+import { findingBlocks } from "./findings.ts";
+import { detailLines, witnessDetails } from "./witness.ts";
+
+type Entry = PackFindings | GraphFindings;
+
+function dispositionLines({ id, dispositions, exact }: PackFindings, view: View): string[] {
+  if (dispositions.length === 0) return [];
+  const lines = dispositions.flatMap(({ disposition, handoffTarget, witness }) => [
+    describeDisposition(disposition, handoffTarget),
+    ...indent(detailLines(witnessDetails(witness), view)),
+  ]);
+  return [view.strong(`${sanitize(id)} can end in${exact ? "" : " at least"}`), ...indent(lines)];
+}
+
+function verdict(entry: Entry): string {
+  if (entry.diagnostics) return "not analysed";
+  const kinds = groupBy(withoutEchoes(entry.findings), ({ kind }) => kind);
+  const found = Array.from(kinds, ([kind, { length }]) => `${length} ${kind}`).join(", ");
+  if (!entry.exact) return `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
+  if (!("dispositions" in entry))
+    return found || "proven: every edge is read, and every value expected of it can occur";
+  const absent = (["conflict", "gap", "dead-rule"] as const).filter((kind) => !kinds.has(kind));
+  const proven =
+    absent.length > 0 &&
+    `proven: no ${listed(
+      absent.map((kind) => kind.replace("-", " ")),
+      "or",
+    )}`;
+  return [found, proven].filter(Boolean).join("; ");
+}
+
+function overviewRow(entry: Entry, { failOn = [] }: AnalysisReport, view: View): string[] {
+  const doubtful = !entry.exact || entry.findings.some(({ severity }) => severity === "warning");
+  const mark =
+    entry.diagnostics || failsOn(failOn, entry) ? view.bad("FAIL") : doubtful ? view.warn("warn") : view.good("ok");
+  const size = "dispositions" in entry ? count(entry.dispositions.length, "disposition") : "graph";
+  return [mark, sanitize(entry.id), view.faint(entry.diagnostics ? "" : size), verdict(entry)];
+}
+
+function lastLine({ status, exact, packs, graphs, failOn = [] }: AnalysisReport, view: View): string {
+  if (status === "invalid") return view.bad("The analysis is incomplete, for the errors above.");
+  if (status === "failed") return view.bad(`Failed: not proven free of ${listed(failOn)}.`);
+  if (!exact) return view.warn("Not exact: what is listed is so, and there may be more.");
+  const subjects = [count(packs.length, "pack"), ...(graphs.length > 0 ? [count(graphs.length, "graph")] : [])];
+  const more = packs.length > 1 ? " Name one pack to see an input for each of its dispositions." : "";
+  return view.good(`Analysed ${listed(subjects)}, over all inputs.`) + view.faint(more);
+}
+
+export const formats: Formats<AnalysisReport> = {
+  human(report, view) {
+    const { packs, graphs, diagnostics = [], failOn } = report;
+    const entries = [...packs, ...graphs];
+    return page(
+      ...strayFileBlocks(report.strayFiles, view),
+      ...diagnostics.map((diagnostic) => problemLines(diagnostic, view)),
+      ...(packs.length === 1 ? packs.map((pack) => dispositionLines(pack, view)) : []),
+      ...entries.flatMap(({ id, findings }) => findingBlocks(id, findings, view, failOn)),
+      columns(entries.map((entry) => overviewRow(entry, report, view))),
+      [lastLine(report, view)],
+    );
+  },
+};

@@ -1,0 +1,42 @@
+import { type Finding, withoutEchoes } from "../../analysis/finding.ts";
+import { groupBy } from "../../analysis/group-by.ts";
+import { describeLocation } from "../../diagnostic/diagnostic.ts";
+import { count, sanitize } from "../../diagnostic/text.ts";
+import { indent } from "../layout.ts";
+import type { View } from "../view.ts";
+import { detailLines, witnessDetails } from "./witness.ts";
+
+const MOST_OF_A_KIND = 10;
+
+export function findingLines(
+  finding: Finding,
+  view: View,
+  label: "error" | Finding["severity"] = finding.severity,
+): string[] {
+  const { kind, message, location, pointer, when, witness } = finding;
+  const paint = { error: view.bad, warning: view.warn, note: view.accent }[label];
+  const place = location ? describeLocation(location) : pointer;
+  return [
+    `${view.strong(paint(`${label}[${kind}]:`))} ${view.strong(sanitize(message))}`,
+    ...indent(detailLines([["at", place], ["when", when], ...witnessDetails(witness)], view)),
+  ];
+}
+
+/** A block for each of the first findings of each kind. Those of the `errors` kinds are labelled so. */
+export function findingBlocks(
+  owner: string,
+  findings: readonly Finding[],
+  view: View,
+  errors: readonly string[] = [],
+): string[][] {
+  const shown = errors.includes("redundant-rule") ? findings : withoutEchoes(findings);
+  return [...groupBy(shown, ({ kind }) => kind)].flatMap(([kind, group]) => {
+    const rest = group.length - MOST_OF_A_KIND;
+    const more = `and ${count(rest, `more ${kind} finding`)} in ${sanitize(owner)}; see all with --format json`;
+    const label = errors.includes(kind) ? "error" : undefined;
+    return [
+      ...group.slice(0, MOST_OF_A_KIND).map((finding) => findingLines(finding, view, label)),
+      rest > 0 ? [more] : [],
+    ];
+  });
+}
