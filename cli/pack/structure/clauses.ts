@@ -10,7 +10,11 @@ import type { Shape } from "./shape.ts";
 
 const NO_PRIORITY = "rules have no priority: make their conditions exclusive, or let an exception override one";
 
-const onUnknown = choice(["ignore", "escalate"]);
+const onUnknown: Shape = {
+  ...choice(["ignore", "escalate"]),
+  advise: () =>
+    "say what a missing fact does: `escalate` leaves the case unresolved, and `ignore` decides without this",
+};
 const sourceRefs = list(refersTo("source"), { unique: true });
 const synonyms = { if: "when", condition: "when", conditions: "when", result: "outcome", sources: "sourceRefs" };
 

@@ -15,6 +15,7 @@ export const condition: Shape = named("condition", {
     if (form) form.check(value, path, walk);
     else walk.findings.add("CONDITION-SHAPE", path, () => shapeless(value));
   },
+  advise: () => 'a condition looks like {"op": "fact", "path": "/amount", "operator": "less-than", "value": "500"}',
   schema: (writer) => ({ oneOf: [...FORMS.values()].map((form) => form.schema(writer)) }),
 });
 

@@ -54,13 +54,15 @@ export function object(noun: string, rules: ObjectRules): Shape {
     part: "name",
   });
 
+  const advise = (): string =>
+    requiredNames.length > 0 ? `${noun} has ${listed(requiredNames.map(quote))}` : "write its members in braces";
+
   return {
+    advise,
     check(value, path, walk) {
-      if (!isObject(value)) {
-        const hint = requiredNames.length > 0 ? `${noun} has ${listed(requiredNames.map(quote))}` : undefined;
-        return wrongType("an object", value, path, walk, hint);
-      }
-      for (const name of requiredNames) if (!Object.hasOwn(value, name)) reportMissing(noun, name, path, walk);
+      if (!isObject(value)) return wrongType("an object", value, path, walk, advise());
+      for (const name of requiredNames)
+        if (!Object.hasOwn(value, name)) reportMissing(noun, name, path, walk, required[name]?.advise?.());
       for (const name of Object.keys(value)) {
         const shape = !since.has(name) || exists(name, walk.version) ? members.get(name) : undefined;
         if (shape) shape.check(value[name] as Json, child(path, name), walk);

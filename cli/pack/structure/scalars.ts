@@ -12,6 +12,7 @@ export const flag: Shape = {
     wrongType("true or false", value, path, walk, hint);
   },
   schema: () => ({ type: "boolean" }),
+  advise: () => "use true or false",
 };
 
 /** A string that meets every one of `rules`. */
@@ -67,12 +68,14 @@ export function suggestWord(typed: Json, words: readonly string[], synonyms: Syn
 
 /** `absent` says what to do in place of a word that Core does not have. */
 export function choice(words: readonly string[], synonyms?: Synonyms, absent?: ReadonlyMap<Json, string>): Shape {
+  const advise = (): string => `use ${listed(words.map(quote), "or")}`;
   return {
+    advise,
     check(value, path, { findings }) {
       if (typeof value === "string" && words.includes(value)) return;
       findings.add("ENUM", path, () => ({
         message: `${subject(path)} cannot be ${showValue(value)}`,
-        hint: absent?.get(value) ?? suggestWord(value, words, synonyms) ?? `use ${listed(words.map(quote), "or")}`,
+        hint: absent?.get(value) ?? suggestWord(value, words, synonyms) ?? advise(),
       }));
     },
     schema: () => ({ enum: words }),

@@ -28,18 +28,20 @@ export interface SchemaWriter extends Dialect {
 export interface Shape<T extends Json = Json> {
   check(value: T, path: Path, walk: Walk): void;
   schema(writer: SchemaWriter): JsonObject;
+  /** What to write where the value is missing. */
+  advise?(): string;
 }
 
 export const anything: Shape = { check() {}, schema: () => ({}) };
 
 export function named(name: string, shape: Shape): Shape {
-  return { check: shape.check, schema: (writer) => writer.define(name, () => shape.schema(writer)) };
+  return { ...shape, schema: (writer) => writer.define(name, () => shape.schema(writer)) };
 }
 
 export function wrongType(wanted: string, value: Json, path: Path, { findings }: Walk, hint?: string): void {
   findings.add("TYPE", path, () => ({
     message: `${subject(path)} must be ${wanted}, not ${describeType(typeOf(value))}`,
-    hint: value === null ? "to leave an optional member out, delete it" : hint,
+    hint: value === null ? "null does not stand for absent: give a value, or delete it if it is optional" : hint,
   }));
 }
 
