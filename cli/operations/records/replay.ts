@@ -3,14 +3,14 @@ import { replayTrail } from "../../audit/replay.ts";
 import { readTrail } from "../../audit/trail-file.ts";
 import { EXIT, ok, type Result } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
-import { GRAPH_BYTES, type Graph } from "../../graph/graph.ts";
-import { type Plan, planGraph } from "../../graph/plan.ts";
-import { readGraph } from "../../graph/read-graph.ts";
+import type { Graph } from "../../graph/graph.ts";
+import type { Plan } from "../../graph/plan.ts";
 import { openProject } from "../../project/open.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { Project } from "../../project/project.ts";
 import { supportedExtensionsField } from "../common-fields.ts";
 import { integer } from "../field.ts";
+import { loadDeclaredGraph, planIn } from "../graphs/files.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { sinceField, trailFields, withChosenTrail } from "./chosen-trail.ts";
 import { admitFor } from "./comparable.ts";
@@ -27,11 +27,10 @@ function todayOf(project: Project, supportedExtensions: readonly string[]): Resu
     packs.set(entry.id, loaded.value);
   }
   const graphs = new Map<string, { graph: Graph; plan: Result<Plan> }>();
-  for (const { id, path } of project.graphs) {
-    const source = project.folder.read(path, GRAPH_BYTES);
-    const graph = source.ok ? readGraph(source.value) : source;
+  for (const entry of project.graphs) {
+    const graph = loadDeclaredGraph(project, entry);
     if (!graph.ok) return graph;
-    graphs.set(id, { graph: graph.value, plan: planGraph(graph.value, [...packs.keys()]) });
+    graphs.set(entry.id, { graph: graph.value, plan: planIn(project, graph.value) });
   }
   // A plan names only declared packs.
   const load = (id: string): Result<LoadedPack> => ok(packs.get(id) as LoadedPack);
