@@ -39,7 +39,7 @@ function auditFolderFault(folder: Folder, dir: string): string | undefined {
   }
 }
 
-function auditCheck({ folder, config }: Project, dir: string): Check {
+export function auditCheck({ folder, config }: Project, dir: string): Check {
   const fault = auditFolderFault(folder, dir);
   return checked("audit-dir-inside-root", fault ? [fault] : [], () => ({
     code: "JPS-AUDIT-WRITE",
