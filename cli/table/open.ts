@@ -2,10 +2,10 @@ import { ok, type Result } from "../diagnostic/result.ts";
 import { listed, quote } from "../diagnostic/text.ts";
 import type { Source } from "../json/source.ts";
 import type { Pack } from "../pack/pack.ts";
-import { findHeader, noHeader } from "./header.ts";
+import { findHeader, HEADER_ROWS, noHeader } from "./header.ts";
 import { layOut } from "./layout.ts";
 import type { Names } from "./names.ts";
-import { type Origin, refuseTable, type SheetRow, startOf, textOf } from "./sheet.ts";
+import { columnLetters, type Origin, refuseTable, type SheetRow, startOf, textOf } from "./sheet.ts";
 import { Table } from "./table.ts";
 import { readWorkbook } from "./xlsx/workbook.ts";
 
@@ -19,7 +19,7 @@ export interface Opened {
 function isData(table: Table, row: SheetRow): boolean {
   const columns = [...table.layout.facts.values(), ...table.layout.evidence.values()];
   const filled = columns.filter((index) => textOf(row.cells[index]) !== "").length;
-  return filled > 1 && filled * 2 > columns.length && !table.shapeFault(row) && table.inputsOf(row).ok;
+  return filled > 1 && filled * 2 > columns.length && !table.shapes.screen(row).fault && table.inputsOf(row).ok;
 }
 
 export function openSheet(
@@ -41,7 +41,13 @@ export function openSheet(
       hint: `move row ${header.row} to the top`,
     });
   }
-  return ok({ table: new Table(origin, header, layout.value, packs), rows: rows.slice(at + 1) });
+  const [table, below] = [new Table(origin, header, layout.value, packs), rows.slice(at + 1)];
+  const isFilled = (index: number): boolean => below.slice(0, HEADER_ROWS).some(({ cells }) => cells[index]);
+  const unnamed = layout.value.headers.flatMap((name, index) =>
+    name === "" && isFilled(index) ? columnLetters(index) : [],
+  );
+  if (unnamed.length > 0) table.notes.push(`${origin.file}: ignored, as it has no header: column ${listed(unnamed)}`);
+  return ok({ table, rows: below });
 }
 
 /** Opens the one visible sheet that holds cases. Notes and look-up tables on other sheets are left alone. */

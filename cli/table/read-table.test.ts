@@ -32,6 +32,7 @@ describe("saved files", () => {
     ["titles", `Orders; March, "final"\nCity,Oslo\n,,,\n${CLEAN}`],
     ["blank rows", CLEAN.replaceAll("\n", "\n\n, ,,\n")],
     ["empty trailing columns", CLEAN.replaceAll("\n", ",,\n")],
+    ["a separator after each data row", CLEAN.replace(/(Zürich|Rome)/g, "$1,")],
     ["padding", CLEAN.replaceAll(",", " , ").replace("Rome", '"Rome" ')],
     ["quoted line breaks", CLEAN.replace("a,", '"a\r\n""1"", x",')],
     ["a bare quote", CLEAN.replace("a,", '5" pipe,')],
@@ -50,6 +51,7 @@ describe("saved files", () => {
     [CLEAN.replace("1200.50", "1,200.50"), "row 2: it has more cells than the header"],
     [CLEAN.replace("Zürich", '"Zürich'), "row 2: a quoted cell is not closed"],
     [CLEAN.replace("Zürich", '"Zürich').replace("Rome", '"Rome"'), "row 2: a quoted cell is not closed"],
+    ["total,city\n1,200.50,\n", "row 2: it has more cells than the header"],
     [CLEAN + CLEAN, "row 4: it repeats the header; 2 later rows are refused too"],
     [`c,3,no,Oslo\n${CLEAN}`, "row 1: it holds data, above the header"],
     ['{"cases": []}', "holds JSON"],
@@ -94,9 +96,10 @@ describe("columns", () => {
   });
 
   test("ignored columns and facts without one are named", () => {
-    expect(readTableInputs(fileOf("total,Notes,citty\n1,,"), [ORDERS]).value.notes).toEqual([
+    expect(readTableInputs(fileOf("total,,,Notes,citty\n1,,x,,"), [ORDERS]).value.notes).toEqual([
       "cases.csv: ignored, as the pack does not read it: `Notes` and `citty` (did you mean `city`?)",
       "cases.csv: no column, so unknown in every row: `/order/giftWrap` and `/buyer/city`",
+      "cases.csv: ignored, as it has no header: column C",
     ]);
   });
 

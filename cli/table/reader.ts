@@ -98,11 +98,12 @@ export class TableReader {
   }
 
   private release(table: Table, rows: readonly SheetRow[], last: boolean): Result<readonly TableRow[]> {
-    for (const row of rows) {
+    for (const unscreened of rows) {
+      const row = table.shapes.screen(unscreened);
       this.count++;
       this.waiting.push(row);
       // The cells of a misshapen row may be in the wrong columns, so they settle nothing.
-      if (table.shapeFault(row)) continue;
+      if (row.fault) continue;
       if (table.marks.survey(row)) this.waitUntil ??= this.size + this.lookahead;
       const index = table.marks.overturned();
       if (index === undefined) continue;

@@ -1,5 +1,5 @@
 import { type Failure, ok, type Result } from "../diagnostic/result.ts";
-import { count, quote } from "../diagnostic/text.ts";
+import { quote } from "../diagnostic/text.ts";
 import type { Inputs } from "../evaluate/admit.ts";
 import { tokensOf } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
@@ -9,6 +9,7 @@ import type { Pack } from "../pack/pack.ts";
 import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
 import type { Layout } from "./layout.ts";
 import { DecimalMarks } from "./marks.ts";
+import { RowShapes } from "./row-shape.ts";
 import { columnLetters, locateCell, type Origin, type Problem, refuseTable, type SheetRow, textOf } from "./sheet.ts";
 
 export interface TableRow {
@@ -42,6 +43,7 @@ export class Table {
   readonly origin: Origin;
   readonly header: SheetRow;
   readonly layout: Layout;
+  readonly shapes: RowShapes;
   readonly marks: DecimalMarks;
   /** For stderr, once. */
   readonly notes: string[];
@@ -67,7 +69,9 @@ export class Table {
         return index === undefined ? [] : { index, parents: [], name: id, read: readAvailability };
       }),
     }));
-    this.marks = new DecimalMarks(numeric, origin.separator);
+    this.shapes = new RowShapes(origin, header, layout.headers, numeric);
+    // A file of one column shows no separator.
+    this.marks = new DecimalMarks(numeric, header.cells.length > 1 ? origin.separator : undefined);
   }
 
   /** The text of a row's `id`, `origin` or `expect` cell. */
@@ -86,9 +90,11 @@ export class Table {
     return refuseTable("CELL", problem, locateCell(this.origin, row, index));
   }
 
+  /** `written` has been screened for its shape. */
   read(written: SheetRow): TableRow {
     const id = this.own(written, "id") || String(written.line);
-    return { id, written, inputs: this.shapeFault(written) ?? this.idFault(written, id) ?? this.inputsOf(written) };
+    const misshapen = written.fault && this.refuseRow(written, written.fault);
+    return { id, written, inputs: misshapen ?? this.idFault(written, id) ?? this.inputsOf(written) };
   }
 
   inputsOf(row: SheetRow): Result<readonly Inputs[]> {
@@ -111,21 +117,6 @@ export class Table {
       place(root, column, value);
     }
     return undefined;
-  }
-
-  shapeFault(row: SheetRow): Failure | undefined {
-    if (row.fault) return this.refuseRow(row, row.fault);
-    const { headers } = this.layout;
-    const filled = row.cells.findLastIndex((cell) => cell !== undefined && cell !== "") + 1;
-    if (filled > headers.length) {
-      const message = `it has more cells than the header: ${count(filled, "cell")} for ${count(headers.length, "column")}`;
-      const hint = this.origin.separator
-        ? `quote any cell that holds ${quote(this.origin.separator)}`
-        : "name the column";
-      return this.refuseRow(row, { message, hint }, headers.length);
-    }
-    const isHeader = headers.every((header, index) => header === textOf(row.cells[index]));
-    return isHeader ? this.refuseRow(row, { message: "it repeats the header", hint: "remove it" }) : undefined;
   }
 
   private idFault(row: SheetRow, id: string): Failure | undefined {

@@ -55,6 +55,12 @@ test.each([
   ['<c t="s"><v>3</v></c>', CODE, "damaged"],
 ])("%s is refused", (cell, pack, cause) => expect(valueIn(cell, pack)).toContain(cause));
 
+test("a formula's 0 is not a result if the writer left the computing to the reader", () => {
+  const cell = "<c><f>1000+249</f><v>0</v></c>";
+  expect(valueIn(cell, AMOUNT, { properties: '<calcPr fullCalcOnLoad="1"/>' })).toContain("no saved result");
+  expect(valueIn(cell, AMOUNT)).toBe("0");
+});
+
 test("the 1904 date system is honoured", () => {
   expect(valueIn('<c s="1"><v>43890</v></c>', DAY, { properties: '<workbookPr date1904="1"/>' })).toBe("2024-03-01");
 });

@@ -77,9 +77,12 @@ function readSheets(archive: Archive): Sheet[] {
   const relations = relationsOf(archive, main);
   const visible: { name: string; part: string }[] = [];
   let dateSystem: DateSystem = 1900;
+  let isUncomputed = false;
   walkPart(archive, main, {
     open(name, attribute) {
-      if (name === "workbookPr" && ["1", "true"].includes(attribute("date1904") ?? "")) dateSystem = 1904;
+      const isSet = (flag: string): boolean => ["1", "true"].includes(attribute(flag) ?? "");
+      if (name === "calcPr") isUncomputed = isSet("fullCalcOnLoad");
+      if (name === "workbookPr" && isSet("date1904")) dateSystem = 1904;
       if (name !== "sheet" || (attribute("state") ?? "visible") !== "visible") return;
       const relation = relations.get(attribute("id") ?? "");
       if (relation === undefined) throw damaged("one of its sheets is missing");
@@ -95,7 +98,7 @@ function readSheets(archive: Archive): Sheet[] {
       richText("si", (text) => strings.push(text)),
     );
   const formats = styles ? readFormats(archive, styles) : [];
-  const book: Book = { archive, strings, formats, dateSystem, room: MOST_CELLS };
+  const book: Book = { archive, strings, formats, dateSystem, isUncomputed, room: MOST_CELLS };
   return visible.map(({ name, part }) => ({ name, rows: readWorksheet(book, part) }));
 }
 

@@ -10,6 +10,8 @@ export interface Book {
   readonly strings: readonly string[];
   readonly formats: readonly Format[];
   readonly dateSystem: DateSystem;
+  /** The writer did not compute its formulas, and may have saved 0 in place of each result. */
+  readonly isUncomputed: boolean;
   /** Cells that may still be laid out. A few bytes can name a cell in column XFD, or merge a million rows. */
   room: number;
 }
@@ -53,9 +55,8 @@ interface Written {
 }
 
 function cellOf({ type, style, value, formula }: Written, book: Book): Cell {
-  if (formula !== undefined && (value === undefined || (value === "" && type !== "str"))) {
-    return { kind: "formula", text: `=${formula}` };
-  }
+  const isStandIn = value === "" ? type !== "str" || book.isUncomputed : value === "0" && book.isUncomputed;
+  if (formula !== undefined && (value === undefined || isStandIn)) return { kind: "formula", text: `=${formula}` };
   if (!value) return "";
   if (type === "n") return storedNumber(value.trim(), book.formats[style] ?? "number", book.dateSystem);
   if (type === "b") return value === "1" || value === "true" ? "TRUE" : "FALSE";

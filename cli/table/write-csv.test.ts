@@ -1,0 +1,17 @@
+import { expect, test } from "bun:test";
+import { csvCell } from "./write-csv.ts";
+
+test.each([
+  ["item-1", "item-1"],
+  ["", ""],
+  ["-40.5", "-40.5"],
+  ["-$1,200", '"-$1,200"'],
+  ['say "hi"\nthen', '"say ""hi""\nthen"'],
+  ["=A1", "'=A1"],
+  [" +A1", "' +A1"],
+  ["-2+3", "'-2+3"],
+  ["@SUM(A1,B1)", `"'@SUM(A1,B1)"`],
+  ["＝A1", "'＝A1"],
+  ["\tx", `"'\tx"`],
+  ["a;=A1", '"a;=A1"'],
+])("%j is written as %j", (text, cell) => expect(csvCell(text)).toBe(cell));
