@@ -1,0 +1,134 @@
+import { didYouMean } from "../../diagnostic/nearest.ts";
+import { EXIT, type ExitCode, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
+import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
+import type { Decision, Disposition } from "../../evaluate/disposition.ts";
+import type { Pack } from "../../pack/pack.ts";
+import { sha256Hex } from "../../project/digest.ts";
+import type { ChosenPack } from "../packs/chosen-pack.ts";
+
+/** No member holds a fact's or an evidence's value. */
+export interface FailingItem {
+  readonly line?: number | undefined;
+  readonly id?: string | undefined;
+  readonly kind: Disposition["kind"] | "error";
+  readonly outcomeId?: string | undefined;
+  readonly exitCode?: ExitCode;
+}
+
+export interface GateInput {
+  readonly covers: "pack" | "facts" | "evidence" | "batch";
+  readonly path?: string | undefined;
+  readonly packIdRef?: string | undefined;
+  readonly sha256?: string | undefined;
+  readonly readToEnd?: boolean;
+}
+
+export interface GateSummary {
+  readonly gateSummaryVersion: "1";
+  readonly command: string;
+  readonly verdict: "pass" | "fail" | "error";
+  readonly exitCode: ExitCode;
+  readonly runExitCode: ExitCode;
+  readonly allowedOutcomes: readonly string[];
+  readonly packId?: string | undefined;
+  readonly packVersion?: string | undefined;
+  readonly items: number;
+  readonly decisions: number;
+  readonly inputs: readonly GateInput[];
+  readonly failing: readonly FailingItem[];
+  readonly failingTruncated?: true | undefined;
+}
+
+/** Bounds the memory of a batch of any length. */
+const MOST_LISTED = 100_000;
+const GATE_EXIT = { pass: 0, fail: 1, error: 2 } as const;
+
+export interface GateOptions {
+  readonly allowed: readonly string[];
+  readonly allowEmpty: boolean;
+  /** Whether a summary will be written, for which the inputs must be hashed. */
+  readonly isSummarized: boolean;
+  /** The pack as the command line names it. */
+  readonly pack: Pick<GateInput, "path" | "packIdRef">;
+}
+
+export function badGate(message: string, hint?: string): Failure {
+  return refuse("INVOCATION-REQUIRE-OUTCOME", EXIT.malformed, message, { hint });
+}
+
+/** Watches a run's results, and passes only if each is an allowed outcome. */
+export class Gate {
+  readonly isSummarized: boolean;
+  failed = 0;
+  private readonly allowed: readonly string[];
+  private readonly options: GateOptions;
+  private readonly inputs: GateInput[] = [];
+  private readonly failing: FailingItem[] = [];
+  private pack: Pack | undefined;
+  private items = 0;
+  private decisions = 0;
+  private undecided = false;
+
+  constructor(options: GateOptions) {
+    [this.options, this.allowed, this.isSummarized] = [options, options.allowed, options.isSummarized];
+  }
+
+  /** What is wrong with the list itself. */
+  listFault(): Failure | undefined {
+    if (this.allowed.includes("")) return badGate("--require-outcome holds a blank outcome", "write it as a,b");
+    const repeated = this.allowed.find((id, index) => this.allowed.indexOf(id) < index);
+    return repeated === undefined ? undefined : badGate(`--require-outcome lists ${quote(repeated)} twice`);
+  }
+
+  /** Ties the gate to its pack, which must declare every allowed outcome. */
+  admit({ loaded }: ChosenPack): Failure | undefined {
+    this.cover({
+      covers: "pack",
+      ...this.options.pack,
+      sha256: loaded.ok ? sha256Hex(loaded.value.source.bytes) : undefined,
+    });
+    // A bad pack is the run's to report.
+    if (!loaded.ok || !loaded.value.evaluator.ok) return undefined;
+    const { pack } = loaded.value.evaluator.value;
+    this.pack = pack;
+    const declared = pack.outcomes.map(({ id }) => id);
+    const stray = this.allowed.find((id) => !declared.includes(id));
+    if (stray === undefined) return undefined;
+    const hint = didYouMean(stray, declared) ?? `it declares ${abbreviate(listed(declared.map(quote)), 200)}`;
+    return badGate(`--require-outcome lists ${quote(stray)}, which is not an outcome of the pack`, hint);
+  }
+
+  cover(input: GateInput): void {
+    this.inputs.push(input);
+  }
+
+  add(decision: Result<Pick<Decision, "disposition">>, line?: number, id?: string): void {
+    this.items++;
+    if (decision.ok) this.decisions++;
+    const { kind = "error", outcomeId } = decision.ok ? decision.value.disposition : {};
+    if (outcomeId !== undefined && this.allowed.includes(outcomeId)) return;
+    this.undecided ||= kind === "error" || kind === "unresolved";
+    if (++this.failed > MOST_LISTED) return;
+    this.failing.push({ line, id, kind, outcomeId, ...(!decision.ok && { exitCode: decision.refusal.exit }) });
+  }
+
+  summary(command: string, runExitCode: ExitCode): GateSummary {
+    const broken = runExitCode !== EXIT.ok || this.undecided || (this.decisions === 0 && !this.options.allowEmpty);
+    const verdict = broken ? "error" : this.failed > 0 ? "fail" : "pass";
+    return {
+      gateSummaryVersion: "1",
+      command,
+      verdict,
+      exitCode: GATE_EXIT[verdict],
+      runExitCode,
+      allowedOutcomes: this.allowed,
+      packId: this.pack?.id,
+      packVersion: this.pack?.version,
+      items: this.items,
+      decisions: this.decisions,
+      inputs: this.inputs,
+      failing: this.failing,
+      failingTruncated: this.failed > MOST_LISTED || undefined,
+    };
+  }
+}

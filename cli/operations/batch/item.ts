@@ -1,0 +1,46 @@
+import type { Failure, Result } from "../../diagnostic/result.ts";
+import type { Inputs, Offered } from "../../evaluate/admit.ts";
+import type { TypeWarning } from "../../evaluate/comparable.ts";
+import type { Decision } from "../../evaluate/disposition.ts";
+import type { EvaluationReport } from "../packs/evaluation-report.ts";
+
+/** A line's facts and evidence as they were spelled, not yet admitted. */
+export interface Documents {
+  readonly offeredFacts: Offered;
+  readonly offeredEvidence: Offered | undefined;
+}
+
+/** One line of JSON Lines, or one row of a spreadsheet. */
+export interface Item {
+  readonly line: number;
+  readonly id: string | undefined;
+  readonly inputs: Result<Inputs | Documents>;
+  /** A row's cells, one for each of the batch's `columns`. */
+  readonly cells?: readonly string[];
+}
+
+/** What is known of a batch before its first item. */
+export interface Heading {
+  /** A spreadsheet's own columns, without `id`. */
+  readonly columns: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** Turns a batch's bytes into items as they arrive. A refusal of the call itself stops the batch. */
+export interface ItemReader {
+  push(chunk: Uint8Array, last: boolean): Result<readonly Item[]>;
+  heading(): Heading;
+}
+
+export interface Settled {
+  readonly item: Item;
+  readonly decision: Result<Omit<Decision, "canonical"> | EvaluationReport>;
+  readonly warnings?: readonly TypeWarning[] | undefined;
+  /** The payload of evaluating the item alone, if that was asked for. */
+  readonly report?: EvaluationReport;
+}
+
+/** The same refusal, placed at its item. */
+export function onLine({ refusal }: Failure, file: string, line: number): Failure {
+  return { ok: false, refusal: { ...refusal, location: { file, line, column: 1 } } };
+}

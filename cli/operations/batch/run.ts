@@ -1,0 +1,110 @@
+import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
+import { count } from "../../diagnostic/text.ts";
+import { extensionFault } from "../../evaluate/evaluator.ts";
+import type { Context } from "../operation.ts";
+import { choosePack, type PackChoice } from "../packs/chosen-pack.ts";
+import { openDecider } from "../records/decider.ts";
+import { chooseReader } from "./choose-reader.ts";
+import type { Gate } from "./gate.ts";
+import { type Heading, type ItemReader, onLine, type Settled } from "./item.ts";
+import { Settler } from "./settler.ts";
+import { type BatchSource, openSource, type ReadSome } from "./source.ts";
+
+export interface Batch extends PackChoice {
+  /** `-` is stdin. */
+  readonly path: string;
+  readonly readStdin: ReadSome;
+  readonly maxItems: number | undefined;
+  readonly rehearsal: boolean;
+  readonly supportedExtensions: readonly string[];
+  readonly gate: Gate | undefined;
+}
+
+/** Takes a batch's results in order, as they become ready. */
+export interface Receiver {
+  readonly wantsReports: boolean;
+  /** Called once, before any result. */
+  begin(heading: Heading): void;
+  take(group: readonly Settled[]): void;
+}
+
+interface Stream {
+  readonly source: BatchSource;
+  readonly reader: ItemReader;
+  /** What has been read from the source already. */
+  readonly head: Uint8Array;
+}
+
+function drain(
+  { source, reader, head }: Stream,
+  settler: Settler,
+  batch: Batch,
+  receiver: Receiver,
+): Failure | undefined {
+  const { gate, maxItems = Number.POSITIVE_INFINITY } = batch;
+  const release = (group: readonly Settled[]): void => {
+    if (gate) for (const { decision, item } of group) gate.add(decision, item.line, item.id);
+    receiver.take(group);
+  };
+  let taken = 0;
+  for (let chunk = head; ; ) {
+    const last = chunk.length === 0;
+    const items = reader.push(chunk, last);
+    if (!items.ok) return items;
+    if (taken === 0 && (items.value.length > 0 || last)) receiver.begin(reader.heading());
+    const surplus = items.value[maxItems - taken];
+    const unrecorded = settler.settle(surplus ? items.value.slice(0, maxItems - taken) : items.value, release);
+    if (unrecorded) return unrecorded;
+    if (surplus) {
+      const message = `the batch has more than ${count(maxItems, "item")}, and the rest were not decided`;
+      return onLine(
+        refuse("RESOURCE-BATCH-ITEMS", EXIT.io, message, { hint: "raise --max-items" }),
+        source.name,
+        surplus.line,
+      );
+    }
+    taken += items.value.length;
+    if (last) return undefined;
+    const next = source.read();
+    if (!next.ok) return next;
+    chunk = next.value;
+  }
+}
+
+/** Decides every item of a batch. A failure is what stopped it; a bad item is only a result. */
+export async function runBatch(
+  batch: Batch,
+  context: Context<"audit">,
+  receiver: Receiver,
+): Promise<Failure | undefined> {
+  const { path, gate, rehearsal, supportedExtensions } = batch;
+  const chosen = choosePack(batch, context);
+  if (!chosen.ok) return chosen;
+  const objection = gate?.admit(chosen.value);
+  if (objection) return objection;
+  const decider = await openDecider(context, chosen.value, { rehearsal, supportedExtensions });
+  if (!decider.ok) return decider;
+  const { pack } = decider.value.evaluator;
+  const unsupported = extensionFault(pack, supportedExtensions);
+  if (unsupported) return unsupported;
+
+  const { project } = chosen.value;
+  const isRecorded = project?.audit !== undefined && !rehearsal;
+  const inFull = receiver.wantsReports || isRecorded || project?.requireComparableFacts === true;
+  const opened = await openSource(path, {
+    cwd: context.cwd,
+    readStdin: batch.readStdin,
+    hashed: gate?.isSummarized === true,
+  });
+  if (!opened.ok) return opened;
+  const source = opened.value;
+  try {
+    const start = await chooseReader(source, pack, isRecorded);
+    if (!start.ok) return start;
+    const settler = new Settler(decider.value, { file: source.name, supportedExtensions, inFull });
+    return drain({ source, ...start.value }, settler, batch, receiver);
+  } finally {
+    source.close();
+    gate?.cover({ covers: "batch", path, sha256: source.sha256, readToEnd: source.sha256 !== undefined });
+  }
+}

@@ -1,0 +1,37 @@
+import { ok } from "../../diagnostic/result.ts";
+import type { Pack } from "../../pack/pack.ts";
+import { findSeparator } from "../../table/header.ts";
+import { Names } from "../../table/names.ts";
+import { TableReader } from "../../table/reader.ts";
+import { textOf } from "../../table/sheet.ts";
+import type { TableRow } from "../../table/table.ts";
+import type { Item, ItemReader } from "./item.ts";
+
+export function hasHeader(text: string, pack: Pack): boolean {
+  return findSeparator(`${text.replace(/\r\n?/g, "\n")}\n`, new Names([pack])) !== undefined;
+}
+
+export function sheetReader(file: string, pack: Pack): ItemReader {
+  const reader = new TableReader(file, [pack]);
+  // The output has an `id` column already, and a second one would make it unreadable as a spreadsheet.
+  const withoutId = <T>(cells: readonly T[]): T[] => cells.filter((_, at) => at !== reader.table?.layout.own.get("id"));
+  const headers = (): readonly string[] => reader.table?.layout.headers ?? [];
+  const toItem = ({ id, written, inputs }: TableRow): Item => ({
+    line: written.line,
+    id,
+    inputs: inputs.ok ? ok(inputs.value[0] ?? { facts: {}, evidence: undefined }) : inputs,
+    cells: withoutId(headers().map((_, at) => textOf(written.cells[at]))),
+  });
+  return {
+    heading() {
+      const unchecked = reader.table?.layout.own.has("expect")
+        ? [`${file}: a batch does not check the \`expect\` column`]
+        : [];
+      return { columns: withoutId(headers()), notes: [...(reader.table?.notes ?? []), ...unchecked] };
+    },
+    push(chunk, last) {
+      const rows = reader.push(chunk, last);
+      return rows.ok ? ok(rows.value.map(toItem)) : rows;
+    },
+  };
+}

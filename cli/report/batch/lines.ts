@@ -1,0 +1,49 @@
+import { EXIT } from "../../diagnostic/result.ts";
+import { sanitize } from "../../diagnostic/text.ts";
+import type { Disposition } from "../../evaluate/disposition.ts";
+import { stringify } from "../../json/stringify.ts";
+import type { Settled } from "../../operations/batch/item.ts";
+import { payloadOf, type RefusalReport, refusalReport } from "../../operations/envelope.ts";
+import type { EvaluationReport } from "../../operations/packs/evaluation-report.ts";
+import { csvCell } from "../../table/write-csv.ts";
+
+/** A format that gives each item one line. */
+export interface LineFormat {
+  header(columns: readonly string[]): string;
+  line(settled: Settled): string;
+}
+
+export function jsonLines(command: string): LineFormat {
+  return {
+    header: () => "",
+    line({ item: { line, id }, decision, report }) {
+      const result: EvaluationReport | RefusalReport | undefined = decision.ok
+        ? report
+        : refusalReport(decision.refusal);
+      const exitCode = decision.ok ? EXIT.ok : decision.refusal.exit;
+      return `${stringify({ line, id, exitCode, result: result && payloadOf(command, result) })}\n`;
+    },
+  };
+}
+
+/** A pipe gets the exact text. A terminal gets nothing that it would act on. */
+export function csvLines(isTerminal: boolean): LineFormat {
+  const cell = isTerminal ? (text: string): string => csvCell(sanitize(text)) : csvCell;
+  const more = (cells: readonly string[]): string => cells.map((text) => `,${cell(text)}`).join("");
+  const written = new Map<Disposition, string>();
+  const describe = (disposition: Disposition): string => {
+    const { kind, outcomeId = "", reasons, handoff } = disposition;
+    const text = more([kind, outcomeId, reasons.join("+"), handoff.state]);
+    written.set(disposition, text);
+    return text;
+  };
+  return {
+    header: (columns) => `id,kind,outcome,reasons,handoff${more(columns)}\n`,
+    line({ item: { line, id, cells }, decision }) {
+      const result = decision.ok
+        ? (written.get(decision.value.disposition) ?? describe(decision.value.disposition))
+        : `,error,,${decision.refusal.code},`;
+      return `${id === undefined ? line : cell(id)}${result}${cells ? more(cells) : ""}\n`;
+    },
+  };
+}

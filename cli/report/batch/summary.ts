@@ -1,0 +1,47 @@
+import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
+import { describeDisposition } from "../../evaluate/words.ts";
+import type { Tally } from "../../operations/batch/tally.ts";
+import { columns, page } from "../layout.ts";
+import { problemLines } from "../problem.ts";
+import type { View } from "../view.ts";
+
+/** The refused items and the facts of a type that can never match, which CSV has no room for. */
+export function problemBlocks({ refusals, refused, mistyped }: Tally, view: View): string[][] {
+  const unshown = refused - refusals.length;
+  return [
+    ...refusals.map((refusal) => problemLines(refusal, view)),
+    unshown > 0 ? [`and ${count(unshown, "more refused item")}; --format json gives each one's cause`] : [],
+    ...Array.from(mistyped.values(), ({ warning: { message, hint }, line, items }) => {
+      const where = items === 1 ? `on line ${line}` : `in ${count(items, "item")}, the first on line ${line}`;
+      return problemLines({ message: `${message}, ${where}`, hint }, view, "warning");
+    }),
+  ];
+}
+
+export function renderSummary(tally: Tally, view: View): string {
+  const { items, refused, shares } = tally;
+  const digits = (amount: number): string => count(amount, "", "").trimEnd();
+  const figures = (amount: number): string[] => [
+    digits(amount).padStart(digits(items).length),
+    view.faint(`${((100 * amount) / items).toFixed(1)}%`.padStart(6)),
+  ];
+  const rows = shares.map(({ disposition, handoffTarget, examples, items: amount }) => {
+    const words = describeDisposition(disposition, handoffTarget);
+    const named = [
+      ...examples.map((name) => sanitize(abbreviate(name, 24))),
+      ...(amount > examples.length ? ["…"] : []),
+    ];
+    return [
+      ...figures(amount),
+      disposition.kind === "outcome" ? view.strong(words) : view.warn(words),
+      view.faint(named.join(", ")),
+    ];
+  });
+  const decided = shares.reduce((sum, share) => sum + (share.disposition.kind === "outcome" ? share.items : 0), 0);
+  const total = `${count(items, "item")}: ${digits(decided)} with an outcome, ${digits(items - decided - refused)} without, ${digits(refused)} refused`;
+  return page(
+    ...problemBlocks(tally, view),
+    columns([...rows, ...(refused > 0 ? [[...figures(refused), view.bad("refused")]] : [])]),
+    [total, ...(items > 0 ? [view.faint("--format csv or --format json gives each item's result")] : [])],
+  );
+}
