@@ -2,4 +2,7 @@ import type { Sections } from "./argv/command.ts";
 import { operationCommands } from "./argv/commands.ts";
 
 /** Every command of the executable. */
-export const commands: Sections = [...operationCommands];
+export const commands: Sections = [
+  ...operationCommands,
+  ["Agents", { mcp: { load: async () => (await import("./mcp/command.ts")).command } }],
+];

@@ -16,6 +16,8 @@ export interface Field<T> {
   readonly tool?: Spelling<T> | undefined;
   readonly absent: T;
   readonly required?: boolean;
+  /** Whether it is a JSON document, which MCP takes as text or as a value. */
+  readonly isDocument?: boolean;
   /** Whether a repeated flag accumulates. Otherwise the last wins. */
   readonly repeats?: boolean;
   /** The code for a bad or missing value, if not `INVOCATION-ARGUMENTS`. */
@@ -122,5 +124,5 @@ export function document(declaration: Declaration): Field<DocumentRef | undefine
       text: typeof given === "string" ? given : stringify(given),
     })),
   );
-  return field<DocumentRef | undefined>(declaration, onArgv, onTool, undefined);
+  return { ...field<DocumentRef | undefined>(declaration, onArgv, onTool, undefined), isDocument: true };
 }

@@ -1,0 +1,60 @@
+import {
+  ProtocolError,
+  type ReadResourceResult,
+  type Resource,
+  ResourceNotFoundError,
+  type ResourceTemplateType,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { describeProblem } from "../diagnostic/result.ts";
+import { quotePath } from "../diagnostic/text.ts";
+import { findProject } from "../project/open.ts";
+import { readArguments } from "./arguments.ts";
+import { contextFor, type Door, toolNamed } from "./call.ts";
+import { RPC } from "./transport/message.ts";
+
+const mimeType = "application/json";
+
+/** Each kind is read through its tool, so a resource obeys the same rules. */
+const KINDS = [
+  { noun: "pack", folder: "packs", tool: "get_pack", argument: "pack_id" },
+  { noun: "graph", folder: "graphs", tool: "experimental_get_graph", argument: "graph_id" },
+] as const;
+
+export const TEMPLATES: ResourceTemplateType[] = KINDS.map(({ noun, folder }) => ({
+  uriTemplate: `jpack://${folder}/{id}`,
+  name: noun,
+  description: `One of the project's ${folder}, exactly as it is written`,
+  mimeType,
+}));
+
+export function listResources(door: Door): Resource[] {
+  const project = findProject(door);
+  if (!project.ok) throw new ProtocolError(RPC.internal, describeProblem(project.refusal));
+  return KINDS.flatMap(({ noun, folder }) =>
+    (project.value?.[folder] ?? []).map(({ id, description }) => ({
+      uri: `jpack://${folder}/${id}`,
+      name: id,
+      title: `${id} (${noun})`,
+      description,
+      mimeType,
+    })),
+  );
+}
+
+export async function readResource(door: Door, uri: string, request: ServerContext): Promise<ReadResourceResult> {
+  const [, folder, id = ""] = /^jpack:\/\/([a-z]+)\/(.+)$/.exec(uri) ?? [];
+  const kind = KINDS.find((candidate) => candidate.folder === folder);
+  if (kind === undefined) {
+    const forms = TEMPLATES.map(({ uriTemplate }) => uriTemplate).join(" or ");
+    throw new ResourceNotFoundError(uri, `there is no resource ${quotePath(uri)} (write ${forms})`);
+  }
+  const tool = await toolNamed(kind.tool);
+  const input = readArguments(tool, { [kind.argument]: id });
+  const read = input.ok ? await tool.operation.run(input.value, contextFor(door, tool, request)) : input;
+  if (read.ok) return { contents: [{ uri, mimeType, text: read.value.document ?? "" }] };
+  const problem = describeProblem(read.refusal);
+  throw read.refusal.code.startsWith("JPS-PROJECT-UNKNOWN-")
+    ? new ResourceNotFoundError(uri, problem)
+    : new ProtocolError(RPC.internal, problem);
+}

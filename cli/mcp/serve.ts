@@ -1,0 +1,63 @@
+import type { Readable } from "node:stream";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { OutputError, type Terminal } from "../argv/terminal.ts";
+import { EXIT, type ExitCode } from "../diagnostic/result.ts";
+import { sanitize } from "../diagnostic/text.ts";
+import { READING } from "./limits.ts";
+import { Queue } from "./queue.ts";
+import { makeServer } from "./server.ts";
+import { listen } from "./transport/listen.ts";
+import { LineTransport } from "./transport/transport.ts";
+
+export interface Serving {
+  /** Resolves when the input has ended or `stop` was called, and all that had started is answered. */
+  readonly done: Promise<ExitCode>;
+  /** Starts nothing more, and lets the running call finish. A second time, cancels it unless it is a decision. */
+  stop(): void;
+}
+
+export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
+  let exit: ExitCode = EXIT.ok;
+  let stopping = false;
+
+  function log(line: string): void {
+    try {
+      stderr.write(`jpack mcp: ${sanitize(line)}\n`);
+    } catch {
+      // A client need not keep stderr open.
+    }
+  }
+
+  function stop(): void {
+    if (stopping) queue.cancelRunning();
+    stopping = true;
+    queue.halt();
+    input.destroy();
+  }
+
+  function write(line: string): void {
+    try {
+      if (exit === EXIT.ok) stdout.write(line);
+    } catch (error) {
+      if (!(error instanceof OutputError)) throw error;
+      // Nobody would hear of a further decision, so none is made.
+      exit = EXIT.io;
+      log(`cannot write the output: ${error.message}`);
+      stop();
+      queue.cancelRunning();
+    }
+  }
+
+  const transport = new LineTransport(write);
+  const queue = new Queue(transport, input);
+  const connection = serveStdio(() => makeServer({ cwd, env, queue, log }), { transport });
+
+  async function run(): Promise<ExitCode> {
+    await listen(input, READING, (inbound, bytes) => queue.push(inbound, bytes));
+    await queue.drained();
+    await connection.close();
+    return exit;
+  }
+
+  return { done: run(), stop };
+}
