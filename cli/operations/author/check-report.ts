@@ -1,10 +1,25 @@
+import type { FindingKind } from "../../analysis/finding.ts";
 import type { Exactness } from "../../analysis/logic/budget.ts";
+import { describeProblem } from "../../diagnostic/result.ts";
 import type { GraphRowResult } from "../../graph/judge.ts";
 import type { ProbeResult } from "../../matrix/coverage.ts";
 import type { RowResult } from "../../matrix/judge.ts";
 import type { Summary } from "../../matrix/run.ts";
+import type { Project } from "../../project/project.ts";
 import type { ProjectMembers } from "../envelope.ts";
+import type { EntryLocator } from "../packs/validate-pack.ts";
 import type { CheckFinding } from "./finding.ts";
+
+/** What the parts of one run share. */
+export interface Checking {
+  readonly project: Project;
+  readonly failOn: readonly FindingKind[];
+  readonly supportedExtensions: readonly string[];
+  readonly omitPassedRows: boolean;
+  readonly locate: EntryLocator;
+  /** Remarks for stderr, which any part may add to. */
+  readonly notes: string[];
+}
 
 export interface Step {
   readonly name: "validation" | "pack-tests" | "graph-tests" | "lock" | "lint" | "analysis";
@@ -34,4 +49,14 @@ export interface CheckReport extends ProjectMembers {
   readonly findings: readonly CheckFinding[];
   readonly packs: readonly Checked<RowResult>[];
   readonly graphs: readonly Checked<GraphRowResult>[];
+}
+
+/** Several steps read the same file, and a fault that they all meet is told once. */
+export function concluded<Row>(
+  { id, path }: Pick<Checked<Row>, "id" | "path">,
+  found: Omit<Checked<Row>, "id" | "path" | "status">,
+): Checked<Row> {
+  const findings = [...new Map(found.findings.map((finding) => [describeProblem(finding), finding])).values()];
+  const failed = found.summary.mismatched > 0 || findings.some(({ severity }) => severity === "error");
+  return { id, path, status: failed ? "failed" : "passed", ...found, findings };
 }

@@ -1,5 +1,6 @@
 import type { Finding, FindingKind } from "../../analysis/finding.ts";
 import type { Location } from "../../diagnostic/diagnostic.ts";
+import type { RowResult } from "../../matrix/judge.ts";
 import type { Project } from "../../project/project.ts";
 
 export type CheckKind = FindingKind | "invalid" | "stray-file" | "lock-drift" | "lint" | "untested" | "not-exact";
@@ -15,6 +16,7 @@ export interface CheckFinding extends Partial<Pick<Finding, "pointer" | "rules" 
 }
 
 type Cause = Pick<CheckFinding, "code" | "message" | "hint" | "location">;
+type Graded = Pick<CheckFinding, "severity">;
 
 /** `fallback` places a cause that has no place of its own. */
 export function errorOf(kind: CheckKind, { code, message, hint, location }: Cause, fallback?: Location): CheckFinding {
@@ -30,4 +32,25 @@ export function strayFindings(project: Project): CheckFinding[] {
   return project.strayFiles.map(({ path, detail }) =>
     errorOf("stray-file", { message: detail }, startOf(project, path)),
   );
+}
+
+export function gravestFirst<T extends Graded>(items: readonly T[]): T[] {
+  return ["error", "warning", "note"].flatMap((wanted) => items.filter(({ severity }) => severity === wanted));
+}
+
+export function severities(findings: readonly Graded[]): Record<"errors" | "warnings" | "notes", number> {
+  const of = (wanted: Graded["severity"]): number => findings.filter(({ severity }) => severity === wanted).length;
+  return { errors: of("error"), warnings: of("warning"), notes: of("note") };
+}
+
+/** The failing rows that have something to add to `findings`. A broken pack fails all of its rows for one reason. */
+export function tellingRows<R extends Pick<RowResult, "status" | "actual" | "actualErrorClass" | "detail">>(
+  rows: readonly R[],
+  findings: readonly { readonly kind: string; readonly message: string }[],
+): R[] {
+  const causes = findings.filter(({ kind }) => kind === "invalid");
+  const isEcho = ({ actual, actualErrorClass, detail }: R): boolean =>
+    actual === "" &&
+    causes.some(({ message }) => actualErrorClass === "pack-not-conformant" || detail?.includes(message));
+  return rows.filter((row) => row.status === "mismatch" && !isEcho(row));
 }

@@ -3,4 +3,5 @@ import type { FormatTable } from "../formats.ts";
 
 export const authorFormats: FormatTable<typeof authorOperations> = {
   init: () => import("./init.ts"),
+  check: () => import("./check.ts"),
 };

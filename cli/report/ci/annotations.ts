@@ -1,10 +1,11 @@
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { abbreviate } from "../../diagnostic/text.ts";
 import { stringify } from "../../json/stringify.ts";
+import { gravestFirst } from "../../operations/author/finding.ts";
 import { explanationLines } from "../explanation.ts";
 import { nodeLines } from "../graphs/test.ts";
 import { viewFor } from "../view.ts";
-import { type Finding, isFailing, type Kind, type Results, type Row, type Suite } from "./results.ts";
+import { type Finding, failuresOf, type Kind, type Results, type Row, type Suite } from "./results.ts";
 
 /** A finding or a failing row as plain text. Nothing in it is escaped yet. */
 export interface Annotation {
@@ -43,11 +44,11 @@ export function findingAnnotation(finding: Finding, suite?: Suite): Annotation {
 }
 
 /** Errors come first, since services show only the first few. */
-export function annotationsOf({ findings, suites }: Results): Annotation[] {
-  const all = [
+export function annotationsOf(results: Results): Annotation[] {
+  const { findings, suites } = results;
+  return gravestFirst([
     ...findings.map((finding) => findingAnnotation(finding)),
     ...suites.flatMap((suite) => suite.findings.map((finding) => findingAnnotation(finding, suite))),
-    ...suites.flatMap((suite) => suite.rows.filter(isFailing).map((row) => rowAnnotation(row, suite))),
-  ];
-  return ["error", "warning", "note"].flatMap((wanted) => all.filter(({ severity }) => severity === wanted));
+    ...suites.flatMap((suite) => failuresOf(suite, results).map((row) => rowAnnotation(row, suite))),
+  ]);
 }

@@ -1,3 +1,4 @@
+import type { Location } from "../../diagnostic/diagnostic.ts";
 import type { Refusal } from "../../diagnostic/result.ts";
 import type { ProbeResult } from "../../matrix/coverage.ts";
 import type { CheckReport } from "../../operations/author/check-report.ts";
@@ -12,14 +13,30 @@ function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {
   return coverage.filter((probe) => probe.reachable !== false);
 }
 
+/** What `--require-matrix` and the coverage and strength flags found. */
+function gateFindings(pack: PackTest, location: Location): Finding[] {
+  const { status, summary, problems, unmetRequirements, strength, detail: message = "" } = pack;
+  const untested = status === "mismatch" && summary.total === 0 && !problems;
+  const kind = unmetRequirements ? "unmet-requirement" : untested ? "untested" : undefined;
+  const survivors = (strength?.variants ?? []).filter((variant) => variant.status === "survived");
+  return [
+    ...(kind ? [{ kind, severity: "error", message, location } as const] : []),
+    ...survivors.map(
+      ({ change, witness, location: place }): Finding => ({
+        kind: "surviving-variant",
+        severity: "warning",
+        message: `no row notices if ${change}`,
+        location: place ?? location,
+        ...(witness && { witness }),
+      }),
+    ),
+  ];
+}
+
 function testedSuite(kind: Suite["kind"], tested: PackTest | GraphTest, project: Project): Suite {
   const { id, path, status, summary, rows = [], problems = [], detail } = tested;
   const location = startOf(project, path);
-  const findings: Finding[] = problems.map((problem) => errorOf("invalid", problem, location));
-  if (status === "mismatch" && findings.length === 0 && summary.mismatched === 0) {
-    const message = detail ?? `the ${kind} failed`;
-    findings.push({ kind: summary.total === 0 ? "untested" : "run-failed", severity: "error", message, location });
-  }
+  const findings = problems.map((problem) => errorOf("invalid", problem, location));
   const skipped = status === "skipped" ? (detail ?? "no row ran") : undefined;
   return { kind, id, path, location, summary, rows, coverage: reachable(tested.coverage), findings, skipped };
 }
@@ -42,7 +59,10 @@ function testResults(
 }
 
 export function packResults(report: PackTestReport, project: Project): Results {
-  const suites = report.packs.map((pack) => testedSuite("pack", pack, project));
+  const suites = report.packs.map((pack) => {
+    const suite = testedSuite("pack", pack, project);
+    return { ...suite, findings: [...suite.findings, ...gateFindings(pack, suite.location)] };
+  });
   return testResults("test-packs", report, suites, project);
 }
 

@@ -5,12 +5,12 @@ import type { GraphRowResult } from "../../graph/judge.ts";
 import type { ProbeResult } from "../../matrix/coverage.ts";
 import { type Summary, summarize } from "../../matrix/run.ts";
 import type { Step } from "../../operations/author/check-report.ts";
-import type { CheckFinding, CheckKind } from "../../operations/author/finding.ts";
+import { type CheckFinding, type CheckKind, severities, tellingRows } from "../../operations/author/finding.ts";
 
 /** A pack's row is a graph's row that has no nodes. */
 export type Row = GraphRowResult;
 
-export type Kind = CheckKind | "failing-row" | "run-failed";
+export type Kind = CheckKind | "failing-row" | "run-failed" | "unmet-requirement" | "surviving-variant";
 
 export interface Finding extends Omit<CheckFinding, "kind"> {
   readonly kind: Kind;
@@ -54,13 +54,21 @@ export interface Tally extends Summary {
 
 export function tally(suites: readonly Suite[], others: readonly Finding[] = []): Tally {
   const findings = [...others, ...suites.flatMap((suite) => suite.findings)];
-  const of = (wanted: Finding["severity"]): number => findings.filter(({ severity }) => severity === wanted).length;
-  const rows = summarize(suites.map(({ summary }) => summary));
-  return { ...rows, errors: of("error"), warnings: of("warning"), notes: of("note") };
+  return { ...summarize(suites.map(({ summary }) => summary)), ...severities(findings) };
 }
 
 export function describeTally({ passed, mismatched, errors, warnings }: Tally): string {
   return `${count(passed, "row")} passed, ${mismatched} failed, ${count(errors, "error")}, ${count(warnings, "warning")}`;
+}
+
+/** The failing rows of a suite that are worth a report each. */
+export function failuresOf({ rows }: Suite, { suites }: Results): Row[] {
+  return rows.some(isFailing)
+    ? tellingRows(
+        rows,
+        suites.flatMap(({ findings }) => findings),
+      )
+    : [];
 }
 
 export function isFailing({ status }: Row): boolean {
@@ -71,6 +79,8 @@ export function isFailing({ status }: Row): boolean {
 export const TITLES: Readonly<Record<Kind, string>> = {
   "failing-row": "A test gets another answer than it expects",
   "run-failed": "The run failed",
+  "unmet-requirement": "The tests are not as thorough as required",
+  "surviving-variant": "No test notices a change",
   invalid: "A file is invalid or cannot be read",
   "stray-file": "A file belongs to no pack or graph",
   "lock-drift": "The project differs from its lock",

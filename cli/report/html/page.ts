@@ -25,7 +25,7 @@ function tiles({ suites, findings, steps }: Results): Content {
     counted("good", passed, "test", "passed"),
     counted("bad", mismatched, "test", "failed"),
     counted("bad", errors, "error"),
-    steps && counted("warn", warnings, "warning"),
+    (steps || warnings > 0) && counted("warn", warnings, "warning"),
     total > 0 && tile("plain", `${Math.floor((100 * covered) / total)}%`, "coverage"),
   ]}</div>`;
 }
@@ -76,7 +76,7 @@ export function htmlPage(results: Results, project: Project | undefined): string
     ${project ? tiles(results) : html`<p>The run could not start, so nothing was tested.</p>`}${stepList(results)}
     ${findingCards(findings, "project")}
     ${subjects.length > 0 && html`<nav>${table(heads, subjects.map(overviewRow), "overview")}</nav>`}
-    ${subjects.map(sectionOf)}
+    ${subjects.map((subject) => sectionOf(subject, results))}
     <footer class="faint">Made by ${TOOL.name} ${TOOL.version}. Tests show that the packs do what their authors expect,
     not that the policy is right. This page is a view of the packs, and only their files can be evaluated.</footer>
     </main></body></html>\n`.text;

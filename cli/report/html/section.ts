@@ -1,5 +1,6 @@
 import { count } from "../../diagnostic/text.ts";
-import { type Finding, isFailing, type Suite, tally } from "../ci/results.ts";
+import { gravestFirst } from "../../operations/author/finding.ts";
+import { type Finding, failuresOf, type Results, type Row, type Suite, tally } from "../ci/results.ts";
 import { failedRowCard, findingCard, leftOut } from "./findings.ts";
 import { flow } from "./graph-picture.ts";
 import { labelsOf } from "./labels.ts";
@@ -31,18 +32,13 @@ function cards(all: number, shown: readonly Markup[], noun: string): Content {
   ];
 }
 
-function gravestFirst(findings: readonly Finding[]): Finding[] {
-  return ["error", "warning", "note"].flatMap((wanted) => findings.filter(({ severity }) => severity === wanted));
-}
-
 export function findingCards(findings: readonly Finding[], section: string): Content {
   const shown = findings.slice(0, MOST_CARDS);
   const placed = shown.map((each, index) => html`<div id="${section}.finding.${index}">${findingCard(each)}</div>`);
   return cards(findings.length, placed, "finding");
 }
 
-function attention(suite: Suite, findings: readonly Finding[], section: string): Content {
-  const failed = suite.rows.filter(isFailing);
+function attention(suite: Suite, failed: readonly Row[], findings: readonly Finding[], section: string): Content {
   const proven =
     suite.kind === "pack" && suite.analysis?.exact && !findings.some(({ pointer }) => pointer !== undefined);
   return [
@@ -53,7 +49,7 @@ function attention(suite: Suite, findings: readonly Finding[], section: string):
   ];
 }
 
-export function sectionOf(subject: Subject): Markup {
+export function sectionOf(subject: Subject, results: Results): Markup {
   const { kind, id, path, suite, pack, plan, document } = subject;
   const section = anchor(kind, id);
   const findings = gravestFirst(suite?.findings ?? []);
@@ -64,7 +60,7 @@ export function sectionOf(subject: Subject): Markup {
     <p class="faint">${kind === "pack" ? "Pack" : "Graph"} ${code(id)}${version && `, version ${version}`}, in <bdi>${path}</bdi></p>
     ${pack && html`<p class="question">${prose(pack.decision.question)}</p>`}
     ${description && html`<p>${prose(description)}</p>`}${pack && labelsOf(document)}
-    ${suite && attention(suite, findings, section)}
+    ${suite && attention(suite, failuresOf(suite, results), findings, section)}
     ${pack && html`<h3>The policy</h3>${policy({ pack, document, section, findings: findings.slice(0, MOST_CARDS) })}`}
     ${plan && html`<h3>The flow</h3>${flow(plan)}`}
     ${suite && tests(suite)}

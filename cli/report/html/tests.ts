@@ -17,11 +17,11 @@ export function coverageBar(suite: Suite): Content {
   return html`<span class="bar"><span style="width:${Math.floor((100 * covered) / total)}%"></span></span> ${covered} of ${total}`;
 }
 
-function coverage({ coverage: probes, analysis }: Suite): Content {
+function coverage({ kind, coverage: probes, analysis }: Suite): Content {
   const list = (status: string): Markup[] =>
     probes.filter((probe) => probe.status === status).map(({ detail }) => html`<li>${message(detail)}</li>`);
   const [missing, covered] = [list("missing"), list("covered")];
-  const caveat = analysis?.exact ? "" : " Some of these may be impossible, and are not yet set aside.";
+  const caveat = kind === "pack" && analysis?.exact ? "" : " Some of those not covered may be impossible.";
   return (
     probes.length > 0 && [
       html`<h4>Coverage</h4><p class="faint">A test should expect each outcome, each way of reaching no decision,
