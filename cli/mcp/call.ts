@@ -7,7 +7,7 @@ import type { Context } from "../operations/operation.ts";
 import { permitFor, type Write } from "../project/permit.ts";
 import { readArguments } from "./arguments.ts";
 import type { Queue } from "./queue.ts";
-import { commandOf, plainError, resultOf } from "./result.ts";
+import { commandOf, plainError, resultOf, type ToolResult } from "./result.ts";
 import { DECIDING_TOOL, loadTools, type ServedTool, TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
 import { RPC } from "./transport/message.ts";
 
@@ -57,7 +57,7 @@ export function contextFor(door: Door, tool: ServedTool, request: ServerContext,
   };
 }
 
-export async function callTool(door: Door, name: string, request: ServerContext): Promise<CallToolResult> {
+async function runTool(door: Door, name: string, request: ServerContext): Promise<ToolResult> {
   const tool = await toolNamed(name);
   const input = readArguments(tool, door.queue.running?.arguments);
   if (!input.ok) return resultOf(tool, input);
@@ -73,4 +73,10 @@ export async function callTool(door: Door, name: string, request: ServerContext)
     door.log(`${name}: ${error instanceof Error ? error.stack?.replace(/\n\s*/g, " | ") : String(error)}`);
     return plainError(`jpack has a fault, and gave no answer: ${sanitize(String(error))}`);
   }
+}
+
+export async function callTool(door: Door, name: string, request: ServerContext): Promise<CallToolResult> {
+  const { text, isError, payload } = await runTool(door, name, request);
+  if (door.queue.running) door.queue.running.structuredContent = payload;
+  return { content: [{ type: "text", text }], isError };
 }

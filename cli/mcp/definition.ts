@@ -31,8 +31,9 @@ function jsonSchemaOf(schema: v.GenericSchema): JsonSchema {
 }
 
 function argumentSchema({ schema, field }: Argument): JsonSchema {
-  if (!field.isDocument) return { ...portable(jsonSchemaOf(schema)), description: field.help };
-  const description = `${field.help}. Send the JSON itself or its text in a string, never a file name.`;
+  const help = field.toolHelp ?? field.help;
+  if (!field.isDocument) return { ...portable(jsonSchemaOf(schema)), description: help };
+  const description = `${help}. Send the JSON itself or its text in a string, never a file name.`;
   return { anyOf: [{ type: "string" }, { type: "object", additionalProperties: true }], description };
 }
 

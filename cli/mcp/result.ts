@@ -1,4 +1,3 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
 import { describeProblem, type Refusal, type Result } from "../diagnostic/result.ts";
 import { count, describeSize } from "../diagnostic/text.ts";
 import { stringify } from "../json/stringify.ts";
@@ -15,15 +14,18 @@ export function commandOf({ name, command }: ServedTool): string {
   return command ?? `mcp ${name}`;
 }
 
-function toolResult(text: string, isError: boolean, payload?: object): CallToolResult {
-  return { content: [{ type: "text", text }], ...(payload && { structuredContent: payload }), isError };
+export interface ToolResult {
+  readonly text: string;
+  readonly isError: boolean;
+  /** The payload, as JSON text. */
+  readonly payload?: string | undefined;
 }
 
-export function plainError(message: string): CallToolResult {
-  return toolResult(message, true);
+export function plainError(message: string): ToolResult {
+  return { text: message, isError: true };
 }
 
-function refused(tool: ServedTool, refusal: Refusal): CallToolResult {
+function refused(tool: ServedTool, refusal: Refusal): ToolResult {
   const { code, evaluationError: error, causes = [] } = refusal;
   const coded = tool.name === DECIDING_TOOL && (error !== undefined || CODED.test(code));
   const labels = [error && `class ${error.class}, phase ${error.phase}`, coded && `code ${code}`].filter(Boolean);
@@ -32,21 +34,21 @@ function refused(tool: ServedTool, refusal: Refusal): CallToolResult {
     ...causes.slice(0, MOST_CAUSES).map((cause) => `- ${describeProblem(cause)}`),
     ...(causes.length > MOST_CAUSES ? [`- and ${count(causes.length - MOST_CAUSES, "other")}`] : []),
   ];
-  return toolResult(lines.join("\n"), true, coded ? payloadOf(commandOf(tool), refusalReport(refusal)) : undefined);
+  const payload = coded ? stringify(payloadOf(commandOf(tool), refusalReport(refusal))) : undefined;
+  return { text: lines.join("\n"), isError: true, payload };
 }
 
 /** A mismatch or an invalid pack is an answer like any other. Only a refusal is an error. */
-export function resultOf(tool: ServedTool, result: Result<Answer>): CallToolResult {
+export function resultOf(tool: ServedTool, result: Result<Answer>): ToolResult {
   if (!result.ok) return refused(tool, result.refusal);
   const { report, document } = result.value;
-  const payload = payloadOf(commandOf(tool), report);
-  if (document !== undefined) return toolResult(document, false, payload);
-  const text = stringify(payload);
+  const payload = stringify(payloadOf(commandOf(tool), report));
+  if (document !== undefined) return { text: document, isError: false, payload };
   // A decision may be on record by now, so it is answered whatever its size.
-  if (tool.name !== DECIDING_TOOL && Buffer.byteLength(text) > REPORT_BYTES) {
+  if (tool.name !== DECIDING_TOOL && Buffer.byteLength(payload) > REPORT_BYTES) {
     const hint = "ask about one pack or graph at a time, or use the command line";
     return plainError(`the report is larger than ${describeSize(REPORT_BYTES)} (${hint})`);
   }
-  const escaped = text.replace(/[<>&]/g, (character) => MARKUP[character] ?? character);
-  return toolResult(escaped, false, payload);
+  const text = payload.replace(/[<>&]/g, (character) => MARKUP[character] ?? character);
+  return { text, isError: false, payload };
 }

@@ -4,6 +4,7 @@ import { OutputError, type Terminal } from "../argv/terminal.ts";
 import { EXIT, type ExitCode } from "../diagnostic/result.ts";
 import { sanitize } from "../diagnostic/text.ts";
 import { READING } from "./limits.ts";
+import { withCheckedParams } from "./params.ts";
 import { Queue } from "./queue.ts";
 import { makeServer } from "./server.ts";
 import { listen } from "./transport/listen.ts";
@@ -53,7 +54,7 @@ export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): 
   const connection = serveStdio(() => makeServer({ cwd, env, queue, log }), { transport });
 
   async function run(): Promise<ExitCode> {
-    await listen(input, READING, (inbound, bytes) => queue.push(inbound, bytes));
+    await listen(input, READING, (inbound, bytes) => queue.push(withCheckedParams(inbound), bytes));
     await queue.drained();
     await connection.close();
     return exit;

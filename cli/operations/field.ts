@@ -10,6 +10,8 @@ export interface Spelling<T> {
 /** One input of an operation. A door that has no spelling for it passes `absent`. */
 export interface Field<T> {
   readonly help: string;
+  /** What an agent is told, if `help` speaks of files or flags. */
+  readonly toolHelp?: string | undefined;
   /** A cac declaration: `--id <id>`, `--rehearsal`, `<file>`, `[pack]` or `<...files>`. */
   readonly argv?: Spelling<T> | undefined;
   /** An MCP argument. */
@@ -31,6 +33,7 @@ export interface Declaration {
   readonly argv?: string;
   readonly tool?: string;
   readonly help: string;
+  readonly toolHelp?: string;
   readonly code?: string;
 }
 
@@ -38,13 +41,14 @@ type Schema<T> = v.GenericSchema<unknown, T>;
 
 /** A field of any type. `onArgv` is given a string, a Boolean for a bare flag, or strings if it repeats. */
 export function field<T>(
-  { argv, tool, help, code }: Declaration,
+  { argv, tool, help, toolHelp, code }: Declaration,
   onArgv: Schema<T>,
   onTool: Schema<T>,
   absent: T,
 ): Field<T> {
   return {
     help,
+    toolHelp,
     argv: argv === undefined ? undefined : { name: argv, schema: onArgv },
     tool: tool === undefined ? undefined : { name: tool, schema: onTool },
     absent,

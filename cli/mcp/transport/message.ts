@@ -83,7 +83,7 @@ function readCall(method: string, given: Json | Flawed | undefined, limits: Json
 }
 
 function readEnvelope(members: readonly Member[], { json, responses }: Reading): Inbound | undefined {
-  const ids = members.filter(([name]) => foldCase(name) === "id");
+  const ids = members.filter(([name]) => name.length === 2 && foldCase(name) === "id");
   if (ids.some(([name, value]) => name === "id" && !isId(value)))
     return fault(RPC.request, "`id` must be a string or an integer");
   const envelope = new Map(members);

@@ -16,6 +16,8 @@ export interface Pending extends Call {
   readonly id: Id;
   /** Set it to have the answer dropped. */
   silent: boolean;
+  /** JSON text to go into the result as this member, which spares serializing a large value twice. */
+  structuredContent?: string | undefined;
   /** Resolves once it is answered, or cancelled through `accept`. */
   readonly settled: Promise<void>;
 }
@@ -82,8 +84,11 @@ export class LineTransport implements Transport {
     const request = this.open.get(alias);
     try {
       if (request === undefined || request.silent) return;
-      const answer = "result" in message ? { result: this.withOwnSubscription(message.result) } : message;
-      this.emit({ jsonrpc: "2.0", ...answer, id: request.id });
+      if ("error" in message) return this.emit({ jsonrpc: "2.0", id: request.id, error: message.error });
+      const { id, structuredContent: structured } = request;
+      const result = stringify(this.withOwnSubscription(message.result));
+      const whole = structured ? `${result.slice(0, -1)},"structuredContent":${structured}}` : result;
+      this.write(`{"jsonrpc":"2.0","id":${stringify(id)},"result":${whole}}\n`);
     } finally {
       this.settle(alias);
     }
