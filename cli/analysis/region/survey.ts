@@ -8,8 +8,8 @@ import { type Box, positionsIn, type Region } from "./box.ts";
 /** Putting regions into words has a budget of its own, so that it can never cost a proof. */
 export const WORDING_BUDGET = 60_000_000;
 const REGION_BUDGET = 10_000_000;
-/** More than this is no longer read. */
-const [MOST_ALTERNATIVES, MOST_TERMS] = [4, 8];
+/** Alternatives of one region, and dimensions of one alternative. More would no longer be read. */
+const [MOST_ALTERNATIVES, MOST_TERMS] = [9, 6];
 
 /** Measures the set of inputs for which one claim holds. */
 class Survey {
@@ -53,13 +53,11 @@ class Survey {
     for (const claim of this.claimsOf(this.bounds)) search.demand([claim]);
     const near = witness ? this.dimensions.map((each) => space.is(each, positionsOf(witness)(each))) : [];
     const outside: Claim[] = [];
-    let terms = 0;
     while (search.finds([this.claim, ...outside], near)) {
       if (this.alternatives.length === MOST_ALTERNATIVES) return false;
       const point = new Map(this.dimensions.map((dimension) => [dimension, [search.position(dimension.choice)]]));
-      const box = this.widen(point, MOST_TERMS - terms);
+      const box = this.widen(point);
       if (!box) return false;
-      terms += box.size;
       this.alternatives.push(box);
       outside.push(not(space.circuit.all(this.claimsOf(box))));
     }
@@ -70,8 +68,8 @@ class Survey {
     return Array.from(box, ([{ choice }, positions]) => this.space.circuit.among(choice, positions));
   }
 
-  /** Grows a box inside the region until it can grow no more, unless that leaves it more than `most` dimensions. */
-  private widen(box: Map<Dimension, readonly number[]>, most: number): Box | undefined {
+  /** Grows a box inside the region until it can grow no more, unless that leaves it too many dimensions. */
+  private widen(box: Map<Dimension, readonly number[]>): Box | undefined {
     const { search, space } = this;
     const claims = new Map(Array.from(box, ([each, positions]) => [each, space.circuit.among(each.choice, positions)]));
     const escapes = (free: Dimension, ...more: Claim[]): boolean =>
@@ -79,7 +77,7 @@ class Survey {
     let needed = 0;
     for (const dimension of this.dimensions.toReversed()) {
       if (!escapes(dimension)) for (const map of [box, claims]) map.delete(dimension);
-      else if (++needed > most) return undefined;
+      else if (++needed > MOST_TERMS) return undefined;
     }
     for (const dimension of box.keys()) {
       const safe = positionsIn(this.bounds, dimension).filter((at) => !escapes(dimension, space.is(dimension, at)));

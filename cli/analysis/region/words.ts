@@ -1,92 +1,66 @@
-import { abbreviate, count, listed } from "../../diagnostic/text.ts";
-import { NOT_DECIMAL } from "../../evaluate/thresholds.ts";
-import { describePath } from "../../evaluate/words.ts";
-import { showValue } from "../../json/stringify.ts";
-import type { ValueClass } from "../space/classes.ts";
-import type { Dimension, FactDimension } from "../space/space.ts";
+import { count } from "../../diagnostic/text.ts";
 import type { Box, Region } from "./box.ts";
+import { termOf } from "./terms.ts";
 
-const [MOST_VALUES, MOST_BOUNDS] = [6, 12];
-const STATES = ["present", "absent", "unknown"];
+/** More than this is no longer read. */
+const [MOST_BOUNDS, MOST_PHRASES, MOST_EXAMPLES] = [12, 10, 2];
 
-/** Ways for one dimension to be right, each a list of things that must all hold. */
-type Term = readonly (readonly string[])[];
+/** Phrases that must all hold. */
+type Way = readonly string[];
 
-function values(classes: readonly ValueClass[]): string {
-  const all = classes.flatMap(({ operands }) => operands);
-  const shown = all.slice(0, MOST_VALUES).map(showValue).join(", ");
-  if (all.length === 1) return shown;
-  return `one of ${shown}${all.length > MOST_VALUES ? ` (or ${all.length - MOST_VALUES} more)` : ""}`;
-}
-
-/** What holds of the decimals from rank `from` to rank `to`. */
-function span(name: string, thresholds: readonly string[], from: number, to: number): string[] {
-  const at = (rank: number): string => abbreviate(thresholds[rank >> 1] ?? "");
-  if (from === to && from % 2 === 1) return [`${name} = ${at(from)}`];
-  const low = from === 0 ? [] : [from % 2 === 1 ? `${name} >= ${at(from)}` : `${name} > ${at(from - 1)}`];
-  const high = to === 2 * thresholds.length ? [] : [`${name} ${to % 2 === 1 ? "<=" : "<"} ${at(to)}`];
-  return low.length + high.length === 0 ? [`${name} is a decimal string`] : [...low, ...high];
-}
-
-function factTerm({ path, classes: { list, thresholds } }: FactDimension, positions: readonly number[]): Term {
-  const name = describePath(path);
-  const chosen = new Set(positions.map((position) => list[position]));
-  const operands = list.filter(({ kind }) => kind === "operand");
-  const left = operands.filter((each) => !chosen.has(each));
-  const ranks = new Set(list.filter((each) => each.kind === "decimal" && chosen.has(each)).map(({ rank }) => rank));
-  const [missing, other] = [chosen.has(list[0]), chosen.has(list.at(-1))];
-  const is = (...states: (string | false)[]): string => `${name} is ${states.filter(Boolean).join(" or ")}`;
-  const unless = (excluded: readonly ValueClass[]): string[] =>
-    excluded.length > 0 ? [is(`not ${values(excluded)}`)] : [];
-
-  if (other && ranks.size === (thresholds.length > 0 ? 2 * thresholds.length + 1 : 0)) {
-    return [[left.length === 0 ? is("present") : is(missing && "missing", `not ${values(left)}`)]];
-  }
-  const ways: string[][] = [];
-  for (const from of ranks) {
-    if (ranks.has(from - 1)) continue;
-    let to = from;
-    while (ranks.has(to + 1)) to++;
-    ways.push([...span(name, thresholds, from, to), ...unless(left.filter(({ rank }) => rank >= from && rank <= to))]);
-  }
-  const named = operands.filter(
-    (each) => chosen.has(each) && !(each.rank === NOT_DECIMAL ? other : ranks.has(each.rank)),
-  );
-  const exceptions = other ? unless(left.filter(({ rank }) => rank === NOT_DECIMAL)) : [];
-  const states = [
-    missing && "missing",
-    named.length > 0 && values(named),
-    other && !exceptions[0] && "not a decimal string",
-  ];
-  if (states.some(Boolean)) ways.push([is(...states)]);
-  if (exceptions[0]) ways.push([is("not a decimal string"), ...exceptions]);
-  return ways;
-}
-
-function termOf(dimension: Dimension, positions: readonly number[]): Term {
-  if ("path" in dimension) return factTerm(dimension, positions);
-  const states = positions.map((position) => STATES[position] ?? "");
-  return [[`evidence ${abbreviate(dimension.requirement)} is ${listed(states, "or")}`]];
-}
-
-/** Things that must all hold, which say the same as one of the `ways` holding. */
-function either(ways: Term): string[] {
-  if (ways.length === 1) return [...(ways[0] ?? [])];
+/** Says that one of the ways holds. */
+function either(ways: readonly Way[]): Way {
+  if (ways.length === 1) return ways[0] ?? [];
   return [`(${ways.map((way) => (way.length > 1 ? `(${way.join(" and ")})` : way.join(""))).join(" or ")})`];
 }
 
-function describeBox(box: Box): string[] {
+function describeBox(box: Box): Way {
   return [...box].flatMap(([dimension, positions]) => either(termOf(dimension, positions)));
 }
 
+interface Factored {
+  readonly way: Way;
+  readonly phrases: number;
+}
+
+/** As `either`, with shared phrases said once: `ac or ad or bc or bd` becomes `(a or b) and (c or d)`. */
+function factor(ways: readonly Way[]): Factored {
+  if (ways.some(({ length }) => length === 0)) return { way: [], phrases: 0 };
+  const groups: Factored[] = [];
+  for (let left = ways; left.length > 0; ) {
+    const pool = left;
+    const uses = (phrase: string): Way[] => pool.filter((way) => way.includes(phrase));
+    const phrases = [...new Set(pool.flat())];
+    const commonest = phrases.reduce((best, phrase) => (uses(phrase).length > uses(best).length ? phrase : best));
+    const rests = uses(commonest).map((way) => way.filter((phrase) => phrase !== commonest));
+    const joined = (phrase: string, rest: Way): Way | undefined =>
+      uses(phrase).find(
+        (way) => way.length === rest.length + 1 && rest.every((each) => each !== phrase && way.includes(each)),
+      );
+    const heads = phrases.filter((phrase) => rests.every((rest) => joined(phrase, rest)));
+    const said = heads.flatMap((head) => rests.map((rest) => joined(head, rest)));
+    const tail = factor(rests);
+    groups.push({ way: [...either(heads.map((head) => [head])), ...tail.way], phrases: heads.length + tail.phrases });
+    left = pool.filter((way) => !said.includes(way));
+  }
+  return { way: either(groups.map(({ way }) => way)), phrases: groups.reduce((sum, { phrases }) => sum + phrases, 0) };
+}
+
+function describeAlternatives({ alternatives, complete }: Region): Way {
+  const ways = [...new Map(alternatives.map(describeBox).map((way) => [way.toSorted().join("\n"), way])).values()];
+  const factored = complete ? factor(ways) : undefined;
+  if (factored && (factored.phrases <= MOST_PHRASES || ways.length <= MOST_EXAMPLES)) return factored.way;
+  return either([...ways.slice(0, MOST_EXAMPLES), ["in other ways"]]);
+}
+
 /** `/amount > 500 and /tier is "gold"`. Where that is not the whole story, the words say so. */
-export function describeRegion({ bounds, alternatives, complete }: Region): string {
-  const unsaid = bounds.size - MOST_BOUNDS;
-  const parts = describeBox(new Map([...bounds].slice(0, MOST_BOUNDS)));
-  const ways = alternatives.map(describeBox);
-  if (ways.length > 0) parts.push(...either(complete ? ways : [...ways, ["in other ways"]]));
-  if (ways.length === 0) parts.push(parts.length > 0 ? "further conditions" : "conditions too many to list");
-  else if (unsaid > 0) parts.push(count(unsaid, "further condition"));
+export function describeRegion(region: Region): string {
+  const { bounds, alternatives } = region;
+  const parts = [...describeBox(new Map([...bounds].slice(0, MOST_BOUNDS)))];
+  if (alternatives.length === 0)
+    return [...parts, parts.length > 0 ? "further conditions" : "conditions too many to list"].join(" and ");
+  parts.push(...describeAlternatives(region));
+  if (bounds.size > MOST_BOUNDS) parts.push(count(bounds.size - MOST_BOUNDS, "further condition"));
   const [first = "always"] = parts;
   return parts.length > 1 ? parts.join(" and ") : first.replace(/^\((.*)\)$/s, "$1");
 }

@@ -13,6 +13,17 @@ export interface Found {
 /** Priced for the memory that a witness holds, for each of its facts. */
 const FACT_STEPS = 100;
 
+/** For a fact that plays no part. A flag is more often off than on. */
+function usualPosition({ samples }: Dimension): number {
+  const off = samples.findIndex(({ value }) => value === false);
+  return off >= 0
+    ? off
+    : Math.max(
+        0,
+        samples.findIndex(({ grade }) => grade === GRADE.plain),
+      );
+}
+
 /** Finds the inputs that a person would most readily believe. */
 export class Finder {
   readonly search: Search;
@@ -54,18 +65,10 @@ export class Finder {
         return space.circuit.among(choice, positions);
       });
     const kept = base ? space.dimensions.map((each) => space.is(each, positionsOf(base)(each))) : [];
-    const firstPlain = space.dimensions.map((each) =>
-      space.is(
-        each,
-        Math.max(
-          0,
-          each.samples.findIndex(({ grade }) => grade === GRADE.plain),
-        ),
-      ),
-    );
+    const usual = space.dimensions.map((each) => space.is(each, usualPosition(each)));
     return {
       first: [...betterThan(GRADE.odd), ...kept, ...betterThan(GRADE.missing), ...betterThan(GRADE.strained)],
-      last: [...betterThan(GRADE.invented), ...firstPlain],
+      last: [...betterThan(GRADE.invented), ...usual],
     };
   }
 }

@@ -99,6 +99,9 @@ export const operation = defineOperation({
       strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
       detail: status === "skipped" ? nothingRan : undefined,
     };
-    return targetBudgetFault(packs) ?? answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes });
+    return (
+      targetBudgetFault(packs) ??
+      answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes, subjects: () => project.value })
+    );
   },
 });

@@ -2,6 +2,7 @@ import { count, sanitize } from "../../diagnostic/text.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
 import { describeStrength, gateBlocks } from "../analysis/gates.ts";
+import { ciFormats } from "../ci/formats.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";
@@ -59,6 +60,7 @@ function overviewRow(pack: PackTest, view: View): string[] {
 }
 
 export const formats: Formats<PackTestReport> = {
+  ...ciFormats<PackTestReport>("test-packs", ({ packResults }) => packResults),
   hidesPassedRows: true,
   human: (report, view) =>
     page(

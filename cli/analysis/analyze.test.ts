@@ -1,0 +1,89 @@
+import { expect, test } from "bun:test";
+import { analyzePack } from "./analyze.ts";
+import { comparePacks } from "./compare/compare.ts";
+import { Budget } from "./logic/budget.ts";
+import { unreachableProbes } from "./probes.ts";
+import { all, exception, fact, is, packWith, pigeonholes, rule } from "./testing/packs.ts";
+
+const findingsOf = (kind, members) => analyzePack(packWith(members)).findings.filter((each) => each.kind === kind);
+const over = (value) => fact("/amount", "greater-than", value);
+const under = (value) => fact("/amount", "less-than", value);
+
+test("a conflict comes with its region and a believable witness", () => {
+  const rules = [
+    rule("large", over("500"), "no"),
+    rule("gold", is("/tier", "gold"), "yes"),
+    rule("vip", is("/vip", true), "yes"),
+  ];
+  expect(findingsOf("conflict", { rules })[0]).toMatchObject({
+    rules: ["large", "gold"],
+    when: '/amount > 500 and /tier is "gold"',
+    witness: { facts: { amount: "501", tier: "gold", vip: false }, evidence: {} },
+  });
+});
+
+test("rules that overlap only under a forced outcome do not conflict", () => {
+  const rules = [rule("large", over("500"), "no"), rule("small", under("600"), "yes")];
+  const exceptions = [exception("between", all(over("400"), under("700")), "force-outcome", { outcome: "no" })];
+  expect(findingsOf("conflict", { rules, exceptions })).toEqual([]);
+});
+
+test("a gap says whether it needs a missing or odd value", () => {
+  const [hole] = findingsOf("gap", { rules: [rule("a", over("5"), "no", "escalate"), rule("b", under("5"), "yes")] });
+  expect(hole).toMatchObject({ severity: "warning", when: "/amount = 5", witness: { facts: { amount: "5" } } });
+  const [odd] = findingsOf("gap", { rules: [rule("a", over("5"), "no"), rule("b", under("6"), "no")] });
+  expect(odd).toMatchObject({ severity: "note", when: "/amount is missing or not a decimal string" });
+  expect(odd.message).toContain("missing or odd");
+});
+
+test("another spelling of a threshold is found where `equals` misses it", () => {
+  const rules = [
+    rule("a", over("5"), "no", "escalate"),
+    rule("b", under("5"), "yes"),
+    rule("c", is("/amount", "5"), "yes"),
+  ];
+  expect(findingsOf("gap", { rules })[0].witness.facts).toEqual({ amount: "5.0" });
+});
+
+test("a dead rule says what keeps it from acting", () => {
+  const rules = [rule("never", all(over("5"), under("5")), "no"), rule("waived", over("9"), "yes")];
+  const exceptions = [exception("waiver", over("8"), "suppress-rule", { targetRule: "waived" })];
+  expect(findingsOf("dead-rule", { rules, exceptions }).map(({ message }) => message)).toEqual([
+    "the rule `never` is true for no input at all",
+    "the rule `waived` is suppressed wherever it is true",
+  ]);
+});
+
+test.each([
+  ["/items/0/price", { items: [{ price: 1 }] }],
+  ["/items/4000000000", { items: { 4000000000: 1 } }],
+  ["/__proto__/a~1b", JSON.parse('{"__proto__": {"a/b": 1}}')],
+  ["", 1],
+])("a witness places a value at %j", (path, facts) => {
+  const { exact, dispositions } = analyzePack(packWith({ rules: [rule("a", is(path, 1), "yes")] }));
+  expect([exact, JSON.stringify(dispositions[0].witness.facts)]).toEqual([true, JSON.stringify(facts)]);
+});
+
+test("the facts document itself is never missing", () => {
+  const { dispositions } = analyzePack(packWith({ rules: [rule("a", is("", null), "yes", "escalate")] }));
+  expect(dispositions.map(({ disposition }) => disposition.reasons)).toEqual([[], ["no-match"]]);
+});
+
+test("a pointer deeper than any document is not reasoned about", () => {
+  const analysis = analyzePack(packWith({ rules: [rule("a", is("/a".repeat(200), 1), "yes")] }));
+  expect(analysis).toMatchObject({ exact: false, reason: expect.stringContaining("deeper"), findings: [] });
+});
+
+test("a hard pack is proven within its budget, and beyond it nothing is claimed", () => {
+  const packOf = (when) => packWith({ rules: [rule("crowded", when, "yes")], fallbackOutcome: "no" });
+  expect(analyzePack(packOf(pigeonholes(5))).findings.map(({ kind }) => kind)).toContain("dead-rule");
+
+  const [hard, never] = [pigeonholes(12), { op: "literal", value: false }].map(packOf);
+  const stopped = { exact: false, reason: "the work budget of 2,000,000 steps ran out" };
+  expect(analyzePack(hard, new Budget(2e6))).toMatchObject({ ...stopped, findings: [] });
+  expect(comparePacks(hard, never, { budget: new Budget(2e6) })).toMatchObject({ ...stopped, equivalent: false });
+  expect(unreachableProbes(hard, new Set(["outcome:yes"]), new Budget(2e6))).toEqual({
+    ...stopped,
+    unreachable: new Set(),
+  });
+});

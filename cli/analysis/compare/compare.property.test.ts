@@ -1,0 +1,48 @@
+import { expect, test } from "bun:test";
+import { compile } from "../../evaluate/evaluator.ts";
+import { packWith } from "../testing/packs.ts";
+import { packMaker, seeds } from "../testing/random-packs.ts";
+import { readWords } from "../testing/read-words.ts";
+import { comparePacks } from "./compare.ts";
+
+const nameOf = ({ from, to, fromTarget, toTarget }) => JSON.stringify([from, fromTarget, to, toTarget]);
+const met = { equivalent: 0, wholeRegions: 0, transitions: 0 };
+
+test.each(seeds(200))("the transitions agree with brute force (seed %d)", (seed) => {
+  const { members, edit, inputs } = packMaker(seed);
+  const before = members();
+  const packs = [before, seed % 5 === 0 ? members() : edit(before)].map(packWith);
+  const evaluators = packs.map(compile);
+  const moveOf = ({ facts, evidence }) => {
+    const [old, next] = evaluators.map((evaluator) => evaluator.decide(facts, evidence).value);
+    const move = {
+      from: old.disposition,
+      to: next.disposition,
+      fromTarget: old.handoffTarget,
+      toTarget: next.handoffTarget,
+    };
+    return old.canonical === next.canonical && old.handoffTarget?.name === next.handoffTarget?.name
+      ? undefined
+      : nameOf(move);
+  };
+  const moves = inputs.map(moveOf);
+  const expected = [...new Set(moves.filter(Boolean))].sort();
+  const { exact, equivalent, transitions } = comparePacks(...packs);
+
+  expect({ exact, equivalent }).toEqual({ exact: true, equivalent: expected.length === 0 });
+  expect(transitions.map(nameOf).sort()).toEqual(expected);
+  met.equivalent += equivalent;
+  for (const transition of transitions) {
+    const [name, inside] = [nameOf(transition), readWords(transition.when)];
+    expect(moveOf(transition.witness)).toBe(name);
+    expect(transition.rules.length + (transition.settings?.length ?? 0)).toBeGreaterThan(0);
+    expect(inputs.filter((input, index) => inside && inside(input) !== (moves[index] === name))).toEqual([]);
+    met.transitions++;
+    met.wholeRegions += inside !== undefined;
+  }
+});
+
+test("some random changes are equivalent, and nearly every region is said in full", () => {
+  expect(met.equivalent).toBeGreaterThan(10);
+  expect(met.wholeRegions / met.transitions).toBeGreaterThan(0.9);
+});
