@@ -2,10 +2,10 @@ import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/resul
 import { count, quote } from "../diagnostic/text.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
-import { CheckCompiler } from "./checks.ts";
 import type { Decision } from "./disposition.ts";
 import { classify } from "./errors.ts";
 import { EvidenceStates, evidenceFault } from "./evidence.ts";
+import { leafCompiler } from "./leaves.ts";
 import { type Observation, recorder } from "./observation.ts";
 import { Resolver } from "./resolve.ts";
 import { Slots } from "./slots.ts";
@@ -16,6 +16,8 @@ export const WORK_LIMIT = 20_971_520;
 /** A pack, compiled once. Leaving `evidence` out means that no evidence document was supplied. */
 export interface Evaluator {
   readonly pack: Pack;
+  /** For a reader that sets the variables itself, straight from bytes. */
+  readonly parts: { readonly slots: Slots; readonly evidence: EvidenceStates; readonly resolver: Resolver };
   /** Equal decisions from one evaluator are the same object. */
   decide(facts: Json, evidence?: Json, supportedExtensions?: readonly string[]): Result<Decision>;
   observe(facts: Json, evidence?: Json, supportedExtensions?: readonly string[]): Result<Observation>;
@@ -40,9 +42,8 @@ function exhausted(pack: Pack): Failure {
 export function compile(pack: Pack): Evaluator {
   const slots = new Slots(pack);
   const states = new EvidenceStates(pack);
-  const compiler = new CheckCompiler(slots, states);
-  const resolver = new Resolver(pack, compiler, states);
-  const budget = WORK_LIMIT - compiler.size;
+  const resolver = new Resolver(pack, leafCompiler(slots, states), states);
+  const budget = WORK_LIMIT - resolver.circuit.size;
   const needsExtensions = pack.requiredExtensions.length > 0;
 
   // §8.2: every input is admitted before the first step, so no result can outrace an error.
@@ -51,13 +52,14 @@ export function compile(pack: Pack): Evaluator {
     evidence: Json | undefined,
     supported: readonly string[] | undefined,
   ): Failure | undefined {
-    if (!states.fill(evidence)) return evidenceFault(pack, evidence ?? null) ?? inheritedEvidence();
+    if (!states.fill(evidence)) return evidenceFault(pack, evidence ?? null);
     const unsupported = needsExtensions ? extensionFault(pack, supported) : undefined;
     return unsupported ?? (slots.fill(facts, budget) ? undefined : exhausted(pack));
   }
 
   return {
     pack,
+    parts: { slots, evidence: states, resolver },
     decide: (facts, evidence, supported) => admit(facts, evidence, supported) ?? resolver.resolve(),
     observe(facts, evidence, supported) {
       const failure = admit(facts, evidence, supported);
@@ -67,8 +69,4 @@ export function compile(pack: Pack): Evaluator {
       return ok({ pack, decision, steps: observer.steps, unmetEvidence: observer.unmetEvidence });
     },
   };
-}
-
-function inheritedEvidence(): never {
-  throw new TypeError("the evidence inherits enumerable members, which no JSON object does");
 }

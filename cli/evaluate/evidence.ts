@@ -9,6 +9,7 @@ import { describeType, isObject, type Json, typeOf } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import { classify } from "./errors.ts";
 import type { Truth } from "./truth.ts";
+import type { Variable } from "./variable.ts";
 
 export const AVAILABILITIES = ["present", "absent", "unknown"] as const;
 export type Availability = (typeof AVAILABILITIES)[number];
@@ -19,43 +20,46 @@ export const AVAILABILITY_OF: Readonly<Record<Truth, Availability>> = {
   unknown: "unknown",
 };
 
-function truthOf(availability: Json | undefined): Truth | undefined {
-  if (availability === "present") return "true";
-  if (availability === "absent") return "false";
-  return availability === "unknown" ? "unknown" : undefined;
+const [UNKNOWN, NOT_A_STATE] = [2, -1];
+
+/** A position in `AVAILABILITIES`, which is also the position of its truth in `TRUTHS`. */
+function stateFor(availability: Json | undefined): number {
+  if (availability === "present") return 0;
+  if (availability === "absent") return 1;
+  return availability === "unknown" ? UNKNOWN : NOT_A_STATE;
 }
 
-export interface EvidenceState {
+export interface EvidenceState extends Variable {
   readonly id: string;
-  truth: Truth;
 }
 
 /** What the evidence document says of each requirement. It is filled once per decision. */
 export class EvidenceStates {
   readonly required: readonly EvidenceState[];
-  private readonly all: readonly EvidenceState[];
+  readonly all: readonly EvidenceState[];
   private readonly byId: ReadonlyMap<string, EvidenceState>;
 
   constructor({ evidenceRequirements }: Pack) {
-    this.all = evidenceRequirements.map(({ id }) => ({ id, truth: "unknown" }));
+    this.all = evidenceRequirements.map(({ id }) => ({ id, state: UNKNOWN }));
     this.byId = new Map(this.all.map((state) => [state.id, state]));
     this.required = this.all.filter((_, index) => evidenceRequirements[index]?.required);
   }
 
   stateOf(id: string): EvidenceState {
-    return this.byId.get(id) ?? { id, truth: "unknown" };
+    return this.byId.get(id) ?? { id, state: UNKNOWN };
   }
 
   /** False if the document breaks Core §8.2; `evidenceFault` then says how. */
   fill(evidence: Json | undefined): boolean {
-    for (const state of this.all) state.truth = "unknown";
+    for (let index = 0; index < this.all.length; index++) (this.all[index] as EvidenceState).state = UNKNOWN;
     if (evidence === undefined) return true;
     if (!isObject(evidence)) return false;
     for (const id in evidence) {
-      const state = this.byId.get(id);
-      const truth = truthOf(evidence[id]);
-      if (state === undefined || truth === undefined) return false;
-      state.truth = truth;
+      if (!Object.hasOwn(evidence, id)) continue;
+      const variable = this.byId.get(id);
+      const state = stateFor(evidence[id]);
+      if (variable === undefined || state === NOT_A_STATE) return false;
+      variable.state = state;
     }
     return true;
   }
@@ -77,7 +81,7 @@ export function evidenceFault(pack: Pack, evidence: Json, locate?: Locator): Fai
       const hint = didYouMean(id, declared) ?? `it declares ${abbreviate([...declared].join(", "), 200) || "none"}`;
       return fault("KEY", `the pack has no evidence requirement ${quote(id)}`, hint, pointerTo([id]), "name");
     }
-    if (truthOf(evidence[id]) === undefined) {
+    if (stateFor(evidence[id]) === NOT_A_STATE) {
       const message = `the evidence ${quote(id)} cannot be ${showValue(evidence[id] ?? null)}`;
       return fault("VALUE", message, 'write "present", "absent" or "unknown"', pointerTo([id]));
     }

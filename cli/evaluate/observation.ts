@@ -1,8 +1,9 @@
 import type { Json } from "../json/value.ts";
 import type { Condition, Exception, Pack, Rule } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
-import type { Check } from "./checks.ts";
+import type { Check } from "./circuit.ts";
 import type { Decision } from "./disposition.ts";
+import { AVAILABILITIES } from "./evidence.ts";
 import type { Observer } from "./resolve.ts";
 import type { Slots } from "./slots.ts";
 import type { Truth } from "./truth.ts";
@@ -40,9 +41,9 @@ export interface Observation {
 export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation, "steps" | "unmetEvidence"> {
   const steps: Step[] = [];
   const unmetEvidence: UnmetEvidence[] = [];
-  const verdictOf = ({ condition, run, parts }: Check): Verdict => ({
+  const verdictOf = ({ condition, truth, parts }: Check): Verdict => ({
     condition,
-    truth: run(),
+    truth: truth(),
     parts: parts.map(verdictOf),
     fact: condition.op === "fact" ? slots.at(condition.path).value : undefined,
   });
@@ -55,8 +56,9 @@ export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation,
       else steps.push({ stage, pointer: `/${stage}s/${index}`, clause: pack[`${stage}s`][index], verdict });
     },
     evidence(required) {
-      for (const { id, truth } of required) {
-        if (truth !== "true") unmetEvidence.push({ requirement: id, state: truth === "false" ? "absent" : "unknown" });
+      for (const variable of required) {
+        const state = AVAILABILITIES[variable.state] ?? "unknown";
+        if (state !== "present") unmetEvidence.push({ requirement: variable.id, state });
       }
     },
   };

@@ -1,9 +1,11 @@
 import { ok, type Success } from "../diagnostic/result.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
-import type { Stage } from "../pack/sites.ts";
-import type { Check, CheckCompiler } from "./checks.ts";
+import type { Leaf, Stage } from "../pack/sites.ts";
+import { type Check, Circuit } from "./circuit.ts";
 import { type Decision, decided, REASONS, type Reason, undecided } from "./disposition.ts";
 import type { EvidenceState, EvidenceStates } from "./evidence.ts";
+import type { Test } from "./leaves.ts";
+import { TRUTHS } from "./truth.ts";
 
 /** Told of each step as the resolver takes it. A rule that is passed over comes without its check. */
 export interface Observer {
@@ -13,16 +15,13 @@ export interface Observer {
 
 type Decided = Success<Decision>;
 
-interface CompiledRule {
-  readonly check: Check;
+interface Clause {
   readonly escalates: boolean;
   readonly outcome: Decided | undefined;
-  /** The number of the last decision in which an exception suppressed it. */
+  /** For an exception: the rule that it suppresses. */
+  readonly target: Clause | undefined;
+  /** For a rule: the number of the last decision in which it was suppressed. */
   suppressedIn: number;
-}
-
-interface CompiledException extends Omit<CompiledRule, "suppressedIn"> {
-  readonly target: CompiledRule | undefined;
 }
 
 const bit = (reason: Reason): number => 1 << REASONS.indexOf(reason);
@@ -33,50 +32,55 @@ const [CONFLICT, ESCALATION, MISSING] = [
 ];
 const [NO_MATCH, NOT_APPLICABLE, UNKNOWN] = [bit("no-match"), bit("not-applicable"), bit("unknown")];
 
-/** The resolution steps of Core §8, over slots and evidence states that are already filled. */
+/** The resolution steps of Core §8, over variables that are already set. */
 export class Resolver {
+  /** Its gates are the rules, then the exceptions, then applicability. */
+  readonly circuit: Circuit;
   private readonly pack: Pack;
   private readonly required: readonly EvidenceState[];
-  private readonly applicability: Check | undefined;
-  private readonly rules: readonly CompiledRule[];
-  private readonly exceptions: readonly CompiledException[];
+  private readonly clauses: readonly Clause[];
+  private readonly ruleCount: number;
+  private readonly hasApplicability: boolean;
   private readonly fallback: Decided | undefined;
   private readonly byReasons: (Decided | undefined)[] = new Array(1 << REASONS.length).fill(undefined);
   private decisions = 0;
 
-  constructor(pack: Pack, compiler: CheckCompiler, evidence: EvidenceStates) {
+  constructor(pack: Pack, compileLeaf: (leaf: Leaf) => Test, evidence: EvidenceStates) {
+    const { rules, exceptions, applicability, fallbackOutcome } = pack;
     const outcomes = new Map(pack.outcomes.map(({ id }) => [id, ok(decided(id, pack.escalation))]));
-    const compile = (clause: Rule | Exception): Omit<CompiledRule, "suppressedIn"> => ({
-      check: compiler.compile(clause.when),
+    const compile = (clause: Rule | Exception): Clause => ({
       escalates: clause.onUnknown === "escalate",
       outcome: "outcome" in clause ? outcomes.get(clause.outcome) : undefined,
+      target: "targetRule" in clause ? byId.get(clause.targetRule) : undefined,
+      suppressedIn: 0,
     });
-    const rules = new Map(pack.rules.map((rule) => [rule.id, { ...compile(rule), suppressedIn: 0 }]));
+    const byId: ReadonlyMap<string, Clause> = new Map(rules.map((rule) => [rule.id, compile(rule)]));
+    const conditions = [...rules, ...exceptions].map(({ when }) => when);
+    this.circuit = new Circuit(applicability ? [...conditions, applicability] : conditions, compileLeaf);
     this.pack = pack;
     this.required = evidence.required;
-    this.applicability = pack.applicability && compiler.compile(pack.applicability);
-    this.rules = [...rules.values()];
-    this.exceptions = pack.exceptions.map((exception) => ({
-      ...compile(exception),
-      target: exception.effect === "suppress-rule" ? rules.get(exception.targetRule) : undefined,
-    }));
-    this.fallback = pack.fallbackOutcome === undefined ? undefined : outcomes.get(pack.fallbackOutcome);
+    this.clauses = [...byId.values(), ...exceptions.map(compile)];
+    this.ruleCount = rules.length;
+    this.hasApplicability = applicability !== undefined;
+    this.fallback = fallbackOutcome === undefined ? undefined : outcomes.get(fallbackOutcome);
   }
 
   resolve(observer?: Observer): Decided {
-    if (this.applicability) {
-      observer?.clause("applicability", 0, this.applicability);
-      const truth = this.applicability.run();
+    const { circuit, clauses, ruleCount } = this;
+    circuit.settle();
+    if (this.hasApplicability) {
+      observer?.clause("applicability", 0, circuit.checks[clauses.length] as Check);
+      const truth = circuit.truth(clauses.length);
       if (truth !== "true") return this.undecided(truth === "false" ? NOT_APPLICABLE : UNKNOWN);
     }
     observer?.evidence(this.required);
     this.decisions++;
     let reasons = this.lackingEvidence();
     let forced: Decided | undefined;
-    let index = 0;
-    for (const { check, escalates, outcome, target } of this.exceptions) {
-      observer?.clause("exception", index++, check);
-      const truth = check.run();
+    for (let gate = ruleCount; gate < clauses.length; gate++) {
+      observer?.clause("exception", gate - ruleCount, circuit.checks[gate] as Check);
+      const { escalates, outcome, target } = clauses[gate] as Clause;
+      const truth = circuit.truth(gate);
       if (truth === "unknown" && escalates) reasons |= UNKNOWN;
       if (truth !== "true") continue;
       if (target) target.suppressedIn = this.decisions;
@@ -85,33 +89,41 @@ export class Resolver {
       else forced = outcome;
     }
     if (reasons !== 0) return this.undecided(reasons);
-    if (!forced) return this.applyRules(observer);
-    if (observer) for (const skipped of this.rules.keys()) observer.clause("rule", skipped, "skipped");
-    return forced;
+    if (observer) this.showRules(observer, forced !== undefined);
+    return forced ?? this.applyRules();
   }
 
   private lackingEvidence(): number {
     let reason = 0;
-    for (const { truth } of this.required) {
+    for (let index = 0; index < this.required.length; index++) {
+      const truth = TRUTHS[(this.required[index] as EvidenceState).state];
       if (truth === "false") return MISSING;
       if (truth === "unknown") reason = UNKNOWN;
     }
     return reason;
   }
 
-  private applyRules(observer: Observer | undefined): Decided {
+  private showRules(observer: Observer, forced: boolean): void {
+    for (let gate = 0; gate < this.ruleCount; gate++) {
+      const suppressed = this.clauses[gate]?.suppressedIn === this.decisions;
+      observer.clause(
+        "rule",
+        gate,
+        forced ? "skipped" : suppressed ? "suppressed" : (this.circuit.checks[gate] as Check),
+      );
+    }
+  }
+
+  private applyRules(): Decided {
+    const { circuit, clauses, ruleCount } = this;
     let reasons = 0;
     let candidate: Decided | undefined;
-    let index = 0;
-    for (const { check, escalates, outcome, suppressedIn } of this.rules) {
-      const suppressed = suppressedIn === this.decisions;
-      observer?.clause("rule", index++, suppressed ? "suppressed" : check);
-      if (suppressed) continue;
-      const truth = check.run();
-      if (truth === "unknown" && escalates) reasons |= UNKNOWN;
-      if (truth !== "true") continue;
-      if (candidate && candidate !== outcome) reasons |= CONFLICT;
-      candidate = outcome;
+    for (let gate = circuit.nextNotFalse(0); gate < ruleCount; gate = circuit.nextNotFalse(gate + 1)) {
+      const { escalates, outcome, suppressedIn } = clauses[gate] as Clause;
+      if (suppressedIn === this.decisions) continue;
+      if (circuit.truth(gate) === "unknown") reasons |= escalates ? UNKNOWN : 0;
+      else if (candidate && candidate !== outcome) reasons |= CONFLICT;
+      else candidate = outcome;
     }
     return reasons === 0 ? (candidate ?? this.fallback ?? this.undecided(NO_MATCH)) : this.undecided(reasons);
   }

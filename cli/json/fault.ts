@@ -36,6 +36,7 @@ export function syntaxHint(text: string, offset: number): string | undefined {
   if (/^(?:True|False|None|TRUE|FALSE|NULL)\b/.test(rest)) return "write true, false or null in lower case";
   if (rest.startsWith("\u00a0")) return "this is a no-break space; type an ordinary one";
   if (rest.startsWith("\0") || rest[1] === "\0") return "this looks like UTF-16; save the file as UTF-8";
+  if (rest.startsWith("```")) return "this is a Markdown code fence; give the JSON alone";
   if (rest.startsWith("<<<<<<<")) return "the file holds an unresolved merge conflict";
   if (/^[0-9]/.test(rest) && /(?:^|[^0-9])0$/.test(before)) return "a number cannot start with 0";
   return rest === "" ? "the text stops early; a closing bracket or quote may be missing" : undefined;

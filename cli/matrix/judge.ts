@@ -7,6 +7,7 @@ import type { Evaluator } from "../evaluate/evaluator.ts";
 import type { Explanation } from "../evaluate/explain.ts";
 import { describeDisposition, describeTarget } from "../evaluate/words.ts";
 import { clip } from "../json/short-form.ts";
+import type { Pack } from "../pack/pack.ts";
 import type { Citation } from "./citations.ts";
 import { decodeExpectation, isWrittenAs, meetsOpenExpectation, type OpenExpectation } from "./expectation.ts";
 import type { ExpectedTarget, Row } from "./matrix.ts";
@@ -131,20 +132,25 @@ export function judgeRow(row: Row, evaluator: Result<Evaluator>): Judgment {
   if (!(plain && evaluator.ok && answer.ok && isWrittenAs(row.expectedDisposition, answer.value.disposition))) {
     return judgeInFull(row, evaluator, answer);
   }
-  const { id, origin = "", specSection = "" } = row;
-  const { id: packId, version: packVersion } = evaluator.value.pack;
-  const { canonical, disposition } = answer.value;
-  const result: RowResult = {
+  return { result: passedRow(row, evaluator.value.pack, answer.value), witness: answer.value.disposition };
+}
+
+/** The result of a row that expects a disposition and nothing else, and got it. */
+export function passedRow(
+  { id, origin = "", specSection = "" }: Pick<Row, "id" | "origin" | "specSection">,
+  pack: Pack,
+  { canonical }: Decision,
+): RowResult {
+  return {
     id,
     origin,
     specSection,
-    packId,
-    packVersion,
+    packId: pack.id,
+    packVersion: pack.version,
     status: "passed",
     expected: canonical,
     actual: canonical,
   };
-  return { result, witness: disposition };
 }
 
 /** The witness of a row that is not run. */

@@ -1,4 +1,6 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import type { Decision } from "../evaluate/disposition.ts";
+import type { Evaluator } from "../evaluate/evaluator.ts";
 import { JSON_LIMITS, type JsonLimits, MIB } from "../json/limits.ts";
 import type { Json } from "../json/value.ts";
 import type { Citation } from "./citations.ts";
@@ -31,8 +33,17 @@ export interface Row {
   readonly cites?: readonly Citation[] | undefined;
 }
 
+export interface SkimmedMatrix {
+  readonly evaluator: Evaluator;
+  /** Each row; or just its decision, if it passes and covers nothing that an earlier row does not. */
+  readonly rows: readonly (Row | Decision)[];
+  idAt(index: number): string;
+}
+
 export interface Matrix {
   readonly rows: readonly Row[];
   /** Where a row is written. */
   locate(index: number): Location;
+  /** Spares a run with this very evaluator the building of `rows`. */
+  readonly skimmed?: SkimmedMatrix;
 }

@@ -77,7 +77,8 @@ function isPlainRow(value: Json): value is Json & Row {
   return value.facts !== undefined && value.expectedDisposition !== undefined;
 }
 
-function readRow(value: Json, version: number, blame: Required<Blame>): Result<Row> {
+export function readRow(value: Json, version: number, blame: Required<Blame>): Result<Row> {
+  if (isPlainRow(value)) return ok(value);
   const row = readShape(RowShape, value, blame);
   const fault = row.ok && (versionFault(row.value, version) ?? expectationFault(row.value));
   if (!fault) return row;
@@ -94,7 +95,7 @@ export function readMatrix(source: Source): Result<Matrix> {
   const rows: Row[] = [];
   const ids = new Set<string>();
   for (const value of root.value.cases) {
-    const row = isPlainRow(value) ? ok(value) : readRow(value, version, { ...blame, base: `/cases/${rows.length}` });
+    const row = readRow(value, version, { ...blame, base: `/cases/${rows.length}` });
     if (!row.ok) return row;
     const { id } = row.value;
     if (ids.size === ids.add(id).size) {

@@ -2,10 +2,11 @@ import { didYouMean } from "../diagnostic/nearest.ts";
 import { ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { uncomparableFacts } from "../evaluate/comparable.ts";
+import type { Decision } from "../evaluate/disposition.ts";
 import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
 import { Coverage, type ProbeResult } from "./coverage.ts";
-import { type Judgment, judgeRow, type RowResult, witnessOf } from "./judge.ts";
+import { type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
 import type { Matrix, Row } from "./matrix.ts";
 import { probesOf } from "./probes.ts";
 import { type HistoricRow, type Profile, profileOf } from "./profile.ts";
@@ -55,35 +56,69 @@ function diagnose(row: Row, { result, witness }: Judgment, evaluator: Evaluator)
   };
 }
 
+function hasCoverage({ pack }: Evaluator, matrices: readonly Matrix[]): boolean {
+  if (pack.requiredExtensions.length === 0) return matrices.length > 0;
+  return matrices.some(({ rows }) => rows.some((row) => !extensionFault(pack, row.supportedExtensions)));
+}
+
+class Run {
+  readonly rows: RowResult[] = [];
+  readonly history: HistoricRow[] = [];
+  total = 0;
+  mismatched = 0;
+  private readonly evaluator: Result<Evaluator>;
+  private readonly coverage: Coverage | undefined;
+  private readonly options: RunOptions;
+
+  constructor(evaluator: Result<Evaluator>, coverage: Coverage | undefined, options: RunOptions) {
+    this.evaluator = evaluator;
+    this.coverage = coverage;
+    this.options = options;
+  }
+
+  add(matrix: Matrix): void {
+    const { skimmed } = matrix;
+    if (!skimmed || !this.evaluator.ok || skimmed.evaluator !== this.evaluator.value) {
+      for (const [index, row] of matrix.rows.entries()) this.addRow(row, matrix, index);
+      return;
+    }
+    const { select, omitPassedRows } = this.options;
+    for (let index = 0; index < skimmed.rows.length; index++) {
+      const row = skimmed.rows[index] as Row | Decision;
+      if ("id" in row) this.addRow(row, matrix, index);
+      else if (!select || select(skimmed.idAt(index))) {
+        this.total++;
+        if (!omitPassedRows) this.rows.push(passedRow({ id: skimmed.idAt(index) }, skimmed.evaluator.pack, row));
+      }
+    }
+  }
+
+  private addRow(row: Row, matrix: Matrix, index: number): void {
+    const { evaluator, options } = this;
+    const judgment = !options.select || options.select(row.id) ? judgeRow(row, evaluator) : undefined;
+    const witness = judgment ? judgment.witness : witnessOf(row);
+    if (witness) this.coverage?.add(row.id, row.facts, witness);
+    if (!judgment) return;
+    this.total++;
+    if (row.origin) this.history.push({ ...judgment, facts: row.facts });
+    if (judgment.result.status === "mismatch") {
+      const diagnosis = ++this.mismatched <= MOST_EXPLAINED && evaluator.ok && diagnose(row, judgment, evaluator.value);
+      this.rows.push({ ...judgment.result, location: matrix.locate(index), ...diagnosis });
+    } else if (!options.omitPassedRows) this.rows.push(judgment.result);
+  }
+}
+
 /** Runs the rows of one pack's matrices. */
 export function runMatrices(
   evaluator: Result<Evaluator>,
   matrices: readonly Matrix[],
   options: RunOptions = {},
 ): Result<MatrixRun> {
-  const { select, omitPassedRows } = options;
-  const accepted =
-    evaluator.ok &&
-    matrices.some(({ rows }) => rows.some((row) => !extensionFault(evaluator.value.pack, row.supportedExtensions)));
-  const probes = accepted ? probesOf(evaluator.value.pack) : undefined;
+  const probes = evaluator.ok && hasCoverage(evaluator.value, matrices) ? probesOf(evaluator.value.pack) : undefined;
   const coverage = probes && new Coverage(probes);
-  const rows: RowResult[] = [];
-  const history: HistoricRow[] = [];
-  let [total, mismatched] = [0, 0];
-  for (const matrix of matrices) {
-    for (const [index, row] of matrix.rows.entries()) {
-      const judgment = !select || select(row.id) ? judgeRow(row, evaluator) : undefined;
-      const witness = judgment ? judgment.witness : witnessOf(row);
-      if (witness) coverage?.add(row.id, row.facts, witness);
-      if (!judgment) continue;
-      total++;
-      if (row.origin) history.push({ ...judgment, facts: row.facts });
-      if (judgment.result.status === "mismatch") {
-        const diagnosis = ++mismatched <= MOST_EXPLAINED && evaluator.ok && diagnose(row, judgment, evaluator.value);
-        rows.push({ ...judgment.result, location: matrix.locate(index), ...diagnosis });
-      } else if (!omitPassedRows) rows.push(judgment.result);
-    }
-  }
+  const run = new Run(evaluator, coverage, options);
+  for (const matrix of matrices) run.add(matrix);
+  const { rows, history, total, mismatched } = run;
   const profile = history.length > 0 ? profileOf(history, probes) : undefined;
   if (profile && !profile.ok) return profile;
   return ok({

@@ -54,15 +54,28 @@ function value(depth) {
 /** JSON text that leans on what a fast reader could get wrong: repeated names, escapes and number spellings. */
 export const jsonText = value(4);
 
-export const damagedJsonText = fc
-  .tuple(
-    jsonText,
-    fc.nat(),
-    fc.nat(2),
-    fc.constantFrom("", '"', ",", ":", "\\", "}", "[", "-", "0", ".", "e", "\0", "\u00a0", "\n"),
-  )
-  .map(([text, position, cut, insert]) => {
-    const characters = [...text];
-    characters.splice(position % (characters.length + 1), cut, insert);
-    return characters.join("");
+export const damaged = (texts) =>
+  fc
+    .tuple(
+      texts,
+      fc.nat(),
+      fc.nat(2),
+      fc.constantFrom("", '"', ",", ":", "\\", "}", "[", "-", "0", ".", "e", "\0", "\u00a0", "\n"),
+    )
+    .map(([text, position, cut, insert]) => {
+      const characters = [...text];
+      characters.splice(position % (characters.length + 1), cut, insert);
+      return characters.join("");
+    });
+
+export const damagedJsonText = damaged(jsonText);
+
+/** The same values in other bytes: the first character of some strings as an escape, and more space. */
+export const respelled = (texts) =>
+  fc.tuple(texts, fc.integer({ min: 2, max: 5 })).map(([text, period]) => {
+    let seen = 0;
+    const escaped = (_, first, rest) => `  "\\u${first.charCodeAt(0).toString(16).padStart(4, "0")}${rest}" `;
+    return text.replace(/"([^"]?)([^"]*)"/g, (...match) =>
+      match[1] && !/^r\d/.test(match[1] + match[2]) && ++seen % period === 0 ? escaped(...match) : match[0],
+    );
   });

@@ -1,0 +1,132 @@
+import type { Condition } from "../pack/pack.ts";
+import type { Leaf } from "../pack/sites.ts";
+import type { Test } from "./leaves.ts";
+import { NEGATION, type Truth } from "./truth.ts";
+import type { Variable } from "./variable.ts";
+
+/** A compiled condition. `truth` answers for the inputs that the circuit last settled on. */
+export interface Check {
+  readonly condition: Condition;
+  readonly truth: () => Truth;
+  readonly parts: readonly Check[];
+}
+
+interface Wire {
+  readonly variable: Variable;
+  readonly inputs: { readonly gate: number; readonly negated: boolean; readonly truthIn: Test["truthIn"] }[];
+  /** For each state met so far: pairs of a position in `bits` and the bits to set there. */
+  readonly effects: (Int32Array | undefined)[];
+}
+
+/** Bounds the memory of remembered effects. Past it, they are worked out each time. */
+const MOST_REMEMBERED = 2 ** 20;
+
+/** Each gate has two neighbouring words in `bits`: whether some input is false, and whether some input is unknown. */
+function position(gate: number, truth: "false" | "unknown"): number {
+  return (gate >> 5) * 2 + (truth === "false" ? 0 : 1);
+}
+
+/**
+ * All of a pack's conditions as three-valued "and" gates (Core §7.1; `any` is `not all not`). One variable's state
+ * settles its part in every gate at once, by setting bits. Gate i is the i-th of the conditions given.
+ */
+export class Circuit {
+  readonly checks: readonly Check[];
+  /** Conditions, at every depth. */
+  size = 0;
+  private gates: number;
+  private remembered = 0;
+  private readonly bits: Int32Array;
+  private readonly wires: readonly Wire[];
+  private readonly byVariable = new Map<Variable, Wire>();
+  /** A gate that is an input of another. Inner ones come first. */
+  private readonly links: { readonly from: number; readonly gate: number; readonly negated: boolean }[] = [];
+  private readonly constant: Variable = { state: 0 };
+  private readonly compileLeaf: (leaf: Leaf) => Test;
+
+  constructor(conditions: readonly Condition[], compileLeaf: (leaf: Leaf) => Test) {
+    this.compileLeaf = compileLeaf;
+    this.gates = conditions.length;
+    this.checks = conditions.map((condition, gate) => this.connect(condition, gate, false, true));
+    this.wires = [...this.byVariable.values()];
+    this.bits = new Int32Array(position(this.gates, "unknown") + 1);
+  }
+
+  /** Works out every gate from the variables' present states. */
+  settle(): void {
+    const { bits, wires, links } = this;
+    for (let at = 0; at < bits.length; at++) bits[at] = 0;
+    for (let index = 0; index < wires.length; index++) {
+      const wire = wires[index] as Wire;
+      const effect = wire.effects[wire.variable.state + 1] ?? this.effectOf(wire);
+      for (let at = 0; at < effect.length; at += 2) (bits[effect[at] as number] as number) |= effect[at + 1] as number;
+    }
+    for (let index = 0; index < links.length; index++) {
+      const { from, gate, negated } = links[index] as (typeof links)[number];
+      const truth = this.truth(from);
+      if (truth === "unknown") (bits[position(gate, truth)] as number) |= 1 << gate;
+      else if ((truth === "true") === negated) (bits[position(gate, "false")] as number) |= 1 << gate;
+    }
+  }
+
+  truth(gate: number): Truth {
+    const at = (gate >> 5) * 2;
+    // §7.1: false outranks unknown.
+    if ((this.bits[at] as number) & (1 << gate)) return "false";
+    return (this.bits[at + 1] as number) & (1 << gate) ? "unknown" : "true";
+  }
+
+  /** The first gate from `from` on that is not false. It may lie past the last gate. */
+  nextNotFalse(from: number): number {
+    for (let gate = from; gate < this.gates; gate = (gate | 31) + 1) {
+      const open = ~(this.bits[(gate >> 5) * 2] as number) >>> gate;
+      if (open !== 0) return gate + 31 - Math.clz32(open & -open);
+    }
+    return this.gates;
+  }
+
+  private effectOf({ variable, inputs, effects }: Wire): Int32Array {
+    const masks = new Map<number, number>();
+    for (const { gate, negated, truthIn } of inputs) {
+      const truth = negated ? NEGATION[truthIn(variable.state)] : truthIn(variable.state);
+      if (truth !== "true") masks.set(position(gate, truth), (masks.get(position(gate, truth)) ?? 0) | (1 << gate));
+    }
+    const effect = new Int32Array([...masks].flat());
+    // States start at -1.
+    const growth = effect.length + Math.max(0, variable.state + 2 - effects.length);
+    if (this.remembered + growth > MOST_REMEMBERED) return effect;
+    this.remembered += growth;
+    while (effects.length <= variable.state) effects.push(undefined);
+    effects[variable.state + 1] = effect;
+    return effect;
+  }
+
+  /** Makes `condition` an input of `gate`. `alone` says that the gate has no other. */
+  private connect(condition: Condition, gate: number, negated: boolean, alone: boolean): Check {
+    this.size++;
+    switch (condition.op) {
+      case "not": {
+        const inner = this.connect(condition.condition, gate, !negated, alone);
+        return { condition, truth: () => NEGATION[inner.truth()], parts: [inner] };
+      }
+      case "all":
+      case "any": {
+        const inverted = condition.op === "any";
+        const own = alone && negated === inverted ? gate : this.gates++;
+        const parts = condition.conditions.map((part) => this.connect(part, own, inverted, false));
+        if (own !== gate) this.links.push({ from: own, gate, negated: negated !== inverted });
+        return { condition, truth: () => (inverted ? NEGATION[this.truth(own)] : this.truth(own)), parts };
+      }
+      default: {
+        const { variable, truthIn }: Test =
+          condition.op === "literal"
+            ? { variable: this.constant, truthIn: () => (condition.value ? "true" : "false") }
+            : this.compileLeaf(condition);
+        const wire = this.byVariable.get(variable) ?? { variable, inputs: [], effects: [] };
+        wire.inputs.push({ gate, negated, truthIn });
+        this.byVariable.set(variable, wire);
+        return { condition, truth: () => truthIn(variable.state), parts: [] };
+      }
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import * as v from "valibot";
+import { EXIT, type Result } from "../diagnostic/result.ts";
+import { canonicalText, type Decision } from "../evaluate/disposition.ts";
+import type { Evaluator } from "../evaluate/evaluator.ts";
+import { type SkimmingEvaluator, skimmingEvaluator } from "../evaluate/skimming.ts";
+import { BytesCache, hashBytes } from "../json/byte-pattern.ts";
+import { locator } from "../json/locate.ts";
+import { LONGEST_SKIMMED, Plan, Skimmer } from "../json/skim.ts";
+import { valueIn } from "../json/skim-scalar.ts";
+import { asUtf8, displayText, type Source } from "../json/source.ts";
+import { decodeExpectation } from "./expectation.ts";
+import { MATRIX_ROWS, type Matrix, type Row, type SkimmedMatrix } from "./matrix.ts";
+import { MatrixVersion, readMatrix, readRow } from "./read-matrix.ts";
+
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+
+class RowSkimmer {
+  readonly root = new Plan();
+  readonly repeats: (Decision | undefined)[] = [];
+  /** Four for each row: where it starts and ends, and where its id does. */
+  readonly offsets: number[] = [];
+  readonly idHashes: number[] = [];
+  readonly skimmer = new Skimmer();
+  private readonly row = new Plan();
+  private readonly id = this.row.part("id");
+  private readonly focus = this.row.part("focus");
+  private readonly expected = this.row.part("expectedDisposition");
+  private readonly unusual = new Plan();
+  private readonly evaluator: SkimmingEvaluator;
+  private readonly covered = new Map<Decision, Set<string>>();
+  private readonly expectations = new BytesCache((bytes) => {
+    const decoded = decodeExpectation(valueIn(bytes) ?? null);
+    return decoded.ok ? canonicalText(decoded.value) : undefined;
+  });
+
+  constructor(evaluator: SkimmingEvaluator) {
+    this.evaluator = evaluator;
+    this.row.parts.set("facts", evaluator.facts).set("evidenceAvailability", evaluator.evidence);
+    this.row.others = this.unusual;
+    this.row.onItem = () => this.take();
+    this.root.part("cases").others = this.row;
+    this.root.part("matrixVersion");
+    this.root.others = new Plan();
+  }
+
+  private take(): boolean {
+    const { row, id, skimmer } = this;
+    const { bytes } = skimmer.input;
+    if (row.end - row.start > LONGEST_SKIMMED || this.repeats.length === MATRIX_ROWS) return false;
+    if (id.start < row.start || bytes[id.start] !== QUOTE || id.end - id.start === 2) return false;
+    // With escapes, one id has many spellings.
+    for (let at = id.start; at < id.end; at++) if (bytes[at] === BACKSLASH) return false;
+    const [high, low] = [
+      hashBytes(skimmer.input, id.start, id.end, 1),
+      hashBytes(skimmer.input, id.start, id.end, 0x5bd1e995),
+    ];
+    this.idHashes.push((high >>> 12) * 2 ** 32 + (low >>> 0));
+    this.offsets.push(row.start, row.end, id.start + 1, id.end - 1);
+    this.repeats.push(this.repeatedDecision());
+    return true;
+  }
+
+  private repeatedDecision(): Decision | undefined {
+    const { row, focus, expected, unusual, evaluator } = this;
+    const { input } = this.skimmer;
+    if (unusual.start > row.start || expected.start < row.start) return undefined;
+    if (focus.start > row.start && input.bytes[focus.start] !== QUOTE) return undefined;
+    const decision = evaluator.decide(input, row.start);
+    if (decision === undefined || this.expectations.get(input, expected.start, expected.end) !== decision.canonical)
+      return undefined;
+    const thresholds = this.covered.get(decision);
+    if (thresholds?.has(evaluator.thresholdsMet)) return decision;
+    this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
+    return undefined;
+  }
+}
+
+function hasRepeats(hashes: readonly number[]): boolean {
+  const ordered = new Float64Array(hashes).sort();
+  for (let index = 1; index < ordered.length; index++) if (ordered[index] === ordered[index - 1]) return true;
+  return false;
+}
+
+function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefined {
+  const skimming = skimmingEvaluator(evaluator);
+  if (skimming === undefined) return undefined;
+  const { bytes } = asUtf8(source);
+  const { root, skimmer, repeats, offsets, idHashes } = new RowSkimmer(skimming);
+  if (!skimmer.skim(root, bytes, 0, bytes.length) || repeats.length === 0) return undefined;
+  if (root.others?.start !== -1 || hasRepeats(idHashes)) return undefined;
+  const { start, end } = root.part("matrixVersion");
+  const version = v.safeParse(MatrixVersion, start < 0 ? null : (valueIn(bytes.subarray(start, end)) ?? ""));
+  if (!version.success) return undefined;
+  const span = (at: number): Uint8Array => bytes.subarray(offsets[at], offsets[at + 1]);
+  const blame = { source: { name: "", bytes: new Uint8Array(0) }, code: "", exit: EXIT.failed, base: "" };
+  const rows: (Row | Decision | undefined)[] = repeats;
+  for (let index = rows.indexOf(undefined); index >= 0; index = rows.indexOf(undefined, index)) {
+    const row = readRow(valueIn(span(4 * index)) ?? null, Number(version.output ?? 1), blame);
+    if (!row.ok) return undefined;
+    rows[index] = row.value;
+  }
+  return { evaluator, rows: rows as (Row | Decision)[], idAt: (index) => displayText(span(4 * index + 2)) };
+}
+
+/**
+ * What `readMatrix` would give, with most rows judged straight from the bytes. Undefined if anything about the file is
+ * in doubt: `readMatrix` then gives the matrix, or the error.
+ */
+export function skimMatrix(source: Source, evaluator: Evaluator): Matrix | undefined {
+  const skimmed = skimRows(source, evaluator);
+  if (skimmed === undefined) return undefined;
+  const locate = locator(source);
+  let whole: Result<Matrix> | undefined;
+  return {
+    skimmed,
+    locate: (index) => locate(`/cases/${index}/id`),
+    get rows() {
+      whole ??= readMatrix(source);
+      if (!whole.ok) throw new Error(`a skimmed matrix would not load: ${whole.refusal.message}`);
+      return whole.value.rows;
+    },
+  };
+}
