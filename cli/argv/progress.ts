@@ -5,7 +5,7 @@ const [QUIET_MS, REDRAW_MS] = [500, 100];
 const CLEAR_LINE = "\r\u001b[K";
 
 export interface Progress {
-  show(done: number, total: number, label: string): void;
+  show(done: number, total: number | undefined, label: string): void;
   clear(): void;
 }
 
@@ -18,7 +18,9 @@ export function progressOn(stream: Stream): Progress {
       if (performance.now() < due) return;
       due = performance.now() + REDRAW_MS;
       if (!stream.isTerminal) return;
-      stream.write(`${CLEAR_LINE}[${done}/${total}] ${sanitize(abbreviate(label, 60))}`);
+      stream.write(
+        `${CLEAR_LINE}[${total === undefined ? done : `${done}/${total}`}] ${sanitize(abbreviate(label, 60))}`,
+      );
       drawn = true;
     },
     clear() {

@@ -5,8 +5,13 @@ export function indent(lines: readonly string[], spaces = 2): string[] {
   return lines.map((line) => (line === "" ? line : " ".repeat(spaces) + line));
 }
 
-function width(cell: string): number {
-  return cell.replace(COLOUR, "").length;
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\p{Emoji_Presentation}]/gu;
+
+/** The columns that text takes on a terminal. */
+export function width(text: string): number {
+  const plain = text.replace(COLOUR, "");
+  return /^[ -~]*$/.test(plain) ? plain.length : [...plain.replace(/\p{M}/gu, "").replace(WIDE, "  ")].length;
 }
 
 /** Rows of cells, padded into columns. */

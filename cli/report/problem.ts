@@ -1,7 +1,7 @@
 import { type Advice, describeLocation } from "../diagnostic/diagnostic.ts";
 import { EXIT, type Refusal } from "../diagnostic/result.ts";
 import { sanitize } from "../diagnostic/text.ts";
-import { page } from "./layout.ts";
+import { page, width } from "./layout.ts";
 import type { View } from "./view.ts";
 
 export interface Problem extends Advice {
@@ -19,7 +19,7 @@ function placeLines({ location }: Problem, view: View): string[] {
   return [
     arrow,
     `${view.accent(`${number} |`)} ${text}`,
-    `${view.accent(`${gutter} |`)} ${" ".repeat(start)}${view.bad("^".repeat(length))}`,
+    `${view.accent(`${gutter} |`)} ${" ".repeat(width(text.slice(0, start)))}${view.bad("^".repeat(width(text.slice(start, start + length)) || 1))}`,
   ];
 }
 
