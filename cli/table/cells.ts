@@ -96,8 +96,15 @@ function readerOf(type: Exclude<FactType, "string">, settle: () => Mark | undefi
   };
 }
 
-/** Types a cell by what the pack compares its fact with. `settle` gives the column's decimal mark. */
-export function cellReader({ types, values }: FactUse, settle: () => Mark | undefined): CellReader {
+export interface ColumnContext {
+  /** The column's decimal mark, if it is settled. */
+  readonly settle: () => Mark | undefined;
+  /** Hears of a text that is kept as it is, though it is nearly one of the pack's. */
+  readonly doubt: (text: string, literal: string) => void;
+}
+
+/** Types a cell by what the pack compares its fact with. */
+export function cellReader({ types, values }: FactUse, { settle, doubt }: ColumnContext): CellReader {
   const literals = new Literals(values.filter((value) => typeof value === "string"));
   const strict = types.filter((type) => type !== "string");
   const readers = strict.map((type) => readerOf(type, settle));
@@ -109,6 +116,7 @@ export function cellReader({ types, values }: FactUse, settle: () => Mark | unde
 
   return (cell) => {
     const literal = literals.find(textOf(cell));
+    if (literal !== undefined && readers.length === 0) return literal;
     const broken = literal === undefined ? brokenCell(cell) : undefined;
     if (broken) return broken;
     const readings = readers.map((read) => read(cell));
@@ -118,6 +126,9 @@ export function cellReader({ types, values }: FactUse, settle: () => Mark | unde
     const damage = literals.damage(cell);
     if (damage) return new Misfit(damage.message, damage.hint);
     if (fits[0] !== undefined) return fits[0];
-    return takesAnyText ? textOf(cell) : (readings[strict.findIndex((type) => type !== "null")] ?? null);
+    if (!takesAnyText) return readings[strict.findIndex((type) => type !== "null")] ?? null;
+    const meant = literals.nearly(textOf(cell));
+    if (meant !== undefined) doubt(textOf(cell), meant);
+    return textOf(cell);
   };
 }

@@ -82,7 +82,9 @@ export class CsvSplitter {
 
   private add(rows: SheetRow[], record: readonly string[], lines: number): void {
     const cells = record.map(trimCell);
-    if (cells.some((cell) => cell !== "")) rows.push({ line: this.line, row: this.row, cells });
+    // A table pasted from a chat or a README comes between Markdown fences.
+    const isFence = cells.length === 1 && /^```[a-z]*$/.test(cells[0] ?? "");
+    if (!isFence && cells.some((cell) => cell !== "")) rows.push({ line: this.line, row: this.row, cells });
     this.line += lines;
     this.row++;
   }

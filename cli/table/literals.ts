@@ -9,11 +9,20 @@ const ISO_DATE = /^[0-9]{4}-[0-9]{2}-[0-9]{2}/;
 const LOCAL_DATE =
   /^(?:[0-9]{1,4}([./-])[0-9]{1,2}\1[0-9]{1,4}\b|[0-9]{1,2}[ -]\p{L}{3,9}[ -][0-9]{2,4}$|\p{L}{3,9} [0-9]{1,2}, [0-9]{4}$)/u;
 const FOREIGN = /[^\0->@-\x7f]+/g;
+const NOT_ASCII = /[^\0-\x7f]/;
 const AS_TEXT = "format the column as text and type the value again";
 
 /** The same for two texts that differ only by case or Unicode form. */
 export function fold(text: string): string {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().normalize("NFKC");
+}
+
+/** The same for two texts that differ only by punctuation, spacing or accents. */
+function letters(text: string): string {
+  return fold(text)
+    .normalize("NFD")
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function skeleton(text: string): string {
@@ -34,21 +43,29 @@ export class Literals {
   private readonly folded = new Map<string, string | undefined>();
   private readonly byNumber = new Map<string, string>();
   private readonly bySkeleton = new Map<string, string>();
+  private readonly byLetters: ReadonlyMap<string, string>;
   private readonly date: string | undefined;
 
   constructor(texts: readonly string[]) {
     this.exact = new Set(texts);
+    this.byLetters = new Map(texts.map((text) => [letters(text), text]));
     this.date = texts.find((text) => ISO_DATE.test(text));
     for (const text of texts) {
       const key = fold(text);
       this.folded.set(key, this.folded.has(key) ? undefined : text);
       if (DIGITS.test(text)) this.byNumber.set(numberKey(text), text);
-      if (/[^\0-\x7f]/.test(text)) this.bySkeleton.set(skeleton(text), text);
+      if (NOT_ASCII.test(text)) this.bySkeleton.set(skeleton(text), text);
     }
   }
 
   find(text: string): string | undefined {
     return this.exact.has(text) ? text : this.folded.get(fold(text));
+  }
+
+  /** For a text that is no literal: the one that was probably meant, as `gold` by `gold.`. */
+  nearly(text: string): string | undefined {
+    const key = letters(text);
+    return key === "" ? undefined : this.byLetters.get(key);
   }
 
   /** For a cell that is no literal: the signs that it was one until a spreadsheet program rewrote it. */

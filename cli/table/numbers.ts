@@ -45,7 +45,11 @@ export function readNumber(text: string): Readings {
     if (point !== text.length - 4) return { ".": text };
   }
   if (text.length > LONGEST_DECORATED || isShortened(text)) return {};
-  const tidy = text.replace(/\s+/g, " ").replace(/[−–]/g, "-").replaceAll("’", "'");
+  const tidy = text
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ")
+    .replace(/[−–]/g, "-")
+    .replaceAll("’", "'");
   const [, open, before, inner, digits, , power, close, after, end] = AMOUNT.exec(tidy) ?? [];
   const sign = SIGNS[`${open}${inner}${close}${end}`];
   // `$5 USD` names its currency twice; `$5 €` names two.

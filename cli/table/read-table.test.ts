@@ -33,6 +33,7 @@ describe("saved files", () => {
     ["blank rows", CLEAN.replaceAll("\n", "\n\n, ,,\n")],
     ["empty trailing columns", CLEAN.replaceAll("\n", ",,\n")],
     ["a separator after each data row", CLEAN.replace(/(Zürich|Rome)/g, "$1,")],
+    ["Markdown fences", `\`\`\`csv\n${CLEAN}\`\`\`\n`],
     ["padding", CLEAN.replaceAll(",", " , ").replace("Rome", '"Rome" ')],
     ["quoted line breaks", CLEAN.replace("a,", '"a\r\n""1"", x",')],
     ["a bare quote", CLEAN.replace("a,", '5" pipe,')],
@@ -52,6 +53,7 @@ describe("saved files", () => {
     [CLEAN.replace("Zürich", '"Zürich'), "row 2: a quoted cell is not closed"],
     [CLEAN.replace("Zürich", '"Zürich').replace("Rome", '"Rome"'), "row 2: a quoted cell is not closed"],
     ["total,city\n1,200.50,\n", "row 2: it has more cells than the header"],
+    [`${CLEAN}Total,1200.50,,\n`, "row 4: it is a row of totals"],
     [CLEAN + CLEAN, "row 4: it repeats the header; 2 later rows are refused too"],
     [`c,3,no,Oslo\n${CLEAN}`, "row 1: it holds data, above the header"],
     ['{"cases": []}', "holds JSON"],
@@ -72,6 +74,10 @@ describe("a number like 1,200", () => {
 
   test.each(["id\ttotal\na\t1,200", "id;total\na;1,200\nb;2,5\nc;2.5"])("%j stays ambiguous", (text) => {
     expect(totals(text)).toBe("row 2, column B (`total`): `1,200` may mean 1200 or 1.200");
+  });
+
+  test("a file of one column has no separator to settle it", () => {
+    expect(totals("total\n1.200")).toContain("may mean 1200 or 1.200");
   });
 
   test("other columns stand in for a tab, and can put the separator in doubt", () => {
@@ -101,6 +107,12 @@ describe("columns", () => {
       "cases.csv: no column, so unknown in every row: `/order/giftWrap` and `/buyer/city`",
       "cases.csv: ignored, as it has no header: column C",
     ]);
+  });
+
+  test("text that is nearly a literal is kept, and named once", () => {
+    const { rows, notes } = readTableInputs(fileOf("total,giftWrap,city\n,,Zurich\n,,Zurich\n,,Rome"), [ORDERS]).value;
+    expect(rows[0].inputs[0].facts).toEqual({ buyer: { city: "Zurich" } });
+    expect(notes).toEqual(["cases.csv: in the column `city`, `Zurich` does not match the pack's `Zürich`"]);
   });
 
   test("each of two packs gets the row in its own types, and only its own evidence", () => {

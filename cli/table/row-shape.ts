@@ -3,8 +3,9 @@ import { type Origin, type Problem, type SheetRow, textOf } from "./sheet.ts";
 
 const ENDS_SHORT_NUMBER = /(?<![0-9.])[0-9]{1,3}$/;
 const STARTS_DIGIT_GROUP = /^[0-9]{2,3}(?![0-9])/;
+const TOTALS = /^(?:(?:grand |sub-?)?totals?|sum):?$/i;
 
-/** Finds the rows whose cells may not be under their headers. It must see each row once, in order. */
+/** Finds the rows that are not cases, or whose cells may not be under their headers. It must see each row once, in order. */
 export class RowShapes {
   private readonly origin: Origin;
   private readonly headers: readonly string[];
@@ -18,7 +19,7 @@ export class RowShapes {
 
   /** The row, with its fault if it has one. */
   screen(row: SheetRow): SheetRow {
-    const fault = row.fault ?? this.overflow(row) ?? this.repetition(row);
+    const fault = row.fault ?? this.overflow(row) ?? this.repetition(row) ?? this.totals(row);
     if (fault) return { ...row, fault };
     this.width = Math.max(this.width, row.cells.length);
     return row;
@@ -41,6 +42,14 @@ export class RowShapes {
       message: `it has more cells than the header: ${cells} for ${count(headers.length, "column")}`,
       hint: origin.separator ? `quote any cell that holds ${quote(origin.separator)}` : "give each column a header",
     };
+  }
+
+  private totals({ cells }: SheetRow): Problem | undefined {
+    const label = cells.findIndex((cell) => textOf(cell) !== "");
+    if (!TOTALS.test(textOf(cells[label]))) return undefined;
+    const rest = this.headers.map((_, index) => textOf(cells[index])).slice(label + 1);
+    const isSums = rest.includes("") && rest.every((text) => !/\p{L}/u.test(text));
+    return isSums ? { message: "it is a row of totals, not a case", hint: "remove it" } : undefined;
   }
 
   private repetition({ cells }: SheetRow): Problem | undefined {

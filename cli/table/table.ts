@@ -9,6 +9,7 @@ import type { Pack } from "../pack/pack.ts";
 import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
 import type { Layout } from "./layout.ts";
 import { DecimalMarks } from "./marks.ts";
+import type { Mark } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { columnLetters, locateCell, type Origin, type Problem, refuseTable, type SheetRow, textOf } from "./sheet.ts";
 
@@ -26,6 +27,8 @@ interface Column {
   readonly name: string;
   readonly read: CellReader;
 }
+
+const MOST_NOTES = 24;
 
 type Branch = Record<string, Json>;
 
@@ -45,7 +48,7 @@ export class Table {
   readonly layout: Layout;
   readonly shapes: RowShapes;
   readonly marks: DecimalMarks;
-  /** For stderr, once. */
+  /** For stderr, each once. Reading a row may add one. */
   readonly notes: string[];
   private readonly columns: readonly { readonly facts: Column[]; readonly evidence: Column[] }[];
   /** The row of each id. It stops growing at the size of a matrix, so a longer batch takes no more memory. */
@@ -62,7 +65,8 @@ export class Table {
         if (use.types.includes("decimal-string") || use.types.includes("number")) numeric.push(index);
         const parents = tokensOf(use.path);
         const name = parents.pop() ?? "";
-        return { index, parents, name, read: cellReader(use, () => this.marks.settle(index)) };
+        const settle = (): Mark | undefined => this.marks.settle(index);
+        return { index, parents, name, read: cellReader(use, { settle, doubt: this.doubt.bind(this, index) }) };
       }),
       evidence: pack.evidenceRequirements.flatMap(({ id }) => {
         const index = layout.evidence.get(id);
@@ -72,6 +76,13 @@ export class Table {
     this.shapes = new RowShapes(origin, header, layout.headers, numeric);
     // A file of one column shows no separator.
     this.marks = new DecimalMarks(numeric, header.cells.length > 1 ? origin.separator : undefined);
+  }
+
+  private doubt(index: number, text: string, literal: string): void {
+    if (this.notes.length >= MOST_NOTES) return;
+    const column = quote(this.layout.headers[index] ?? "");
+    const note = `${this.origin.file}: in the column ${column}, ${quote(text)} does not match the pack's ${quote(literal)}`;
+    if (!this.notes.includes(note)) this.notes.push(note);
   }
 
   /** The text of a row's `id`, `origin` or `expect` cell. */

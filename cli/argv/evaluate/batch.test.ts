@@ -48,7 +48,9 @@ describe("JSON Lines", () => {
   test.each([
     ["", "blank"],
     ["oops", "not JSON"],
-    ["[]", "not a JSON object"],
+    ["7", "not a JSON object"],
+    ["[", "an array"],
+    ['{"facts": 1}\r{"facts": 2}', "carriage returns"],
     ['{"id": "x"}', "no `facts`"],
     ['{"facts": {}, "notes": 1}', "no member `notes`"],
     ['{"facts": {}, "facts": {}}', "twice"],

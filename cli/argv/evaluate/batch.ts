@@ -34,8 +34,8 @@ export async function evaluateBatch(
   const progress = lines && terminal.stdout.isTerminal ? undefined : progressOn(terminal.stderr);
   const receiver: Receiver = {
     wantsReports: format === "json",
-    begin({ columns, notes }) {
-      printNotes(invocation, notes);
+    note: (notes) => printNotes(invocation, notes),
+    begin(columns) {
       if (lines) terminal.stdout.write(lines.header(columns));
     },
     take(group) {

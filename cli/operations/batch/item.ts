@@ -19,17 +19,13 @@ export interface Item {
   readonly cells?: readonly string[];
 }
 
-/** What is known of a batch before its first item. */
-export interface Heading {
-  /** A spreadsheet's own columns, without `id`. */
-  readonly columns: readonly string[];
-  readonly notes: readonly string[];
-}
-
 /** Turns a batch's bytes into items as they arrive. A refusal of the call itself stops the batch. */
 export interface ItemReader {
   push(chunk: Uint8Array, last: boolean): Result<readonly Item[]>;
-  heading(): Heading;
+  /** A spreadsheet's own columns, without `id`. They are known by the first item. */
+  columns(): readonly string[];
+  /** What there is to tell the user since the last call. */
+  takeNotes(): readonly string[];
 }
 
 export interface Settled {

@@ -12,6 +12,7 @@ import type { Item } from "./item.ts";
 
 const MEMBERS = ["id", "facts", "evidence"];
 const ID_BYTES = 256;
+const ARRAY_HINT = "a batch is JSON Lines; `jq -c '.[]'` makes that from an array";
 const SHAPE_HINT = 'write one object a line: {"id": "a", "facts": {…}, "evidence": {…}}';
 
 function isId(id: unknown): id is string {
@@ -63,7 +64,10 @@ export class JsonItems {
       return { line, id, inputs: refuse("INVOCATION-BATCH-ITEM", EXIT.malformed, message, advice) };
     };
     if (text?.trim() === "") return misshapen("the line is blank", "remove it");
+    if (text?.trimStart().startsWith("[")) return misshapen("the line holds an array, not an item", ARRAY_HINT);
     if (text === undefined || !isJson(text)) {
+      if (text && /\}\r\{/.test(text))
+        return misshapen("the items end in carriage returns", "end each with a line feed");
       const parsed = readJson({ name: this.file, bytes });
       const { message, hint, location }: Partial<Refusal> = parsed.ok ? {} : parsed.refusal;
       return misshapen(`the line is not JSON: ${message}`, hint, undefined, location?.column);

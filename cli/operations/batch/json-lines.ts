@@ -1,7 +1,7 @@
 import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { byteOrderMark, decodeUtf8 } from "../../json/source.ts";
-import { type Heading, type Item, type ItemReader, onLine } from "./item.ts";
+import { type Item, type ItemReader, onLine } from "./item.ts";
 import { JsonItems } from "./json-item.ts";
 
 /** Facts and evidence of the largest size, and room for the rest. */
@@ -37,8 +37,12 @@ export class JsonLinesReader implements ItemReader {
     this.transcode = mark && mark !== "utf-8" ? fromUtf16(mark) : undefined;
   }
 
-  heading(): Heading {
-    return { columns: [], notes: [] };
+  columns(): readonly string[] {
+    return [];
+  }
+
+  takeNotes(): readonly string[] {
+    return [];
   }
 
   push(given: Uint8Array, last: boolean): Result<readonly Item[]> {

@@ -6,7 +6,7 @@ import { choosePack, type PackChoice } from "../packs/chosen-pack.ts";
 import { openDecider } from "../records/decider.ts";
 import { chooseReader } from "./choose-reader.ts";
 import type { Gate } from "./gate.ts";
-import { type Heading, type ItemReader, onLine, type Settled } from "./item.ts";
+import { type ItemReader, onLine, type Settled } from "./item.ts";
 import { Settler } from "./settler.ts";
 import { type BatchSource, openSource, type ReadSome } from "./source.ts";
 
@@ -23,8 +23,9 @@ export interface Batch extends PackChoice {
 /** Takes a batch's results in order, as they become ready. */
 export interface Receiver {
   readonly wantsReports: boolean;
-  /** Called once, before any result. */
-  begin(heading: Heading): void;
+  note(notes: readonly string[]): void;
+  /** Called once, before any result, with the columns that items bring with them. */
+  begin(columns: readonly string[]): void;
   take(group: readonly Settled[]): void;
 }
 
@@ -51,7 +52,8 @@ function drain(
     const last = chunk.length === 0;
     const items = reader.push(chunk, last);
     if (!items.ok) return items;
-    if (taken === 0 && (items.value.length > 0 || last)) receiver.begin(reader.heading());
+    receiver.note(reader.takeNotes());
+    if (taken === 0 && (items.value.length > 0 || last)) receiver.begin(reader.columns());
     const surplus = items.value[maxItems - taken];
     const unrecorded = settler.settle(surplus ? items.value.slice(0, maxItems - taken) : items.value, release);
     if (unrecorded) return unrecorded;

@@ -22,12 +22,16 @@ export function sheetReader(file: string, pack: Pack): ItemReader {
     inputs: inputs.ok ? ok(inputs.value[0] ?? { facts: {}, evidence: undefined }) : inputs,
     cells: withoutId(headers().map((_, at) => textOf(written.cells[at]))),
   });
+  let told: number | undefined;
   return {
-    heading() {
-      const unchecked = reader.table?.layout.own.has("expect")
-        ? [`${file}: a batch does not check the \`expect\` column`]
-        : [];
-      return { columns: withoutId(headers()), notes: [...(reader.table?.notes ?? []), ...unchecked] };
+    columns: () => withoutId(headers()),
+    takeNotes() {
+      if (!reader.table) return [];
+      const { notes, layout } = reader.table;
+      const fresh = notes.slice(told);
+      if (told === undefined && layout.own.has("expect")) fresh.push(`${file}: a batch does not check \`expect\``);
+      told = notes.length;
+      return fresh;
     },
     push(chunk, last) {
       const rows = reader.push(chunk, last);
