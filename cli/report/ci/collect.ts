@@ -68,7 +68,13 @@ export function packResults(report: PackTestReport, project: Project): Results {
 
 export function graphResults(report: GraphTestReport, project: Project): Results {
   const suites = testedGraphs(report).map((graph) => testedSuite("graph", graph, project));
-  return testResults("test-graphs", report, suites, project);
+  // A graph file that was named on the command line is spelled from the working folder, and not from the project's.
+  const placed = suites.map((suite) =>
+    project.graphs.some(({ path }) => path === suite.path)
+      ? suite
+      : { ...suite, location: { ...suite.location, file: suite.path } },
+  );
+  return testResults("test-graphs", report, placed, project);
 }
 
 export function checkResults({ status, findings, packs, graphs, steps }: CheckReport, project: Project): Results {

@@ -15,6 +15,8 @@ const WORDS: Readonly<Record<Comparison["operator"], readonly [string, string]>>
   in: ["is one of", "is none of"],
 };
 
+const MOST_SPELLED_OUT = 4;
+
 export interface Wording {
   /** The anchor of the pack's section, under which its value sets are found. */
   readonly section: string;
@@ -41,8 +43,9 @@ function leafWords(leaf: Leaf, negated: boolean, { section, bare }: Wording): Co
   const lead = [!bare && [factName(leaf.path), " "], WORDS[leaf.operator][negated ? 1 : 0], " "];
   if (isOrdered(leaf)) return [lead, html`<b class="value">${leaf.value}</b>`];
   if (leaf.operator !== "in") return [lead, valueWords(leaf.value)];
-  if (leaf.valueSet) return [lead, html`the set <a href="#${section}.set.${leaf.valueSet}">${leaf.valueSet}</a>`];
-  return [lead, joined(leaf.value.map(valueWords), ", ")];
+  const set = leaf.valueSet && html`the set <a href="#${section}.set.${leaf.valueSet}">${leaf.valueSet}</a>`;
+  if (set && leaf.value.length > MOST_SPELLED_OUT) return [lead, set];
+  return [lead, joined(leaf.value.map(valueWords), ", "), set && html` <i>(${set})</i>`];
 }
 
 export function conditionWords(condition: Condition, wording: Wording, negated = false): Content {

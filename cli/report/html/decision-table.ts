@@ -38,7 +38,7 @@ function columnsOf(clauses: readonly (Rule | Exception)[]): string[] {
 }
 
 function heading(subject: string): Content {
-  return subject === "" || subject.startsWith("/") ? factName(subject) : html`evidence ${code(subject)}`;
+  return subject === "" || subject.startsWith("/") ? factName(subject) : html`evidence <span class="fact">${subject}</span>`;
 }
 
 /** A link to the first finding of each kind that names the clause. */
@@ -70,6 +70,9 @@ export function decisionTable(list: "rules" | "exceptions", sheet: Sheet): Marku
       <td class="then">${effectOf(clause, pack)}</td>
       <td class="unknown">${clause.onUnknown === "escalate" ? "No decision" : "Skip it"}</td></tr>\n`;
   });
-  const when = columns.length > 0 ? columns.map((column) => html`When ${heading(column)}`) : ["When"];
+  const when =
+    columns.length > 0
+      ? columns.map((column, index) => html`<div>${index === 0 ? "When" : "and"}</div>${heading(column)}`)
+      : ["When"];
   return table([list === "rules" ? "Rule" : "Exception", ...when, "Then", "If that is unknown"], rows, "decisions");
 }

@@ -38,7 +38,7 @@ export function code(text: string): Markup {
 
 /** One of our messages, which quotes names in backticks. */
 export function message(text: string): Content {
-  const sentence = text.replace(/^[a-z]/, (first) => first.toUpperCase());
+  const sentence = text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
   return sentence.split(/`([^`]*)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
 }
 

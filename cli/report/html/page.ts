@@ -32,7 +32,9 @@ function tiles({ suites, findings, steps }: Results): Content {
 
 function stepList({ steps }: Results): Content {
   const tones = { passed: "good", failed: "bad", skipped: "plain" } as const;
-  const items = steps?.map(({ name, status }) => html`<li>${badge(tones[status], status)} ${name}</li>`);
+  const items = steps?.map(
+    ({ name, status }) => html`<li>${badge(tones[status], status)} ${name.replace("-", " ")}</li>`,
+  );
   return items && html`<ul class="steps">${items}</ul>`;
 }
 

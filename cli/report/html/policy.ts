@@ -25,7 +25,8 @@ function evidence({ evidenceRequirements }: Pack): Content {
   const rows = evidenceRequirements.map(({ id, description, required }) =>
     row(code(id), prose(description), required ? html`<strong>Required</strong>` : "Optional"),
   );
-  const explanation = "Nothing is decided until all required evidence is present.";
+  const needed = evidenceRequirements.some(({ required }) => required);
+  const explanation = needed ? "Nothing is decided until all required evidence is present." : "";
   return rows.length > 0 && part("Evidence", explanation, table(["Evidence", "What it is", "Need"], rows));
 }
 

@@ -23,11 +23,11 @@ export function titleOf({ id, pack }: Subject): Content {
   return prose(pack?.title ?? id);
 }
 
-function cards(all: number, shown: readonly Markup[], noun: string): Content {
-  const rest = shown.slice(MOST_OPEN);
+function cards(all: number, shown: readonly Markup[], noun: string, open = MOST_OPEN): Content {
+  const rest = shown.slice(open);
   return [
-    shown.slice(0, MOST_OPEN),
-    rest.length > 0 && fold(count(rest.length, `more ${noun}`), rest),
+    shown.slice(0, open),
+    rest.length > 0 && fold(count(rest.length, open > 0 ? `more ${noun}` : noun), rest),
     leftOut(all, shown.length, noun),
   ];
 }
@@ -35,7 +35,9 @@ function cards(all: number, shown: readonly Markup[], noun: string): Content {
 export function findingCards(findings: readonly Finding[], section: string): Content {
   const shown = findings.slice(0, MOST_CARDS);
   const placed = shown.map((each, index) => html`<div id="${section}.finding.${index}">${findingCard(each)}</div>`);
-  return cards(findings.length, placed, "finding");
+  const grave = shown.filter(({ severity }) => severity !== "note").length;
+  // A long run of notes would push the policy off the page.
+  return cards(findings.length, placed, "finding", shown.length <= MOST_OPEN ? MOST_OPEN : Math.min(grave, MOST_OPEN));
 }
 
 function attention(suite: Suite, failed: readonly Row[], findings: readonly Finding[], section: string): Content {
@@ -43,8 +45,8 @@ function attention(suite: Suite, failed: readonly Row[], findings: readonly Find
     suite.kind === "pack" && suite.analysis?.exact && !findings.some(({ pointer }) => pointer !== undefined);
   return [
     failed.length + findings.length > 0 && html`<h3>To look at</h3>`,
-    cards(failed.length, failed.slice(0, MOST_CARDS).map(failedRowCard), "failed test"),
     findingCards(findings, section),
+    cards(failed.length, failed.slice(0, MOST_CARDS).map(failedRowCard), "failed test"),
     proven && html`<p>${badge("good", "proven")} No input leads to a conflict or a gap, and every rule matters.</p>`,
   ];
 }

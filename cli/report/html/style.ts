@@ -56,13 +56,14 @@ nav { margin-top: 18px; padding: 0 16px }
 :target > .card { outline: 2px solid var(--link) }
 .place { margin-left: auto; min-width: 0; color: var(--faint) }
 .facts { display: grid; grid-template-columns: fit-content(75%) 1fr; gap: 0 20px; margin: 4px 0 4px 22px }
+.facts dt, .facts dd { font-size: 13.5px }
 .facts dd { margin: 0; min-width: 0 }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 0 28px }
 .scroll { margin: 8px 0; overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px }
 th, td { padding: 8px 12px; text-align: left; vertical-align: top }
 tbody tr { border-top: 1px solid var(--line) }
-thead th { color: var(--faint); font-size: 13px; font-weight: 600; vertical-align: bottom }
+thead th { color: var(--faint); font-size: 13px; font-weight: 600 }
 tbody th { font-weight: 400 }
 .overview td { vertical-align: middle }
 .overview td + td { white-space: nowrap }
@@ -70,9 +71,11 @@ tbody th { font-weight: 400 }
 .decisions th, .decisions td { border: 1px solid var(--line) }
 .decisions thead th, .then { background: var(--shade) }
 .decisions thead .fact { color: var(--ink) }
-.decisions tbody th { width: 32%; min-width: 190px }
-.decisions td div + div, .decisions th div { margin-top: 3px }
-.then { width: 17% }
+.decisions tbody th { width: 34%; min-width: 190px }
+.decisions td div + div, .decisions tbody th div { margin-top: 3px }
+.tests td { padding-block: 4px }
+.tests td:first-child { width: 90px }
+.then { width: 15% }
 .then code { display: block; padding: 0; color: var(--faint) }
 .unknown { width: 112px; color: var(--faint) }
 svg { display: block; max-width: 100%; height: auto; margin: 14px auto; font: 13px var(--mono) }
@@ -84,7 +87,15 @@ svg text { fill: var(--faint); text-anchor: middle; dominant-baseline: central; 
 .edge { fill: none; stroke: var(--faint); stroke-width: 1.5 }
 .dashed { stroke-dasharray: 5 4 }
 .head { fill: var(--faint) }
-@media screen and (max-width: 640px) { main { padding: 20px 10px } section { padding: 16px 12px } }
+@media screen and (max-width: 700px) {
+  main { padding: 20px 10px }
+  section { padding: 16px 12px }
+  .overview thead { display: none }
+  .overview tr { display: flex; flex-wrap: wrap; gap: 4px 12px; padding: 8px 0 }
+  .overview tr:first-child { border: 0 }
+  .overview td { padding: 0 }
+  .overview td:first-child { width: 100% }
+}
 @media print {
   @page { margin: 14mm }
   * { print-color-adjust: exact }

@@ -1,9 +1,11 @@
+import { GRAPH_BYTES } from "../../graph/graph.ts";
 import type { Plan } from "../../graph/plan.ts";
 import type { Json } from "../../json/value.ts";
-import { planDeclaredGraph } from "../../operations/graphs/files.ts";
+import { graphFrom, loadDeclaredGraph, planDeclaredGraph, planIn } from "../../operations/graphs/files.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { Project } from "../../project/project.ts";
+import { readRegularFile } from "../../project/read-file.ts";
 import type { Suite } from "../ci/results.ts";
 
 /** What one section of the page is about. An invalid file has neither `pack` nor `plan`. */
@@ -15,26 +17,38 @@ export interface Subject extends Pick<Suite, "kind" | "id" | "path"> {
   readonly plan?: Plan | undefined;
 }
 
-/** The run's packs and graphs, with the packs that those graphs use and the graphs that join only those packs. */
+function planOf(project: Project, { path, location }: Suite): Plan | undefined {
+  const entry = project.graphs.find((graph) => graph.path === path);
+  const graph = entry
+    ? loadDeclaredGraph(project, entry)
+    : graphFrom(readRegularFile(location.file, path, GRAPH_BYTES));
+  const plan = graph.ok ? planIn(project, graph.value) : graph;
+  return plan.ok ? plan.value : undefined;
+}
+
+function packsOf({ plan }: Subject): string[] {
+  return plan?.steps.map(({ pack }) => pack) ?? [];
+}
+
+/** The run's packs and graphs, then the graphs that join only those packs and the packs that those graphs use. */
 export function subjectsOf(suites: readonly Suite[], project: Project): Subject[] {
-  const suiteOf = (kind: Suite["kind"], id: string): Suite | undefined =>
-    suites.find((suite) => suite.kind === kind && suite.id === id);
-  const packsOf = ({ plan }: Subject): string[] => plan?.steps.map(({ pack }) => pack) ?? [];
-  const graphs = project.graphs
-    .map((entry): Subject => {
-      const plan = planDeclaredGraph(project, entry);
-      return { ...entry, kind: "graph", suite: suiteOf("graph", entry.id), plan: plan.ok ? plan.value : undefined };
-    })
-    .filter((graph) => graph.suite || (graph.plan && packsOf(graph).every((id) => suiteOf("pack", id))));
+  const packSuites = new Map(suites.filter(({ kind }) => kind === "pack").map((suite) => [suite.id, suite]));
+  const tested = suites.filter(({ kind }) => kind === "graph");
+  const others = (tested.length > 0 ? [] : project.graphs).flatMap((entry): Subject[] => {
+    const plan = planDeclaredGraph(project, entry);
+    return plan.ok ? [{ ...entry, kind: "graph", plan: plan.value }] : [];
+  });
+  const graphs = [
+    ...tested.map((suite): Subject => ({ ...suite, suite, plan: planOf(project, suite) })),
+    ...others.filter((graph) => packsOf(graph).every((id) => packSuites.has(id))),
+  ];
   const used = new Set(graphs.flatMap(packsOf));
   const packs = project.packs
-    .filter(({ id }) => suiteOf("pack", id) || used.has(id))
+    .filter(({ id }) => packSuites.has(id) || used.has(id))
     .map((entry): Subject => {
       const loaded = loadDeclaredPack(project, entry);
       const { pack, document } = loaded.ok && loaded.value.validation.ok ? loaded.value.validation.value : {};
-      return { ...entry, kind: "pack", suite: suiteOf("pack", entry.id), pack, document };
+      return { ...entry, kind: "pack", suite: packSuites.get(entry.id), pack, document };
     });
-  const undeclared = suites.filter((suite) => ![...packs, ...graphs].some((subject) => subject.suite === suite));
-  const all = [...packs, ...graphs, ...undeclared.map((suite): Subject => ({ ...suite, suite }))];
-  return [...all.filter(({ suite }) => suite), ...all.filter(({ suite }) => !suite)];
+  return packSuites.size > 0 ? [...packs, ...graphs] : [...graphs, ...packs];
 }

@@ -4,7 +4,7 @@ import { isFailing, type Row, type Suite } from "../ci/results.ts";
 import { leftOut } from "./findings.ts";
 import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";
 
-const [MOST_ROWS, MOST_OPEN] = [500, 25];
+const [MOST_ROWS, MOST_OPEN] = [500, 12];
 
 export function coveredIn(suites: readonly Suite[]): { covered: number; total: number } {
   const probes = suites.flatMap(({ coverage }) => coverage);
@@ -34,17 +34,20 @@ function coverage({ kind, coverage: probes, analysis }: Suite): Content {
 }
 
 function answerOf(canonical: string, errorClass: string | undefined): Content {
-  const words = canonical ? describeDisposition(JSON.parse(canonical)) : errorClass && `the error ${errorClass}`;
+  const words = canonical
+    ? describeDisposition(JSON.parse(canonical))
+    : errorClass
+      ? `the error ${errorClass}`
+      : "no answer";
   return html`<bdi>${words}</bdi>`;
 }
 
 function rowLine(each: Row): Markup {
-  return row(
-    isFailing(each) ? badge("bad", "failed") : badge("good", "passed"),
-    html`<bdi>${each.id}</bdi>`,
+  const got = isFailing(each) && html`<div><i>but got</i> ${answerOf(each.actual, each.actualErrorClass)}</div>`;
+  return row(isFailing(each) ? badge("bad", "failed") : badge("good", "passed"), html`<bdi>${each.id}</bdi>`, [
     answerOf(each.expected, each.expectedErrorClass),
-    isFailing(each) ? answerOf(each.actual, each.actualErrorClass) : html`<span class="faint">the same</span>`,
-  );
+    got,
+  ]);
 }
 
 export function tests(suite: Suite): Content {
@@ -52,7 +55,7 @@ export function tests(suite: Suite): Content {
   if (summary.total === 0) return skipped && html`<h3>Tests</h3><p>${message(skipped)}.</p>`;
   const ordered = [...rows.filter(isFailing), ...rows.filter((each) => !isFailing(each))].slice(0, MOST_ROWS);
   const listing = [
-    table(["Result", "Test", "Expected", "Got"], ordered.map(rowLine)),
+    table(["Result", "Test", "Expects"], ordered.map(rowLine), "tests"),
     leftOut(summary.total, ordered.length, "test"),
   ];
   return [
