@@ -11,7 +11,7 @@ import type { TrailFile } from "./trail-file.ts";
 
 const TRAIL_NAME = "evaluations.jsonl";
 
-function makeFolder(path: string): void {
+export function makeFolder(path: string): void {
   try {
     mkdirSync(path, 0o700);
   } catch (error) {

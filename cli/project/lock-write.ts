@@ -69,12 +69,12 @@ function obstacle(target: string): string | undefined {
 }
 
 /** A reader sees the old file or the new one, and a failure leaves the old. */
-function replaceFile(target: string, text: string): void {
+export function replaceFile(target: string, text: string, mode = 0o644): void {
   const draft = join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
-  const descriptor = openSync(draft, "wx", 0o644);
+  const descriptor = openSync(draft, "wx", mode);
   try {
     try {
-      fchmodSync(descriptor, 0o644);
+      fchmodSync(descriptor, mode);
       writeFileSync(descriptor, text);
       fsyncSync(descriptor);
     } finally {
