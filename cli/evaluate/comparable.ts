@@ -1,6 +1,6 @@
 import { listed, quote } from "../diagnostic/text.ts";
 import { isDecimal } from "../json/decimal.ts";
-import { select } from "../json/pointer.ts";
+import { selectTokens, tokensOf } from "../json/pointer.ts";
 import { showValue, stringify } from "../json/stringify.ts";
 import { describeType, type Json, type JsonType, typeOf } from "../json/value.ts";
 import type { FactType } from "../pack/fact-uses.ts";
@@ -18,9 +18,14 @@ export interface TypeWarning {
   readonly hint?: string;
 }
 
+interface Use {
+  readonly tokens: readonly string[];
+  readonly comparisons: readonly Comparison[];
+}
+
 const MOST_WARNINGS = 100;
 const typesOfSet = new WeakMap<readonly Json[], readonly JsonType[]>();
-const comparisonsOfPack = new WeakMap<Pack, ReadonlyMap<string, readonly Comparison[]>>();
+const usesOfPack = new WeakMap<Pack, readonly Use[]>();
 
 export function operandTypes(comparison: Comparison): readonly JsonType[] {
   if (comparison.operator !== "in") return [typeOf(comparison.value)];
@@ -34,18 +39,21 @@ function expectedTypes(comparison: Comparison): readonly FactType[] {
 }
 
 /** For each pointer, one comparison for each set of types that it is compared with. */
-function comparisonsByPath(pack: Pack): ReadonlyMap<string, readonly Comparison[]> {
-  const known = comparisonsOfPack.get(pack);
+function usesOf(pack: Pack): readonly Use[] {
+  const known = usesOfPack.get(pack);
   if (known) return known;
-  const byPath = new Map<string, Comparison[]>();
+  const byPath = new Map<string, Map<string, Comparison>>();
   for (const { comparison } of sitesOf(pack)) {
-    const kept = byPath.get(comparison.path) ?? [];
+    const byTypes = byPath.get(comparison.path) ?? new Map<string, Comparison>();
     const types = expectedTypes(comparison).join();
-    if (!kept.some((other) => expectedTypes(other).join() === types))
-      byPath.set(comparison.path, [...kept, comparison]);
+    byPath.set(comparison.path, byTypes.set(types, byTypes.get(types) ?? comparison));
   }
-  comparisonsOfPack.set(pack, byPath);
-  return byPath;
+  const uses = Array.from(byPath, ([path, byTypes]) => ({
+    tokens: tokensOf(path),
+    comparisons: [...byTypes.values()],
+  }));
+  usesOfPack.set(pack, uses);
+  return uses;
 }
 
 function respelling(fact: Json, expected: readonly FactType[]): string | undefined {
@@ -70,8 +78,8 @@ function warning(comparison: Comparison, fact: Json): TypeWarning {
 /** The facts whose type cannot match `some` comparison of their pointer, reached or not, or cannot match `any`. */
 export function uncomparableFacts(pack: Pack, facts: Json, failing: "some" | "any" = "any"): TypeWarning[] {
   const warnings: TypeWarning[] = [];
-  for (const [path, comparisons] of comparisonsByPath(pack)) {
-    const fact = select(facts, path);
+  for (const { tokens, comparisons } of usesOf(pack)) {
+    const fact = selectTokens(facts, tokens);
     if (fact === undefined) continue;
     const misfits = comparisons.filter((comparison) =>
       isOrdered(comparison) ? !isDecimal(fact) : !operandTypes(comparison).includes(typeOf(fact)),

@@ -65,8 +65,9 @@ export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation,
 }
 
 /** The comparisons and evidence tests that gave a condition its value. */
-export function decidingLeaves(verdict: Verdict): Verdict[] {
-  if (verdict.parts.length === 0) return [verdict];
-  const parts = verdict.parts.filter((part) => verdict.condition.op === "not" || part.truth === verdict.truth);
-  return parts.flatMap(decidingLeaves);
+export function decidingLeaves(verdict: Verdict, leaves: Verdict[] = []): Verdict[] {
+  if (verdict.parts.length === 0) leaves.push(verdict);
+  for (const part of verdict.parts)
+    if (verdict.condition.op === "not" || part.truth === verdict.truth) decidingLeaves(part, leaves);
+  return leaves;
 }

@@ -50,16 +50,16 @@ export function unknownCauses(verdict: Verdict): readonly UnknownCause[] {
 }
 
 /** Only over the comparisons that a left-to-right reading reaches. */
-function typeMismatches({ condition, parts, fact }: Verdict): TypeMismatch[] {
-  if (condition.op !== "fact") {
-    const stop = parts.findIndex(({ truth }) => truth === (condition.op === "all" ? "false" : "true"));
-    return (stop < 0 ? parts : parts.slice(0, stop + 1)).flatMap(typeMismatches);
+function typeMismatches({ condition, parts, fact }: Verdict, found: TypeMismatch[] = []): TypeMismatch[] {
+  for (const part of parts) {
+    typeMismatches(part, found);
+    if (part.truth === (condition.op === "all" ? "false" : "true")) break;
   }
-  if (fact === undefined || isOrdered(condition)) return [];
+  if (condition.op !== "fact" || fact === undefined || isOrdered(condition)) return found;
   const [factType, types] = [typeOf(fact), operandTypes(condition)];
-  return types.includes(factType)
-    ? []
-    : [{ path: condition.path, operator: condition.operator, factType, operandTypes: types }];
+  if (!types.includes(factType))
+    found.push({ path: condition.path, operator: condition.operator, factType, operandTypes: types });
+  return found;
 }
 
 function entryFor({ stage, clause, verdict }: Step): TraceEntry {

@@ -4,10 +4,11 @@ import { quote } from "../diagnostic/text.ts";
 import { uncomparableFacts } from "../evaluate/comparable.ts";
 import { explain } from "../evaluate/explain.ts";
 import { describeDisposition } from "../evaluate/words.ts";
+import { decisionFault } from "../matrix/faults.ts";
 import { expectationsOf } from "./expectations.ts";
 import { explainNode } from "./explain-node.ts";
 import type { Graph } from "./graph.ts";
-import { type Answer, decisionFault, type GraphRowResult } from "./judge.ts";
+import type { Answer, GraphRowResult } from "./judge.ts";
 import type { GraphRow } from "./rows.ts";
 import type { NodeRun } from "./run.ts";
 

@@ -9,7 +9,7 @@ import { describeDisposition } from "../evaluate/words.ts";
 import { sortedEntries } from "../json/order.ts";
 import type { Json } from "../json/value.ts";
 import { decodeExpectation } from "../matrix/expectation.ts";
-import { describeExpectedError, isExpectedError, type RowResult, targetFault, targetText } from "../matrix/judge.ts";
+import { decisionFault, describeExpectedError, isExpectedError, targetText } from "../matrix/faults.ts";
 import type { ExpectedTarget } from "../matrix/matrix.ts";
 import { choiceHint } from "./check.ts";
 import type { GraphRow } from "./rows.ts";
@@ -51,23 +51,6 @@ export interface GraphRowResult extends Compared, Errors {
 
 export type Answer = Success<GraphRun> | GraphFailure;
 type Target = ExpectedTarget | null | undefined;
-
-function withoutRoutes(disposition: Disposition): string {
-  return canonicalText({ ...disposition, handoff: { ...disposition.handoff, routes: undefined } });
-}
-
-/** How a decision departs from what was expected of it. A target of undefined asserts nothing. */
-export function decisionFault(expected: Disposition, target: Target, actual: Decision): string | undefined {
-  const { disposition, canonical, handoffTarget } = actual;
-  if (canonicalText(expected) === canonical)
-    return target === undefined ? undefined : targetFault(target, handoffTarget);
-  const [wanted, got] = [describeDisposition(expected), describeDisposition(disposition, handoffTarget)];
-  const routesAlone =
-    !expected.handoff.routes !== !disposition.handoff.routes && withoutRoutes(expected) === withoutRoutes(disposition);
-  if (!routesAlone) return `expected ${wanted}, got ${got}`;
-  const advice = disposition.handoff.routes ? 'has routes, so add "routes"' : 'has no routes, so remove "routes"';
-  return `got ${got} as expected, but the handoff differs: this pack ${advice}`;
-}
 
 function targets(expected: Target, actual: Decision | undefined): Partial<Compared> {
   if (expected === undefined) return {};

@@ -34,7 +34,9 @@ function write(value: unknown, writer: Writer, margin: string): string {
 function holdsExactNumber(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (value instanceof ExactNumber) return true;
-  return (Array.isArray(value) ? value : Object.values(value)).some(holdsExactNumber);
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  for (const name in value) if (holdsExactNumber((value as Record<string, unknown>)[name])) return true;
+  return false;
 }
 
 /** `JSON.stringify`, with numbers as they were written and U+2028 and U+2029 escaped. */

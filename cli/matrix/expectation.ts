@@ -18,7 +18,7 @@ const ReasonSet = v.pipe(
   v.transform((given) => REASONS.filter((reason) => given.includes(reason))),
 );
 
-const Written = closed({
+export const Written = closed({
   handoff: closed({
     routes: v.optional(v.array(closed({ kind: v.picklist(TARGET_KINDS), name: Text }))),
     state: v.picklist(["none", "requested"]),

@@ -1,16 +1,15 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
-import { describeProblem, type Refusal, type Result } from "../diagnostic/result.ts";
-import { quote } from "../diagnostic/text.ts";
+import { describeProblem, type Result } from "../diagnostic/result.ts";
 import type { TypeWarning } from "../evaluate/comparable.ts";
-import { canonicalText, type Decision } from "../evaluate/disposition.ts";
+import { canonicalText, type Decision, type Disposition } from "../evaluate/disposition.ts";
 import type { Evaluator } from "../evaluate/evaluator.ts";
 import type { Explanation } from "../evaluate/explain.ts";
-import { describeDisposition, describeTarget } from "../evaluate/words.ts";
-import { clip } from "../json/short-form.ts";
+import { describeDisposition } from "../evaluate/words.ts";
 import type { Pack } from "../pack/pack.ts";
 import type { Citation } from "./citations.ts";
 import { decodeExpectation, isWrittenAs, meetsOpenExpectation, type OpenExpectation } from "./expectation.ts";
-import type { ExpectedTarget, Row } from "./matrix.ts";
+import { decisionFault, describeExpectedError, isExpectedError, targetText } from "./faults.ts";
+import type { Row } from "./matrix.ts";
 
 export interface RowResult {
   readonly id: string;
@@ -41,55 +40,17 @@ export interface Judgment {
   readonly witness: OpenExpectation | undefined;
 }
 
-const TARGET_BYTES = 256;
-
-export function targetText(target: ExpectedTarget | null | undefined): string {
-  return clip(JSON.stringify(target ? { kind: target.kind, name: target.name } : null), TARGET_BYTES);
-}
-
-export function targetFault(expected: ExpectedTarget | null, actual: ExpectedTarget | undefined): string | undefined {
-  if (expected?.kind === actual?.kind && expected?.name === actual?.name) return undefined;
-  const [wanted, got] = [expected, actual].map((target) => (target ? describeTarget(target) : "none"));
-  return `expected the handoff target ${wanted}, got ${got}`;
-}
-
-export function describeExpectedError(row: Pick<Row, "expectedErrorClass" | "expectedErrorPhase">): string {
-  const phase = row.expectedErrorPhase ? ` in phase ${quote(row.expectedErrorPhase)}` : "";
-  return `the error ${quote(row.expectedErrorClass ?? "")}${phase}`;
-}
-
-/** A refusal without an error class is never what a row expects. */
-export function isExpectedError(
-  row: Pick<Row, "expectedErrorClass" | "expectedErrorPhase">,
-  refusal: Refusal,
-): boolean {
-  const error = refusal.evaluationError;
-  return (
-    error !== undefined &&
-    error.class === row.expectedErrorClass &&
-    (row.expectedErrorPhase ?? error.phase) === error.phase
-  );
-}
-
-function mismatchOf(row: Row, witness: OpenExpectation | undefined, answer: Result<Decision>): string | undefined {
-  const wanted = (): string => (witness ? describeDisposition(witness) : describeExpectedError(row));
-  if (!answer.ok) {
-    if (isExpectedError(row, answer.refusal)) return undefined;
-    return `expected ${wanted()}, got the error \`${answer.refusal.evaluationError?.class}\`: ${describeProblem(answer.refusal)}`;
-  }
-  const { disposition, canonical, handoffTarget } = answer.value;
-  const met = row.expect
-    ? meetsOpenExpectation(row.expect, disposition)
-    : witness && canonicalText(witness) === canonical;
-  if (met)
-    return row.expectedHandoffTarget === undefined ? undefined : targetFault(row.expectedHandoffTarget, handoffTarget);
-  const got = describeDisposition(disposition, handoffTarget);
-  if (wanted() !== describeDisposition(disposition)) return `expected ${wanted()}, got ${got}`;
-  // The words leave out only whether a handoff lists its routes.
-  const advice = disposition.handoff.routes
-    ? 'this pack has routes, so add "routes"'
-    : 'this pack has no routes, so remove "routes"';
-  return `got ${got} as expected, but the handoff differs: ${advice}`;
+function mismatchOf(row: Row, expected: Disposition | undefined, answer: Result<Decision>): string | undefined {
+  if (answer.ok && expected) return decisionFault(expected, row.expectedHandoffTarget, answer.value);
+  const met = answer.ok
+    ? row.expect && meetsOpenExpectation(row.expect, answer.value.disposition)
+    : isExpectedError(row, answer.refusal);
+  if (met) return undefined;
+  const witness = expected ?? row.expect;
+  const got = answer.ok
+    ? describeDisposition(answer.value.disposition, answer.value.handoffTarget)
+    : `the error \`${answer.refusal.evaluationError?.class}\`: ${describeProblem(answer.refusal)}`;
+  return `expected ${witness ? describeDisposition(witness) : describeExpectedError(row)}, got ${got}`;
 }
 
 function judgeInFull(row: Row, evaluator: Result<Evaluator>, answer: Result<Decision>): Judgment {
@@ -101,7 +62,7 @@ function judgeInFull(row: Row, evaluator: Result<Evaluator>, answer: Result<Deci
     return { result: { ...name, status: "mismatch", expected: "", actual: "", ...cites, detail }, witness: undefined };
   }
   const witness = decoded?.value ?? row.expect;
-  const detail = mismatchOf(row, witness, answer);
+  const detail = mismatchOf(row, decoded?.value, answer);
   const error = answer.ok ? undefined : answer.refusal.evaluationError;
   const result: RowResult = {
     ...name,

@@ -34,6 +34,7 @@ export interface RunOptions {
 
 /** Failing rows of one pack beyond this many keep their place and detail, and get no explanation. */
 const MOST_EXPLAINED = 200;
+const ROWS_IN_A_STEP = 4096;
 
 export function summarize(parts: readonly Summary[]): Summary {
   const sum = (name: keyof Summary): number => parts.reduce((total, part) => total + part[name], 0);
@@ -76,17 +77,18 @@ class Run {
     this.options = options;
   }
 
-  add(matrix: Matrix): void {
-    const { skimmed } = matrix;
-    if (!skimmed || !this.evaluator.ok || skimmed.evaluator !== this.evaluator.value) {
-      for (const [index, row] of matrix.rows.entries()) this.addRow(row, matrix, index);
-      return;
-    }
+  /** The matrix's rows, as few of them built as may be. */
+  rowsOf({ skimmed }: Matrix): readonly (Row | Decision)[] | undefined {
+    return this.evaluator.ok && skimmed?.evaluator === this.evaluator.value ? skimmed.rows : undefined;
+  }
+
+  add(matrix: Matrix, rows: readonly (Row | Decision)[], from: number): void {
     const { select, omitPassedRows } = this.options;
-    for (let index = 0; index < skimmed.rows.length; index++) {
-      const row = skimmed.rows[index] as Row | Decision;
+    const { skimmed } = matrix;
+    for (let index = from; index < rows.length && index < from + ROWS_IN_A_STEP; index++) {
+      const row = rows[index] as Row | Decision;
       if ("id" in row) this.addRow(row, matrix, index);
-      else if (!select || select(skimmed.idAt(index))) {
+      else if (skimmed && (!select || select(skimmed.idAt(index)))) {
         this.total++;
         if (!omitPassedRows) this.rows.push(passedRow({ id: skimmed.idAt(index) }, skimmed.evaluator.pack, row));
       }
@@ -108,16 +110,22 @@ class Run {
   }
 }
 
-/** Runs the rows of one pack's matrices. */
-export function runMatrices(
+/** Runs the rows of one pack's matrices. Within a long one it pauses, yielding the share of the work that is done. */
+export function* matrixSteps(
   evaluator: Result<Evaluator>,
   matrices: readonly Matrix[],
   options: RunOptions = {},
-): Result<MatrixRun> {
+): Generator<number, Result<MatrixRun>> {
   const probes = evaluator.ok && hasCoverage(evaluator.value, matrices) ? probesOf(evaluator.value.pack) : undefined;
   const coverage = probes && new Coverage(probes);
   const run = new Run(evaluator, coverage, options);
-  for (const matrix of matrices) run.add(matrix);
+  for (const [position, matrix] of matrices.entries()) {
+    const all = run.rowsOf(matrix) ?? matrix.rows;
+    for (let from = 0; from < all.length; from += ROWS_IN_A_STEP) {
+      if (from > 0) yield (position + from / all.length) / matrices.length;
+      run.add(matrix, all, from);
+    }
+  }
   const { rows, history, total, mismatched } = run;
   const profile = history.length > 0 ? profileOf(history, probes) : undefined;
   if (profile && !profile.ok) return profile;
@@ -130,4 +138,16 @@ export function runMatrices(
       profile: profile.value,
     }),
   });
+}
+
+export function runMatrices(
+  evaluator: Result<Evaluator>,
+  matrices: readonly Matrix[],
+  options?: RunOptions,
+): Result<MatrixRun> {
+  const steps = matrixSteps(evaluator, matrices, options);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }

@@ -12,6 +12,7 @@ export const supportedExtensionsField = list({
   argv: "--supported-extension <name>",
   tool: "supported_extensions",
   help: "An extension that the caller implements",
+  toolHelp: "The names of the extensions that the caller implements",
 });
 
 const OutputPath = v.pipe(

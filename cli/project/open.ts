@@ -101,7 +101,7 @@ export function openProject(around: Surroundings, config?: string): Result<Proje
       EXIT.io,
       `$JPACK_CONFIG names ${quotePath(chosen)}, and there is no such file`,
     );
-  const hint = "run `jpack init` to start one, or name a configuration with --config";
+  const hint = "run `jpack init` to start one, or name a configuration with --config or $JPACK_CONFIG";
   return refuse("PROJECT-CONFIG-READ", EXIT.io, `there is no project here: no ${CONFIG_NAME} and no packs folder`, {
     hint,
   });
