@@ -19,7 +19,7 @@ export function progressOn(stream: Stream): Progress {
       due = performance.now() + REDRAW_MS;
       if (!stream.isTerminal) return;
       stream.write(
-        `${CLEAR_LINE}[${total === undefined ? done : `${done}/${total}`}] ${sanitize(abbreviate(label, 60))}`,
+        `${CLEAR_LINE}[${total === undefined ? done : `${Math.floor(done)}/${total}`}] ${sanitize(abbreviate(label, 60))}`,
       );
       drawn = true;
     },

@@ -10,6 +10,7 @@ import { sortedEntries } from "../json/order.ts";
 import type { Json } from "../json/value.ts";
 import { decodeExpectation } from "../matrix/expectation.ts";
 import { decisionFault, describeExpectedError, isExpectedError, targetText } from "../matrix/faults.ts";
+import type { RowResult } from "../matrix/judge.ts";
 import type { ExpectedTarget } from "../matrix/matrix.ts";
 import { choiceHint } from "./check.ts";
 import type { GraphRow } from "./rows.ts";
