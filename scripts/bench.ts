@@ -1,0 +1,116 @@
+// npm run bench -- [PART...] [--go JPACK] [--opa OPA] [--peers DIR] [--workload DIR] [--project DIR]
+// docs/performance.md says what each part measures.
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { execa } from "execa";
+import { type Runner, race } from "./bench/race.ts";
+import { writeRego } from "./bench/rego.ts";
+import { writeBatch, writeProject } from "./bench/workload.ts";
+
+const text = { type: "string" } as const;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { go: text, opa: text, peers: text, workload: text, project: text },
+});
+const jpack = resolve("dist/jpack");
+const scratch = mkdtempSync(join(tmpdir(), "jpack-bench-"));
+
+function generated(packs: number): string {
+  const folder = join(scratch, `packs-${packs}`);
+  if (!existsSync(folder)) writeProject(folder, packs, 2500);
+  return folder;
+}
+
+const workload = (): string => (values.workload ? resolve(values.workload) : generated(20));
+const filesIn = (cwd: string, folder: string): string[] =>
+  readdirSync(join(cwd, folder)).map((name) => join(folder, name));
+
+function floor(cwd: string, files: readonly string[]): Runner {
+  return {
+    name: "read and JSON.parse",
+    argv: [process.execPath, join(import.meta.dir, "bench/parse-only.ts"), ...files],
+    cwd,
+  };
+}
+
+function go(cwd: string, once: boolean): Runner[] {
+  return values.go ? [{ name: "Go runtime", argv: [resolve(values.go), "packs", "test"], cwd, once }] : [];
+}
+
+function opa(): Runner[] {
+  if (!values.opa || values.workload) return [];
+  const cwd = join(scratch, "rego");
+  writeRego(generated(20), cwd);
+  return [{ name: "opa test", argv: [resolve(values.opa), "test", "--timeout", "10m", "."], cwd, once: true }];
+}
+
+async function script(name: string, ...args: string[]): Promise<void> {
+  console.log(`\n${name}`);
+  await execa(process.execPath, [join(import.meta.dir, `bench/${name}.ts`), ...args], { stdio: "inherit" });
+}
+
+const PARTS: Readonly<Record<string, () => Promise<void>>> = {
+  async matrices() {
+    const cwd = workload();
+    await race("test-packs on 50,000 rows", 15, [
+      floor(cwd, [...filesIn(cwd, "packs"), ...filesIn(cwd, "matrices")]),
+      { name: "jpack test-packs", argv: [jpack, "test-packs"], cwd },
+      { name: "jpack test-packs --format json", argv: [jpack, "test-packs", "--format", "json"], cwd },
+      ...go(cwd, true),
+      ...opa(),
+    ]);
+  },
+  async growth() {
+    const runners = [20, 200].map((packs) => ({
+      name: `${packs} packs`,
+      argv: [jpack, "test-packs"],
+      cwd: generated(packs),
+    }));
+    await race("test-packs on ten times the packs", 3, runners);
+  },
+  async batch() {
+    const cwd = workload();
+    if (!values.workload) writeBatch(join(cwd, "batch.jsonl"), 1_000_000);
+    const evaluate = [jpack, "evaluate", ...filesIn(cwd, "packs").slice(0, 1), "--format", "csv", "--batch"];
+    await race("evaluate --batch on 1,000,000 lines", 3, [
+      floor(cwd, ["batch.jsonl"]),
+      { name: "jpack, to CSV", argv: [...evaluate, "batch.jsonl"], cwd },
+      {
+        name: "jpack, ten times the lines from a pipe",
+        argv: [...evaluate, "-"],
+        feed: ["cat", ...Array(10).fill("batch.jsonl")],
+        cwd,
+        once: true,
+      },
+    ]);
+  },
+  async startup() {
+    const cwd = resolve(values.project ?? ".");
+    writeFileSync(join(scratch, "empty.js"), "");
+    await execa(process.execPath, ["build", "--compile", "--bytecode", "empty.js", "--outfile", "empty"], {
+      cwd: scratch,
+    });
+    await race("a small project, whole process", 60, [
+      { name: "empty compiled Bun program", argv: [join(scratch, "empty")], cwd },
+      { name: "jpack test-packs", argv: [jpack, "test-packs"], cwd },
+      ...go(cwd, false),
+    ]);
+  },
+  library: () => script("library", ...(values.peers ? ["--peers", values.peers] : [])),
+  mcp: () => script("mcp", jpack),
+  analysis: () => script("analysis"),
+  govern: () => script("govern", jpack),
+  audit: () => script("audit"),
+};
+
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+    const part = Object.hasOwn(PARTS, name) ? PARTS[name] : undefined;
+    if (!part) throw new Error(`there is no part ${name}; choose from ${Object.keys(PARTS).join(", ")}`);
+    await part();
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,122 @@
+// A seeded project of parcel-routing packs: 24 rules of 3 to 5 conditions over 11 facts, with matrices and a batch.
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadPack } from "../../cli/evaluate/admit.ts";
+import { sourceFromText } from "../../cli/json/source.ts";
+import type { JsonObject } from "../../cli/json/value.ts";
+import { type Comparison, ORDERED_OPERATORS } from "../../cli/pack/pack.ts";
+import { type Random, seeded } from "./random.ts";
+
+type Domain = { readonly most: number } | { readonly values: readonly (string | boolean)[] };
+
+const FACTS: readonly (readonly [group: string, name: string, domain: Domain])[] = [
+  ["parcel", "service", { values: ["economy", "standard", "express", "overnight", "freight"] }],
+  ["parcel", "contents", { values: ["documents", "clothing", "electronics", "batteries", "food", "medicine"] }],
+  ["parcel", "insured", { values: [true, false] }],
+  ["parcel", "weightKg", { most: 70 }],
+  ["parcel", "declaredValue", { most: 9000 }],
+  ["sender", "account", { values: ["guest", "personal", "business", "partner"] }],
+  ["sender", "verified", { values: [true, false] }],
+  ["sender", "openBalance", { most: 20_000 }],
+  ["route", "zone", { values: ["city", "national", "border", "overseas"] }],
+  ["route", "season", { values: ["normal", "peak"] }],
+  ["route", "distanceKm", { most: 4000 }],
+];
+const OUTCOMES = ["accept", "inspect", "refuse"];
+const EVIDENCE = { waybill: "present" };
+
+function comparison(random: Random): Comparison {
+  const [group, name, domain] = random.pick(FACTS);
+  const leaf = { op: "fact", path: `/${group}/${name}` } as const;
+  if ("most" in domain)
+    return {
+      ...leaf,
+      operator: random.pick(ORDERED_OPERATORS),
+      value: String((domain.most / 10) * (1 + random.below(9))),
+    };
+  if (domain.values.length < 5) return { ...leaf, operator: "equals", value: random.pick(domain.values) };
+  return { ...leaf, operator: "in", value: domain.values.slice(random.below(4)).slice(0, 2) };
+}
+
+export interface GeneratedRule {
+  readonly id: string;
+  readonly when: { readonly conditions: readonly Comparison[] };
+  readonly outcome: string;
+  readonly onUnknown: string;
+}
+
+function packText(id: string, random: Random): string {
+  const rules = Array.from({ length: 24 }, (_, index) => ({
+    id: `clause-${index}`,
+    description: `Clause ${index} of the tariff.`,
+    when: { op: "all", conditions: Array.from({ length: 3 + random.below(3) }, () => comparison(random)) },
+    outcome: random.pick(OUTCOMES),
+    onUnknown: random.below(5) === 0 ? "escalate" : "ignore",
+  }));
+  const pack = {
+    specVersion: "0.2.0-draft",
+    id: `urn:example:${id}`,
+    version: "1.0.0",
+    title: "Parcel intake",
+    decision: { intent: "Exercise the runtime.", question: "Do we take this parcel?" },
+    evidenceRequirements: [{ id: "waybill", description: "The signed waybill.", required: true }],
+    outcomes: OUTCOMES.map((outcome) => ({ id: outcome, label: outcome })),
+    rules,
+    fallbackOutcome: "inspect",
+    escalation: { triggers: ["conflict", "unknown"], target: { kind: "queue", name: "Depot" } },
+  };
+  return JSON.stringify(pack, null, 2);
+}
+
+/** One fact in a hundred is missing. */
+function factsFor(index: number, random: Random): JsonObject {
+  const facts: Record<string, Record<string, string | boolean>> = {
+    parcel: { tracking: `P${index}` },
+    sender: {},
+    route: {},
+  };
+  for (const [group, name, domain] of FACTS) {
+    const value = "most" in domain ? (random.below(domain.most * 100) / 100).toFixed(2) : random.pick(domain.values);
+    if (random.below(100) > 0) Object.assign(facts[group] ?? {}, { [name]: value });
+  }
+  return facts;
+}
+
+export function writeProject(folder: string, packs: number, rows: number): void {
+  const random = seeded(7);
+  const entries: Record<string, { path: string; matrix: string }> = {};
+  for (const name of ["packs", "matrices"]) mkdirSync(join(folder, name), { recursive: true });
+  for (let number = 0; number < packs; number++) {
+    const id = `depot-${number}`;
+    const text = packText(id, random);
+    const { evaluator } = loadPack(sourceFromText(id, text));
+    const cases = Array.from({ length: rows }, (_, index) => {
+      const facts = factsFor(index, random);
+      const decision = evaluator.ok ? evaluator.value.decide(facts, EVIDENCE) : evaluator;
+      if (!decision.ok) throw new Error(decision.refusal.message);
+      return {
+        id: `parcel-${index}`,
+        facts,
+        evidenceAvailability: EVIDENCE,
+        expectedDisposition: decision.value.disposition,
+      };
+    });
+    const entry = { path: `packs/${id}.pack.json`, matrix: `matrices/${id}.matrix.json` };
+    entries[id] = entry;
+    writeFileSync(join(folder, entry.path), text);
+    writeFileSync(join(folder, entry.matrix), JSON.stringify({ cases }, null, 2));
+  }
+  writeFileSync(join(folder, "jpack.json"), JSON.stringify({ configVersion: "1", packs: entries }, null, 2));
+}
+
+export function writeBatch(path: string, lines: number): void {
+  const random = seeded(11);
+  for (let first = 0; first < lines; first += 20_000) {
+    const items = Array.from({ length: Math.min(20_000, lines - first) }, (_, offset) => ({
+      id: `parcel-${first + offset}`,
+      facts: factsFor(first + offset, random),
+      evidence: EVIDENCE,
+    }));
+    appendFileSync(path, items.map((item) => `${JSON.stringify(item)}\n`).join(""));
+  }
+}
