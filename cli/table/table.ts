@@ -135,11 +135,13 @@ export class Table {
     if (index === undefined) return undefined;
     const broken = brokenCell(row.cells[index] ?? "");
     if (broken) return this.refuseCell(row, index, broken);
-    const first = this.ids.get(id);
+    // The id may be a slice that keeps its whole chunk of input alive. The key is a copy.
+    const key = JSON.stringify(id);
+    const first = this.ids.get(key);
     if (first !== undefined) {
       return this.refuseRow(row, { message: `the row id ${quote(id)} is repeated: row ${first} has it too` }, index);
     }
-    if (this.ids.size < MATRIX_ROWS) this.ids.set(id, row.row);
+    if (this.ids.size < MATRIX_ROWS) this.ids.set(key, row.row);
     return undefined;
   }
 }

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import fc from "fast-check";
 import { sheetOf, textCell, workbookOf } from "../../table/testing/tables.ts";
 import { jpack } from "../testing/run.ts";
 import { item, ordersProject, parseLines } from "./testing/orders.ts";
@@ -84,6 +86,34 @@ describe("JSON Lines", () => {
     const expected = ids.map((id, index) => `${id ?? index + 1},outcome,${index > 1000 ? "hold" : "accept"},,none\n`);
     expect(stdout).toBe(`${HEADER}\n${expected.join("")}`);
   });
+
+  test("CSV, which skims its lines, agrees with JSON on damaged ones", async () => {
+    const line = '{"id":"é1","facts":{"order":{"total":"1000.5","n":[1e2]}},"evidence":{"proof-of-payment":"absent"}}';
+    const insert = fc.constantFrom(
+      "",
+      " ",
+      '"',
+      "\\",
+      "\\u0030",
+      "\t",
+      ",",
+      "}",
+      "0",
+      "\r",
+      '"id":"x",',
+      '"total":"1",',
+    );
+    const edits = fc.sample(fc.tuple(fc.nat(line.length), fc.nat(2), insert), { seed: 7, numRuns: 1500 });
+    const content = line.concat(
+      ...edits.map(([at, cut, text]) => `\n${line.slice(0, at)}${text}${line.slice(at + cut)}`),
+    );
+    const expected = parseLines((await batch(content, "--format json")).stdout).map(({ line, id, result }) => {
+      const { kind = "error", outcomeId = "", reasons = [result.diagnostics[0].code] } = result.disposition ?? {};
+      return [id ?? String(line), kind, outcomeId, reasons.join("+")];
+    });
+    const rows = parse((await batch(content)).stdout, { from: 2 });
+    expect(rows.map((row) => row.slice(0, 4))).toEqual(expected);
+  }, 30_000);
 
   test("no items is not an error", async () => {
     expect(await batch("", "--format json")).toMatchObject({ exit: 0, stdout: "" });

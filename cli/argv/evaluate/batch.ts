@@ -45,7 +45,7 @@ export async function evaluateBatch(
         if (lines) text += lines.line(settled);
       }
       terminal.stdout.write(text);
-      progress?.show(tally.items, tally.items, "items decided");
+      progress?.show(tally.items, undefined, "items decided");
     },
   };
   const batch = { ...input, path, gate, readStdin: terminal.readSomeStdin };

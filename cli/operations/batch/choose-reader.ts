@@ -3,7 +3,7 @@ import { byteOrderMark } from "../../json/source.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { foreignFormat, isSpreadsheet, isZip } from "../../table/file-kind.ts";
 import type { ItemReader } from "./item.ts";
-import { JsonLinesReader } from "./json-lines.ts";
+import { JsonLinesReader, type LineOptions } from "./json-lines.ts";
 import type { BatchSource } from "./source.ts";
 
 const OPENING_BYTES = 2 ** 16;
@@ -24,7 +24,7 @@ async function kindOf(head: Buffer, name: string, pack: Pack): Promise<"lines" |
 export async function chooseReader(
   source: BatchSource,
   pack: Pack,
-  keepsSpelling: boolean,
+  options: LineOptions,
 ): Promise<Result<{ reader: ItemReader; head: Buffer }>> {
   let head = Buffer.alloc(0);
   let kind: "lines" | "sheet" | undefined;
@@ -36,7 +36,7 @@ export async function chooseReader(
     if (chunk.value.length === 0 || head.length >= OPENING_BYTES)
       kind ??= isSpreadsheet(source.name) ? "sheet" : "lines";
   }
-  if (kind === "lines") return ok({ reader: new JsonLinesReader(source.name, head, keepsSpelling), head });
+  if (kind === "lines") return ok({ reader: new JsonLinesReader(source.name, head, options), head });
   const { sheetReader } = await import("./sheet-items.ts");
   return ok({ reader: sheetReader(source.name, pack), head });
 }

@@ -109,7 +109,9 @@ export class Gate {
     if (outcomeId !== undefined && this.allowed.includes(outcomeId)) return;
     this.undecided ||= kind === "error" || kind === "unresolved";
     if (++this.failed > MOST_LISTED) return;
-    this.failing.push({ line, id, kind, outcomeId, ...(!decision.ok && { exitCode: decision.refusal.exit }) });
+    // An id may be a slice that keeps its whole chunk of input alive.
+    const copy = id && Buffer.from(id).toString();
+    this.failing.push({ line, id: copy, kind, outcomeId, ...(!decision.ok && { exitCode: decision.refusal.exit }) });
   }
 
   summary(command: string, runExitCode: ExitCode): GateSummary {

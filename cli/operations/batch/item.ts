@@ -14,7 +14,8 @@ export interface Documents {
 export interface Item {
   readonly line: number;
   readonly id: string | undefined;
-  readonly inputs: Result<Inputs | Documents>;
+  /** A line that was decided straight from its bytes has its decision here. */
+  readonly inputs: Result<Inputs | Documents | Decision>;
   /** A row's cells, one for each of the batch's `columns`. */
   readonly cells?: readonly string[];
 }

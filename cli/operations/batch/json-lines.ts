@@ -1,6 +1,7 @@
 import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import type { LineSkimmer } from "../../evaluate/skim-line.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { byteOrderMark, decodeUtf8 } from "../../json/source.ts";
+import { byteOrderMark, decodeUtf8, displayText } from "../../json/source.ts";
 import { type Item, type ItemReader, onLine } from "./item.ts";
 import { JsonItems } from "./json-item.ts";
 
@@ -20,9 +21,17 @@ function fromUtf16(encoding: string): Transcoder {
   };
 }
 
+export interface LineOptions {
+  /** Whether facts and evidence are wanted as they were spelled, for a record. */
+  readonly keepsSpelling: boolean;
+  /** Given where a line's decision is all that is wanted of it. */
+  readonly skimmer: LineSkimmer | undefined;
+}
+
 export class JsonLinesReader implements ItemReader {
   private readonly file: string;
   private readonly items: JsonItems;
+  private readonly skimmer: LineSkimmer | undefined;
   private readonly transcode: Transcoder | undefined;
   /** The line that has not ended yet. Its pieces are dropped once it is too long. */
   private pieces: Uint8Array[] = [];
@@ -30,8 +39,8 @@ export class JsonLinesReader implements ItemReader {
   private line = 0;
 
   /** `head` is the start of the file, which is looked at and not consumed. */
-  constructor(file: string, head: Uint8Array, keepsSpelling: boolean) {
-    this.file = file;
+  constructor(file: string, head: Uint8Array, { keepsSpelling, skimmer }: LineOptions) {
+    [this.file, this.skimmer] = [file, skimmer];
     this.items = new JsonItems(file, keepsSpelling);
     const mark = byteOrderMark(head);
     this.transcode = mark && mark !== "utf-8" ? fromUtf16(mark) : undefined;
@@ -66,9 +75,19 @@ export class JsonLinesReader implements ItemReader {
     const text = decoded?.length === bytes.length ? decoded : undefined;
     for (let start = 0; start < bytes.length; ) {
       const end = text ? text.indexOf("\n", start) : bytes.indexOf(NEWLINE, start);
-      items.push(this.items.read(bytes.subarray(start, end), ++this.line, text?.slice(start, end)));
+      items.push(this.readLine(bytes, start, end, text));
       start = end + 1;
     }
+  }
+
+  private readLine(bytes: Uint8Array, start: number, end: number, text?: string): Item {
+    const { skimmer } = this;
+    const line = ++this.line;
+    const decision = skimmer?.decide(bytes, start, end);
+    if (!skimmer || !decision) return this.items.read(bytes.subarray(start, end), line, text?.slice(start, end));
+    const { idStart, idEnd } = skimmer;
+    const id = text ? text.slice(idStart, idEnd) : displayText(bytes.subarray(idStart, idEnd));
+    return { line, id: id || undefined, inputs: ok(decision) };
   }
 
   private gather(piece: Uint8Array): void {
@@ -78,11 +97,11 @@ export class JsonLinesReader implements ItemReader {
   }
 
   private gathered(): Item {
-    const [bytes, tooLong, line] = [Buffer.concat(this.pieces), this.pending > LINE_BYTES, ++this.line];
+    const [bytes, tooLong] = [Buffer.concat(this.pieces), this.pending > LINE_BYTES];
     [this.pieces, this.pending] = [[], 0];
     if (!tooLong)
-      return this.items.read(line === 1 && byteOrderMark(bytes) === "utf-8" ? bytes.subarray(3) : bytes, line);
+      return this.readLine(bytes, this.line === 0 && byteOrderMark(bytes) === "utf-8" ? 3 : 0, bytes.length);
     const failure = refuse("RESOURCE-BATCH-LINE-BYTE-LIMIT", EXIT.io, "the line is longer than 20 MiB + 64 KiB");
-    return { line, id: undefined, inputs: onLine(failure, this.file, line) };
+    return { line: ++this.line, id: undefined, inputs: onLine(failure, this.file, this.line) };
   }
 }

@@ -1,6 +1,7 @@
 import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
 import { count } from "../../diagnostic/text.ts";
 import { extensionFault } from "../../evaluate/evaluator.ts";
+import { lineSkimmer } from "../../evaluate/skim-line.ts";
 import type { Context } from "../operation.ts";
 import { choosePack, type PackChoice } from "../packs/chosen-pack.ts";
 import { openDecider } from "../records/decider.ts";
@@ -101,7 +102,8 @@ export async function runBatch(
   if (!opened.ok) return opened;
   const source = opened.value;
   try {
-    const start = await chooseReader(source, pack, isRecorded);
+    const skimmer = inFull ? undefined : lineSkimmer(decider.value.evaluator);
+    const start = await chooseReader(source, pack, { keepsSpelling: isRecorded, skimmer });
     if (!start.ok) return start;
     const settler = new Settler(decider.value, { file: source.name, supportedExtensions, inFull });
     return drain({ source, ...start.value }, settler, batch, receiver);

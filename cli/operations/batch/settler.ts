@@ -1,7 +1,6 @@
-import type { Failure, Result } from "../../diagnostic/result.ts";
-import { ok } from "../../diagnostic/result.ts";
+import { type Failure, ok, type Result } from "../../diagnostic/result.ts";
 import { admitInputs, type Inputs } from "../../evaluate/admit.ts";
-import { type TypeWarning, uncomparableFacts } from "../../evaluate/comparable.ts";
+import { uncomparableFacts } from "../../evaluate/comparable.ts";
 import { MIB } from "../../json/limits.ts";
 import type { Decider } from "../records/decider.ts";
 import { type Documents, type Item, onLine, type Settled } from "./item.ts";
@@ -51,7 +50,7 @@ export class Settler {
   }
 
   private refused(item: Item, failure: Failure): Settled {
-    return { item, decision: item.inputs.ok ? onLine(failure, this.options.file, item.line) : failure };
+    return { item, decision: onLine(failure, this.options.file, item.line) };
   }
 
   private admit(given: Inputs | Documents): Result<Inputs> {
@@ -61,19 +60,22 @@ export class Settler {
   }
 
   private quickly(item: Item): Settled {
-    const inputs = item.inputs.ok ? this.admit(item.inputs.value) : item.inputs;
+    if (!item.inputs.ok) return { item, decision: item.inputs };
+    const given = item.inputs.value;
+    if ("disposition" in given) return { item, decision: ok(given) };
+    const inputs = this.admit(given);
     if (!inputs.ok) return this.refused(item, inputs);
     const { evaluator } = this.decider;
     const { facts, evidence } = inputs.value;
     const decision = evaluator.decide(facts, evidence, this.options.supportedExtensions);
     if (!decision.ok) return this.refused(item, decision);
-    const warnings: TypeWarning[] = uncomparableFacts(evaluator.pack, facts);
-    return { item, decision, warnings };
+    return { item, decision, warnings: uncomparableFacts(evaluator.pack, facts) };
   }
 
   private inFull(item: Item): Settled & { readonly record?: string | undefined } {
-    if (!item.inputs.ok) return this.refused(item, item.inputs);
+    if (!item.inputs.ok) return { item, decision: item.inputs };
     const given = item.inputs.value;
+    if ("disposition" in given) throw new Error("a line that needs a whole evaluation was skimmed");
     const decided =
       "facts" in given
         ? this.decider.decideValues(given.facts, given.evidence)
