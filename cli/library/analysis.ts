@@ -1,0 +1,32 @@
+import { analyzePack } from "../analysis/analyze.ts";
+import type { Witness } from "../analysis/space/witness.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
+import { stringify } from "../json/stringify.ts";
+import type * as api from "./api.ts";
+import { behind } from "./pack.ts";
+
+function publicWitness({ facts, evidence }: Witness): api.Witness {
+  return { factsJson: stringify(facts), evidence: { ...evidence } as api.Evidence };
+}
+
+export function analysisOf(pack: api.Pack): Result<api.Analysis> {
+  const opened = behind(pack);
+  if (!opened.ok) return opened;
+  const { exact, reason, dispositions, findings } = analyzePack(opened.value.evaluator.pack);
+  return ok({
+    exact,
+    ...(reason && { reason }),
+    dispositions: dispositions.map(({ disposition, handoffTarget, witness }) => ({
+      disposition: disposition as api.Disposition,
+      ...(handoffTarget && { handoffTarget }),
+      witness: publicWitness(witness),
+    })),
+    findings: findings.map(({ kind, severity, pointer, message, witness }) => ({
+      kind,
+      severity,
+      pointer,
+      message,
+      ...(witness && { witness: publicWitness(witness) }),
+    })),
+  });
+}

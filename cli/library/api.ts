@@ -1,0 +1,175 @@
+// Every type that the package promises. This file imports nothing, so no inner type can leak through it.
+
+/** A place in a document. Lines and columns count from 1. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface Problem {
+  /** Starts with `JPS-`. */
+  readonly code: string;
+  readonly message: string;
+  readonly hint?: string;
+  readonly location?: Location;
+}
+
+/** Why there is no answer. A refusal is never a decision. */
+export interface Refusal extends Problem {
+  /** Present if it is an evaluation error of Core §8.4. */
+  readonly errorClass?:
+    | "pack-not-conformant"
+    | "malformed-input"
+    | "unsupported-required-extension"
+    | "resource-exhaustion";
+  /** Each fault of an invalid pack or graph. */
+  readonly diagnostics?: readonly Problem[];
+}
+
+export type Result<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly refusal: Refusal };
+
+export type Evidence = { readonly [requirement: string]: "present" | "absent" | "unknown" | undefined };
+
+/** What `jpack types` prints for a pack. */
+export interface PackTypes {
+  readonly facts: unknown;
+  readonly evidence: Evidence;
+  readonly outcome: string;
+}
+
+declare const parsed: unique symbol;
+
+/** Facts from `parseFacts`, with every number as it was written. */
+export interface ParsedFacts {
+  readonly [parsed]: true;
+}
+
+export type Reason =
+  "conflict" | "exception-escalation" | "missing-required-evidence" | "no-match" | "not-applicable" | "unknown";
+
+export interface Target {
+  readonly kind: "human-role" | "queue" | "system";
+  readonly name: string;
+}
+
+/** Core §8.3. Only kind `outcome` is an answer to the pack's question. */
+export type Disposition<Outcome extends string = string> = {
+  readonly reasons: readonly Reason[];
+  readonly handoff: {
+    readonly state: "none" | "requested";
+    readonly triggeredBy?: readonly Reason[];
+    readonly routes?: readonly Target[];
+  };
+} & (
+  | { readonly kind: "outcome"; readonly outcomeId: Outcome }
+  | { readonly kind: "not-applicable" | "unresolved"; readonly outcomeId?: undefined }
+);
+
+export interface Decision<Outcome extends string = string> {
+  readonly disposition: Disposition<Outcome>;
+  /** The disposition's RFC 8785 text. */
+  readonly canonical: string;
+  readonly handoffTarget?: Target;
+}
+
+export interface Explanation {
+  readonly causes: readonly {
+    /** Where the rule, exception or requirement stands in the pack. */
+    readonly pointer: string;
+    readonly message: string;
+    readonly comparisons: readonly {
+      readonly condition: string;
+      readonly result: "true" | "false" | "unknown";
+      readonly found: string;
+    }[];
+  }[];
+  /** For reason `unknown`: the fact pointers and evidence ids to supply next. */
+  readonly needs?: { readonly facts: readonly string[]; readonly evidence: readonly string[] };
+}
+
+export interface ExplainedDecision<Outcome extends string = string> extends Decision<Outcome> {
+  readonly explanation: Explanation;
+  /** Facts whose type can never match, such as a number where the pack needs a decimal string. */
+  readonly warnings: readonly { readonly path: string; readonly message: string; readonly hint?: string }[];
+}
+
+export interface Pack<Types extends PackTypes = PackTypes> {
+  readonly id: string;
+  readonly version: string;
+  /** The answer is frozen, and shared between calls. */
+  decide(facts: Types["facts"] | ParsedFacts, evidence?: Types["evidence"]): Result<Decision<Types["outcome"]>>;
+  explain(
+    facts: Types["facts"] | ParsedFacts,
+    evidence?: Types["evidence"],
+  ): Result<ExplainedDecision<Types["outcome"]>>;
+}
+
+export interface TextOptions {
+  /** The file name that locations give. */
+  readonly name?: string;
+}
+
+export interface PackOptions extends TextOptions {
+  /** The extensions that the caller implements. A pack that requires another refuses to decide. */
+  readonly supportedExtensions?: readonly string[];
+}
+
+export interface MatrixRun {
+  readonly summary: { readonly total: number; readonly passed: number; readonly mismatched: number };
+  readonly rows: readonly {
+    readonly id: string;
+    readonly status: "passed" | "mismatch";
+    readonly detail?: string;
+    readonly location?: Location;
+    readonly explanation?: Explanation;
+  }[];
+  readonly coverage: readonly {
+    readonly probe: string;
+    readonly status: "covered" | "missing";
+    readonly detail: string;
+  }[];
+  /** For a spreadsheet: ignored columns, and facts without a column. */
+  readonly notes: readonly string[];
+}
+
+export interface GraphRun extends Decision {
+  /** Every node, in run order. Any of them may ask for a handoff. */
+  readonly nodes: readonly (ExplainedDecision & { readonly node: string })[];
+}
+
+export interface Graph {
+  readonly id: string;
+  readonly version: string;
+  /** The decision is that of the graph's result node. */
+  run(inputs: {
+    readonly [node: string]: { readonly facts?: unknown; readonly evidence?: Evidence };
+  }): Result<GraphRun>;
+}
+
+/** An input that shows something. Its facts are JSON text, because a JavaScript number might round them. */
+export interface Witness {
+  readonly factsJson: string;
+  readonly evidence: Evidence;
+}
+
+export interface Analysis {
+  /** Whatever is listed is so. Only if this is true is nothing left out. */
+  readonly exact: boolean;
+  /** Why it is not exact. */
+  readonly reason?: string;
+  readonly dispositions: readonly {
+    readonly disposition: Disposition;
+    readonly handoffTarget?: Target;
+    readonly witness: Witness;
+  }[];
+  readonly findings: readonly {
+    /** Such as `conflict`, `gap` or `dead-rule`. */
+    readonly kind: string;
+    readonly severity: "warning" | "note";
+    /** Where it stands in the pack. */
+    readonly pointer: string;
+    readonly message: string;
+    readonly witness?: Witness;
+  }[];
+}

@@ -1,0 +1,75 @@
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
+import { extensionFault } from "../evaluate/evaluator.ts";
+import { validateGraph } from "../graph/check.ts";
+import { explainNode } from "../graph/explain-node.ts";
+import { GRAPH_BYTES, type PackLoader } from "../graph/graph.ts";
+import { inputsFrom } from "../graph/inputs.ts";
+import { type Plan, planGraph } from "../graph/plan.ts";
+import { readGraph } from "../graph/read-graph.ts";
+import { type RunOptions, runGraph } from "../graph/run.ts";
+import type * as api from "./api.ts";
+import { isPlainObject } from "./foreign.ts";
+import { behind, type Opened } from "./pack.ts";
+import { explained, published } from "./publish.ts";
+import { snapshot } from "./snapshot.ts";
+import { badArgument, sourceOf } from "./text.ts";
+
+function packsById(packs: unknown): Result<ReadonlyMap<string, Opened>> {
+  if (!isPlainObject(packs)) return badArgument("the packs must be a plain object", 'write {"<id>": pack}');
+  const byId = new Map<string, Opened>();
+  for (const [id, pack] of Object.entries(packs)) {
+    const opened = behind(pack as api.Pack, quote(id));
+    if (!opened.ok) return opened;
+    byId.set(id, opened.value);
+  }
+  return ok(byId);
+}
+
+function optionsFor(byId: ReadonlyMap<string, Opened>): RunOptions {
+  const supported = new Map([...byId.values()].map((opened) => [opened.evaluator.pack, opened.supported]));
+  // A plan names only packs that were given.
+  const load: PackLoader = (id) => ok((byId.get(id) as Opened).loaded);
+  return {
+    load,
+    // A run takes one list for all nodes, but each pack is held to the extensions that it was loaded with.
+    supportedExtensions: [...supported.values()].flat(),
+    admit: (pack) => extensionFault(pack, supported.get(pack)),
+  };
+}
+
+function run(plan: Plan, given: unknown, options: RunOptions): Result<api.GraphRun> {
+  if (given === undefined) return badArgument("no inputs were given", "pass {} if nothing is known");
+  const document = snapshot("inputs", given);
+  const inputs = document.ok ? inputsFrom(plan.graph, document.value ?? null) : document;
+  if (!inputs.ok) return inputs;
+  for (const [node, { facts }] of inputs.value.nodes) {
+    if (typeof facts === "string")
+      return badArgument(`the facts of ${quote(node)} are a string`, "read JSON text with `parseFacts`");
+  }
+  const ran = runGraph(plan, inputs.value, options);
+  if (!ran.ok) return ran;
+  const nodes = ran.value.nodes.map((each) => ({
+    node: each.node,
+    ...explained(each.observation, each.facts, explainNode(each)),
+  }));
+  return ok({ ...(ran.value.result.observation.decision as api.Decision), nodes });
+}
+
+export function openGraph(text: unknown, packs: unknown, textOptions?: api.TextOptions): Result<api.Graph> {
+  const source = sourceOf("graph", text, textOptions, GRAPH_BYTES);
+  const graph = source.ok ? readGraph(source.value) : source;
+  if (!graph.ok) return graph;
+  const byId = packsById(packs);
+  if (!byId.ok) return byId;
+  const plan = planGraph(graph.value, byId.value.keys());
+  if (!plan.ok) return plan;
+  const options = optionsFor(byId.value);
+  const causes = validateGraph(graph.value, byId.value.keys(), options.load);
+  if (causes[0]) {
+    const { message, hint, location } = causes[0];
+    return refuse("GRAPH-INVALID", EXIT.failed, `the graph is invalid: ${message}`, { hint, location, causes });
+  }
+  const { id, version } = graph.value;
+  return ok(Object.freeze({ id, version, run: (inputs: unknown) => published(run(plan.value, inputs, options)) }));
+}

@@ -1,0 +1,42 @@
+import { ok, type Result } from "../diagnostic/result.ts";
+import type { RowResult } from "../matrix/judge.ts";
+import { MATRIX_BYTES, type Matrix } from "../matrix/matrix.ts";
+import { readMatrix } from "../matrix/read-matrix.ts";
+import { runMatrices } from "../matrix/run.ts";
+import { isSpreadsheet } from "../table/file-kind.ts";
+import { readTableMatrix } from "../table/read-table.ts";
+import type * as api from "./api.ts";
+import { behind } from "./pack.ts";
+import { publicExplanation, publicLocation } from "./publish.ts";
+import { sourceOf } from "./text.ts";
+
+function publicRow({ id, status, detail, location, explanation }: RowResult): api.MatrixRun["rows"][number] {
+  return {
+    id,
+    status,
+    ...(detail && { detail }),
+    ...(location && { location: publicLocation(location) }),
+    ...(explanation && { explanation: publicExplanation(explanation) }),
+  };
+}
+
+export function matrixRunOf(pack: api.Pack, text: unknown, options?: api.TextOptions): Result<api.MatrixRun> {
+  const opened = behind(pack);
+  if (!opened.ok) return opened;
+  const source = sourceOf("matrix", text, options, MATRIX_BYTES);
+  if (!source.ok) return source;
+  const { evaluator } = opened.value;
+  const matrix: Result<Matrix & { readonly notes?: readonly string[] }> = isSpreadsheet(source.value.name)
+    ? readTableMatrix(source.value, evaluator.pack)
+    : readMatrix(source.value);
+  if (!matrix.ok) return matrix;
+  const run = runMatrices(ok(evaluator), [matrix.value]);
+  if (!run.ok) return run;
+  const { summary, rows, coverage = [] } = run.value;
+  return ok({
+    summary,
+    rows: rows.map(publicRow),
+    coverage: coverage.map(({ probe, status, detail }) => ({ probe, status, detail })),
+    notes: matrix.value.notes ?? [],
+  });
+}

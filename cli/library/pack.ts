@@ -1,0 +1,70 @@
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { type Inputs, type LoadedPack, loadPack } from "../evaluate/admit.ts";
+import { classify } from "../evaluate/errors.ts";
+import type { Evaluator } from "../evaluate/evaluator.ts";
+import { explain } from "../evaluate/explain.ts";
+import { DOCUMENT_BYTES } from "../json/limits.ts";
+import type * as api from "./api.ts";
+import { explained, published } from "./publish.ts";
+import { snapshot } from "./snapshot.ts";
+import { badArgument, sourceOf } from "./text.ts";
+
+/** What stands behind a public `Pack`. Its evaluator is only ever given JSON. */
+export interface Opened {
+  readonly loaded: LoadedPack;
+  readonly evaluator: Evaluator;
+  readonly supported: readonly string[];
+}
+
+const opened = new WeakMap<api.Pack, Opened>();
+
+export function behind(pack: api.Pack, subject = "the pack"): Result<Opened> {
+  const found = opened.get(pack);
+  return found ? ok(found) : badArgument(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
+}
+
+function admit({ pack, parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
+  const malformed = (code: string, message: string, hint: string): Result<never> =>
+    classify(refuse(code, EXIT.malformed, message, { hint }), "malformed-input", pack.specVersion);
+  // To Core a string is a facts document in which every fact is missing. It is far likelier to be JSON text.
+  if (typeof givenFacts === "string" && !parts.slots.root.slot)
+    return malformed("EVALUATION-INPUT-JSON", "the facts are a string", "read JSON text with `parseFacts`");
+  const facts = snapshot("facts", givenFacts, parts.slots.root);
+  if (!facts.ok) return facts;
+  if (facts.value === undefined)
+    return malformed("EVALUATION-INPUT-MISSING", "no facts were given", "pass {} if none is known");
+  const evidence = snapshot("evidence", givenEvidence);
+  return evidence.ok ? ok({ facts: facts.value, evidence: evidence.value }) : evidence;
+}
+
+function publicPack({ evaluator, supported }: Opened): api.Pack {
+  return Object.freeze({
+    id: evaluator.pack.id,
+    version: evaluator.pack.version,
+    decide(facts: unknown, evidence?: unknown) {
+      const inputs = admit(evaluator, facts, evidence);
+      const answer = inputs.ok ? evaluator.decide(inputs.value.facts, inputs.value.evidence, supported) : inputs;
+      return Object.freeze(published(answer)) as api.Result<api.Decision>;
+    },
+    explain(facts: unknown, evidence?: unknown) {
+      const inputs = admit(evaluator, facts, evidence);
+      if (!inputs.ok) return published<never>(inputs);
+      const seen = evaluator.observe(inputs.value.facts, inputs.value.evidence, supported);
+      return published(seen.ok ? ok(explained(seen.value, inputs.value.facts, explain(seen.value))) : seen);
+    },
+  });
+}
+
+export function openPack(text: unknown, options: api.PackOptions | undefined): Result<api.Pack> {
+  const supported: unknown = options?.supportedExtensions ?? [];
+  if (!Array.isArray(supported) || supported.some((name) => typeof name !== "string"))
+    return badArgument("the option `supportedExtensions` must be an array of strings");
+  const source = sourceOf("pack", text, options, DOCUMENT_BYTES);
+  if (!source.ok) return classify(source, "pack-not-conformant", undefined);
+  const loaded = loadPack(source.value);
+  if (!loaded.evaluator.ok) return loaded.evaluator;
+  const inner = { loaded, evaluator: loaded.evaluator.value, supported: [...supported] };
+  const pack = publicPack(inner);
+  opened.set(pack, inner);
+  return ok(pack);
+}

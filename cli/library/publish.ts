@@ -1,0 +1,41 @@
+import type { Advice, Location } from "../diagnostic/diagnostic.ts";
+import type { Result } from "../diagnostic/result.ts";
+import { uncomparableFacts } from "../evaluate/comparable.ts";
+import type { Explanation } from "../evaluate/explain.ts";
+import type { Observation } from "../evaluate/observation.ts";
+import type { Json } from "../json/value.ts";
+import type * as api from "./api.ts";
+
+// Members are copied by name, so that what the inner types gain is not promised by accident.
+
+export function publicLocation({ file, line, column }: Location): api.Location {
+  return { file, line, column };
+}
+
+function publicProblem({ code, message, hint, location }: Advice & Pick<api.Problem, "code" | "message">): api.Problem {
+  return { code, message, ...(hint && { hint }), ...(location && { location: publicLocation(location) }) };
+}
+
+export function published<T>(result: Result<T>): api.Result<T> {
+  if (result.ok) return result;
+  const { evaluationError, causes } = result.refusal;
+  const refusal = {
+    ...publicProblem(result.refusal),
+    ...(evaluationError && { errorClass: evaluationError.class }),
+    ...(causes && { diagnostics: causes.map(publicProblem) }),
+  };
+  return { ok: false, refusal };
+}
+
+export function publicExplanation({ causes, needs }: Explanation): api.Explanation {
+  return { causes, ...(needs && { needs }) };
+}
+
+export function explained({ pack, decision }: Observation, facts: Json, why: Explanation): api.ExplainedDecision {
+  const warnings = uncomparableFacts(pack, facts).map(({ path, message, hint }) => ({
+    path,
+    message,
+    ...(hint && { hint }),
+  }));
+  return { ...(decision as api.Decision), explanation: publicExplanation(why), warnings };
+}
