@@ -38,7 +38,9 @@ function columnsOf(clauses: readonly (Rule | Exception)[]): string[] {
 }
 
 function heading(subject: string): Content {
-  return subject === "" || subject.startsWith("/") ? factName(subject) : html`evidence <span class="fact">${subject}</span>`;
+  return subject === "" || subject.startsWith("/")
+    ? factName(subject)
+    : html`evidence <span class="fact">${subject}</span>`;
 }
 
 /** A link to the first finding of each kind that names the clause. */

@@ -102,11 +102,12 @@ svg text { fill: var(--faint); text-anchor: middle; dominant-baseline: central; 
   body { background: none; zoom: .75 }
   main { max-width: none; padding: 0 }
   section { margin: 0; padding: 0; border: 0; break-before: page }
-  tr, .card, figure { break-inside: avoid }
+  tr, .card, .pair, figure { break-inside: avoid }
   h3, h4, h4 + p, summary { break-after: avoid }
   .scroll { overflow: visible }
   td, tbody th { overflow-wrap: anywhere }
   svg { min-width: 0 !important; max-height: 300mm }
-  .card details::details-content { content-visibility: visible }
+  .decisions td { min-width: 118px }
+  details:not(:has(.tests))::details-content { content-visibility: visible }
 }
 `;

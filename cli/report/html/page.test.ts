@@ -1,0 +1,90 @@
+import { expect, test } from "bun:test";
+import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
+import { chain } from "../../graph/testing/fixtures.ts";
+import {
+  fact,
+  MATRIX,
+  matrix,
+  PACK,
+  pack,
+  packRow,
+  project,
+  rule,
+  withRules,
+} from "../../operations/author/testing/project.ts";
+import { GRAPH, ROWS } from "../../operations/graphs/testing/project.ts";
+
+const pageOf = async (cwd, command = "check") => (await jpack(cwd, `${command} --format html`)).stdout;
+const textOf = (markup) =>
+  markup
+    .replace(/<\/?(?:td|th|li|div|p|dt|dd|ul)\b[^>]*>/g, " ")
+    .replace(/<[^>]*>/g, "")
+    .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
+    .replace(/\s+/g, " ");
+
+test.each(["check", "test-packs", "test-graphs"])("%s gives a whole page whose links all land", async (command) => {
+  const page = await pageOf(REPOSITORY, command);
+  const ids = [...page.matchAll(/ id="([^"]*)"/g)].map(([, id]) => `#${id}`);
+  expect(new Set(ids).size).toBe(ids.length);
+  expect([...page.matchAll(/ href="([^"]*)"/g)].filter(([, target]) => !ids.includes(target))).toEqual([]);
+  expect(page).not.toMatch(/<script|<link| src=|url\(|@import/);
+  expect(page).toContain("<svg");
+  expect(page).toContain('class="decisions"');
+});
+
+test("few facts get a column each, and a finding is marked on its rules, with its witness", async () => {
+  const range = { op: "all", conditions: [fact("/n", "greater-than", "1"), fact("/n", "less-than-or-equal", "5")] };
+  const text = textOf(await pageOf(project({ [PACK]: withRules(rule("small", range)) })));
+  expect(text).toContain("Rule When /in/answer and /n Then");
+  expect(text).toContain('said-yes conflict is "yes" any Yes yes No decision');
+  expect(text).toContain("small conflict any is more than 1 and is at most 5 No no Skip it");
+  expect(text).toMatch(/A case that shows it \/in\/answer "yes" \/n "[2-5]"/);
+});
+
+test.each([
+  [
+    { op: "any", conditions: [fact("/a", "equals", true), fact("/b", "equals", "true")] },
+    'none of these: /a is true /b is "true"',
+  ],
+  [
+    { op: "all", conditions: [fact("/a", "in", [1, null]), fact("/b", "less-than", "2")] },
+    "not all of these: /a is one of 1, null",
+  ],
+  [fact("/a", "not-equals", 1), "any is 1 "],
+  [{ op: "not", condition: fact("/a", "in", [1]) }, "any is one of 1 "],
+  [{ op: "literal", value: true }, "never"],
+])("the negation of %j", async (condition, words) => {
+  const cwd = project({ [PACK]: withRules(rule("negated", { op: "not", condition })) });
+  expect(textOf(await pageOf(cwd, "test-packs"))).toContain(words);
+});
+
+test("text from packs, graphs and rows stays text", async () => {
+  const evil = `"'><img src=x>&amp;`;
+  const labels = { "org.judgmentpack.annotations": { team: [evil, "cаfé"] } };
+  const path = `/${evil}`;
+  const document = {
+    ...withRules(
+      { ...rule("odd", fact(path, "equals", evil)), description: `${evil}\u202e`, rationale: evil, extensions: labels },
+      rule("listed", { op: "fact", path, operator: "in", valueSet: "set" }),
+    ),
+    title: evil,
+    description: evil,
+    decision: { intent: evil, question: evil },
+    outcomes: pack.outcomes.map(({ id }) => ({ id, label: evil, description: evil, extensions: labels })),
+    valueSets: [{ id: "set", description: evil, entries: [{ value: evil, description: evil, extensions: labels }] }],
+    escalation: { triggers: ["unknown"], target: { kind: "queue", name: evil }, message: evil },
+    extensions: labels,
+  };
+  const graph = { ...chain, description: evil, edges: [{ ...chain.edges[0], fact: path }] };
+  const page = await pageOf(project({ [PACK]: document, [GRAPH]: graph, [MATRIX]: matrix(packRow(evil, evil, evil)) }));
+  expect(page).toContain('class="decisions"');
+  expect(page).not.toMatch(/<img|&amp;|\u202e/);
+  expect(textOf(page)).toContain(`${evil}\\u202e`);
+  expect(textOf(page)).toContain("team: cаfé (c\\u0430f\\u00e9)");
+});
+
+test("a graph given as a file is drawn from that file, though the project has one of its id", async () => {
+  const draft = { ...chain, id: "flow", description: "The draft." };
+  const cwd = project({ "draft.json": draft });
+  expect(await pageOf(cwd, `test-graphs ${cwd}/draft.json --rows ${ROWS}`)).toContain("The draft.");
+});
