@@ -4,8 +4,9 @@ import { compile } from "../evaluate/evaluator.ts";
 import { typeOf } from "../json/value.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { analyzePack } from "./analyze.ts";
+import { seeds } from "./testing/dice.ts";
 import { packWith } from "./testing/packs.ts";
-import { packMaker, seeds } from "./testing/random-packs.ts";
+import { packMaker } from "./testing/random-packs.ts";
 import { readWords } from "./testing/read-words.ts";
 
 const holding = ({ steps }) =>

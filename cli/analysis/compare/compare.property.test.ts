@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { compile } from "../../evaluate/evaluator.ts";
+import { seeds } from "../testing/dice.ts";
 import { packWith } from "../testing/packs.ts";
-import { packMaker, seeds } from "../testing/random-packs.ts";
+import { packMaker } from "../testing/random-packs.ts";
 import { readWords } from "../testing/read-words.ts";
 import { comparePacks } from "./compare.ts";
 

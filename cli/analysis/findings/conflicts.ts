@@ -8,25 +8,37 @@ import { overlap, type Region } from "../region/box.ts";
 import { describeRegion } from "../region/words.ts";
 import { dimensionsOf, type Study } from "../study.ts";
 
-const LONGEST_CONDITIONS = 600;
+const LONGEST_CONDITION = 300;
 const FINDING_STEPS = 1000;
+
+/** Where one clause is true: as measured, in its author's own terms, and what it costs to say so once more. */
+interface Portrait {
+  readonly region: Region;
+  readonly words: string;
+  readonly steps: number;
+}
 
 function* conflictsAmong(study: Study, actions: readonly Action[], reached: Claim, noun: string): Generator<Finding> {
   const { space, conditions, finder, surveyor, replay, quiet } = study;
-  const regions = new Map<Action, Region>();
-  const regionOf = (action: Action): Region => {
+  const portraits = new Map<Action, Portrait>();
+  const portraitOf = (action: Action): Portrait => {
+    const known = portraits.get(action);
+    if (known) return known;
     const { when } = action.clause;
-    const region = regions.get(action) ?? surveyor.regionOf(conditions.of(when).isTrue, dimensionsOf(space, when));
-    regions.set(action, region);
-    return region;
+    const dimensions = [...new Set(dimensionsOf(space, when))];
+    const region = surveyor.regionOf(conditions.of(when).isTrue, dimensions);
+    const size = dimensions.reduce((sum, { samples }) => sum + samples.length, 0);
+    const words = abbreviate(describeCondition(when), LONGEST_CONDITION);
+    const portrait = { region, words, steps: 5 * size * (1 + region.alternatives.length ** 2) };
+    portraits.set(action, portrait);
+    return portrait;
   };
-  const describe = (one: Action, other: Action): string =>
-    regionOf(one).complete && regionOf(other).complete
-      ? describeRegion(overlap(regionOf(one), regionOf(other)))
-      : abbreviate(
-          describeCondition({ op: "all", conditions: [one.clause.when, other.clause.when] }),
-          LONGEST_CONDITIONS,
-        );
+  const describe = (first: Action, second: Action): string => {
+    const [one, other] = [portraitOf(first), portraitOf(second)];
+    space.budget.spend(FINDING_STEPS + one.steps + other.steps);
+    const measured = one.region.complete && other.region.complete;
+    return measured ? describeRegion(overlap(one.region, other.region)) : `(${one.words}) and (${other.words})`;
+  };
 
   const deciding = actions.filter((action) => outcomeOf(action) !== undefined);
   const byOutcome = groupBy(deciding, outcomeOf);
@@ -38,7 +50,6 @@ function* conflictsAmong(study: Study, actions: readonly Action[], reached: Clai
     for (const other of involved.slice(index + 1)) {
       const found = outcomeOf(one) !== outcomeOf(other) && finder.find([one.fires, other.fires, reached], quiet);
       if (!found) continue;
-      space.budget.spend(FINDING_STEPS);
       const [first, second] = [one, other].map(
         (each) => `${quote(each.clause.id)} (${abbreviate(outcomeOf(each) ?? "")})`,
       );

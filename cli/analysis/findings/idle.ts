@@ -1,5 +1,5 @@
 import { listed, quote } from "../../diagnostic/text.ts";
-import type { Decision } from "../../evaluate/disposition.ts";
+import { type Decision, decided, decisionKey } from "../../evaluate/disposition.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { Rule } from "../../pack/pack.ts";
 import type { Finding } from "../finding.ts";
@@ -55,16 +55,26 @@ function illustration(
   if (!witness) return { message };
   const others = model.rules.filter((each) => each !== rule && finder.search.holds(each.fires));
   const names = others.slice(0, 3).map(({ clause }) => quote(clause.id));
-  const decided = replay.decide(witness).disposition.kind === "outcome";
-  const cover = decided
+  const isDecided = replay.decide(witness).disposition.kind === "outcome";
+  const cover = isDecided
     ? `${listed(names) || "the fallback"} would give the same outcome`
     : "nothing is decided either way";
   return { witness, message: `${message}; on the witness, ${cover}` };
 }
 
+/** The usual way for a rule to matter, and the cheap one to show: somewhere it alone gives its outcome. */
+function decidesAlone({ model, finder }: Study, rule: Action<Rule>): boolean {
+  const { outcome } = rule.clause;
+  const ending = model.endings.get(decisionKey(decided(outcome, model.pack.escalation)));
+  if (!ending || outcome === model.pack.fallbackOutcome) return false;
+  const allies = model.rules.filter((each) => each !== rule && each.clause.outcome === outcome);
+  return finder.possible([rule.fires, ...allies.map(({ fires }) => not(fires)), model.reachesRules, ending.claim]);
+}
+
 export function* redundantRules(study: Study): Generator<Finding> {
   const { space, conditions, model } = study;
   for (const rule of model.rules) {
+    if (decidesAlone(study, rule)) continue;
     const changes = disagreement(space.circuit, model, modelOf(conditions, model.pack, rule.clause));
     // A search of its own, so that the gates for one rule do not slow the questions about the next.
     if (space.search().finds([space.circuit.any([rule.fires, rule.doubts]), model.reachesRules, changes])) continue;

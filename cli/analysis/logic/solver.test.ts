@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { dice, seeds } from "../testing/random-packs.ts";
+import { dice, seeds } from "../testing/dice.ts";
 import { Budget } from "./budget.ts";
 import { Solver } from "./solver.ts";
 

@@ -5,7 +5,7 @@ import { showValue } from "../../json/stringify.ts";
 import type { ValueClass } from "../space/classes.ts";
 import type { Dimension, FactDimension } from "../space/space.ts";
 
-const MOST_VALUES = 6;
+const [MOST_VALUES, MOST_SPANS] = [6, 6];
 const STATES = ["present", "absent", "unknown"];
 
 /** Ways for one dimension to be right, each a list of things that must all hold. */
@@ -44,6 +44,10 @@ function factTerm({ path, classes: { list, thresholds } }: FactDimension, positi
   const ways: string[][] = [];
   for (const from of ranks) {
     if (ranks.has(from - 1)) continue;
+    if (ways.length === MOST_SPANS) {
+      ways.push([`${name} lies in further ranges`]);
+      break;
+    }
     let to = from;
     while (ranks.has(to + 1)) to++;
     ways.push([...span(name, thresholds, from, to), ...unless(left.filter(({ rank }) => rank >= from && rank <= to))]);

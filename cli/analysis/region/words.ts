@@ -3,7 +3,7 @@ import type { Box, Region } from "./box.ts";
 import { termOf } from "./terms.ts";
 
 /** More than this is no longer read. */
-const [MOST_BOUNDS, MOST_PHRASES, MOST_EXAMPLES] = [12, 10, 2];
+const [MOST_BOUNDS, MOST_FACTORED, MOST_PHRASES, MOST_EXAMPLES] = [12, 16, 10, 2];
 
 /** Phrases that must all hold. */
 type Way = readonly string[];
@@ -48,7 +48,7 @@ function factor(ways: readonly Way[]): Factored {
 
 function describeAlternatives({ alternatives, complete }: Region): Way {
   const ways = [...new Map(alternatives.map(describeBox).map((way) => [way.toSorted().join("\n"), way])).values()];
-  const factored = complete ? factor(ways) : undefined;
+  const factored = complete && ways.length <= MOST_FACTORED ? factor(ways) : undefined;
   if (factored && (factored.phrases <= MOST_PHRASES || ways.length <= MOST_EXAMPLES)) return factored.way;
   return either([...ways.slice(0, MOST_EXAMPLES), ["in other ways"]]);
 }
@@ -58,7 +58,9 @@ export function describeRegion(region: Region): string {
   const { bounds, alternatives } = region;
   const parts = [...describeBox(new Map([...bounds].slice(0, MOST_BOUNDS)))];
   if (alternatives.length === 0)
-    return [...parts, parts.length > 0 ? "further conditions" : "conditions too many to list"].join(" and ");
+    return [...parts, parts.length > 0 ? "further conditions" : "too many conditions to list (see the witness)"].join(
+      " and ",
+    );
   parts.push(...describeAlternatives(region));
   if (bounds.size > MOST_BOUNDS) parts.push(count(bounds.size - MOST_BOUNDS, "further condition"));
   const [first = "always"] = parts;

@@ -1,3 +1,4 @@
+import { stringify } from "../../json/stringify.ts";
 import type { Claim } from "../logic/circuit.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "./samples.ts";
@@ -10,8 +11,8 @@ export interface Found {
   readonly ordinary: boolean;
 }
 
-/** Priced for the memory that a witness holds, for each of its facts. */
-const FACT_STEPS = 100;
+/** Priced for the memory that a witness holds, and that its report will. */
+const CHARACTER_STEPS = 8;
 
 /** For a fact that plays no part. A flag is more often off than on. */
 function usualPosition({ samples }: Dimension): number {
@@ -49,12 +50,13 @@ export class Finder {
   /** The claims must be possible. `preferred` yields only to values being believable at all. */
   best(claims: readonly Claim[], preferred: readonly Claim[] = []): Found {
     const { search, space } = this;
-    space.budget.spend((1 + space.dimensions.length) * FACT_STEPS);
     this.wishes ??= this.believable();
     search.finds(claims, this.wishes.first.concat(preferred, this.wishes.last));
     const positionOf = ({ choice }: Dimension): number => search.position(choice);
     const ordinary = space.dimensions.every((each) => (each.samples[positionOf(each)]?.grade ?? 0) < GRADE.missing);
-    return { witness: witnessAt(space, positionOf, this.base), ordinary };
+    const witness = witnessAt(space, positionOf, this.base);
+    space.budget.spend(CHARACTER_STEPS * stringify(witness).length);
+    return { witness, ordinary };
   }
 
   private believable(): { first: Claim[]; last: Claim[] } {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { formatDecimal, parseDecimal } from "../../json/decimal.ts";
-import { dice, seeds } from "../testing/random-packs.ts";
+import { dice, seeds } from "../testing/dice.ts";
 import { moved, valueBetween } from "./steps.ts";
 
 const thousandths = (amount) => parseDecimal((amount / 1000).toFixed(3));

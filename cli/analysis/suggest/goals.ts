@@ -57,7 +57,16 @@ function hugsOf(pack: Pack): Extract<Probe, { kind: "boundary" }>[] {
   });
 }
 
-function probeGoal(study: Study, probe: Probe, rows: readonly Row[]): Goal {
+function coveredBy(rows: readonly Row[], probes: readonly Probe[]): Set<string> {
+  const coverage = new Coverage(probes);
+  for (const row of rows) {
+    const expected = witnessOf(row);
+    if (expected) coverage.add(row.id, row.facts, expected);
+  }
+  return new Set(coverage.results().flatMap(({ probe, status }) => (status === "covered" ? probe : [])));
+}
+
+function probeGoal(study: Study, probe: Probe, covered: ReadonlySet<string>): Goal {
   const boundary = probe.kind === "boundary" ? probe.boundary : undefined;
   const isPlaced = ({ facts }: Witness): boolean => {
     const fact = boundary && select(facts, boundary.path);
@@ -66,14 +75,7 @@ function probeGoal(study: Study, probe: Probe, rows: readonly Row[]): Goal {
   return {
     purpose: boundary ? { placed: `${describePath(boundary.path)} at ${abbreviate(boundary.literal)}` } : "result",
     isMetBy: ({ witness, decision }) => counts(decision.disposition, probe) && isPlaced(witness),
-    isMetByRows() {
-      const coverage = new Coverage([probe]);
-      for (const row of rows) {
-        const expected = witnessOf(row);
-        if (expected) coverage.add(row.id, row.facts, expected);
-      }
-      return coverage.results()[0]?.status === "covered";
-    },
+    isMetByRows: () => covered.has(probe.name),
     find: () => study.finder.find(covering(study, probe), [study.model.reachesRules, ...study.quiet])?.witness,
   };
 }
@@ -86,9 +88,11 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: Brief, budget: Budget)
   );
   const study = studyOf(pack, budget, extra, base);
   const passing = rows.filter((row) => !firstFailing([row], study.replay.evaluator));
+  const probes = [...probesOf(pack), ...near];
+  const covered = coveredBy(rows, probes);
   const decisionSteps = 20 + sitesOf(pack).length;
   return function* () {
-    for (const probe of [...probesOf(pack), ...near]) yield probeGoal(study, probe, rows);
+    for (const probe of probes) yield probeGoal(study, probe, covered);
     for (const { make, declaration } of variantsOf(pack)) {
       if (!make) continue;
       budget.spend(100 * decisionSteps);

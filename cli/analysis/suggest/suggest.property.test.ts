@@ -4,8 +4,9 @@ import { compile } from "../../evaluate/evaluator.ts";
 import { runMatrices } from "../../matrix/run.ts";
 import { markUnreachable } from "../gates.ts";
 import { firstFailing, measureStrength, planVariants } from "../strength/strength.ts";
+import { seeds } from "../testing/dice.ts";
 import { packWith } from "../testing/packs.ts";
-import { packMaker, seeds } from "../testing/random-packs.ts";
+import { packMaker } from "../testing/random-packs.ts";
 import { suggestInputs } from "./suggest.ts";
 
 test.each(seeds(30))("suggested rows leave only what no input can show (seed %d)", (seed) => {

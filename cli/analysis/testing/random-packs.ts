@@ -1,22 +1,7 @@
 import { ORDERED_OPERATORS, TRIGGERS } from "../../pack/pack.ts";
 import { EVALUATED_VERSIONS, isAtLeast } from "../../pack/versions.ts";
+import { dice } from "./dice.ts";
 import { exception, fact, outcomes, rule } from "./packs.ts";
-
-/** JPACK_SEEDS=5000 makes the property tests look much further. */
-export const seeds = (usual) => [...Array(Number(process.env.JPACK_SEEDS ?? usual)).keys()];
-
-export function dice(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1);
-  const below = (limit) => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) % limit;
-  };
-  const times = (least, most, make) =>
-    Array.from({ length: least + below(most - least + 1) }, (_, index) => make(index));
-  return { below, times, pick: (items) => items[below(items.length)], chance: (percent) => below(100) < percent };
-}
 
 const OPERANDS = {
   "/a": ["1", "2", "2.0", "x", 1],
@@ -30,7 +15,7 @@ const POINTER_SETS = [["/a"], ["/a", "/b"], ["/a", "/b"], ["/n", "/n/0", "/n/0/k
 
 const DECIMALS = ["0", "1", "1.0", "3"];
 const INNER = [...OPERANDS["/n/0"], ...DECIMALS, "other", {}, { k: false }, { k: 0 }, { k: true, pad: 0 }];
-/** Written by hand, without the analysis: values enough to show all that the operands above can tell apart. */
+/** Chosen without the analysis: values enough to show all that the operands above can tell apart. */
 const VALUES = {
   a: [undefined, ...OPERANDS["/a"], ...DECIMALS, "1.5", "2.000", "other"],
   b: [undefined, ...OPERANDS["/b"], "other"],
@@ -39,8 +24,7 @@ const VALUES = {
 
 /** Makes the parts of packs that read the same few pointers, so that rules often meet. */
 export function packMaker(seed) {
-  const roll = dice(seed);
-  const { times, pick, chance } = roll;
+  const { times, pick, chance } = dice(seed);
   const pointers = pick(POINTER_SETS);
   const specVersion = pick(EVALUATED_VERSIONS);
   const hasSets = isAtLeast(specVersion, "0.5.0");

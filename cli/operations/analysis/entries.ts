@@ -1,7 +1,7 @@
 import { analyzePack, type PackAnalysis } from "../../analysis/analyze.ts";
 import type { Finding, FindingKind } from "../../analysis/finding.ts";
 import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../../analysis/joins.ts";
-import type { Diagnostic } from "../../diagnostic/diagnostic.ts";
+import type { Diagnostic, Location } from "../../diagnostic/diagnostic.ts";
 import type { Refusal, Result } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
@@ -42,12 +42,14 @@ function analysed(pack: Pack): AnalysedPack {
 
 function located(findings: readonly Finding[], source: Source): Finding[] {
   const locate = locator(source);
-  const place = ({ pointer, rules }: Finding): string =>
-    rules && /^\/(?:rules|exceptions)\//.test(pointer) ? `${pointer}/id` : pointer;
-  return findings.map((finding) => ({
-    ...finding,
-    location: locate(place(finding), finding.kind === "gap" ? "name" : "value"),
-  }));
+  const places = new Map<string, Location>();
+  return findings.map((finding) => {
+    const { pointer } = finding;
+    const isClause = /^\/(?:rules|exceptions|outcomes)\/\d+$/.test(pointer);
+    const location = places.get(pointer) ?? locate(isClause ? `${pointer}/id` : pointer);
+    places.set(pointer, location);
+    return { ...finding, location };
+  });
 }
 
 export function diagnosticsOf(refusal: Refusal): readonly Diagnostic[] {
