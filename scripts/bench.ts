@@ -4,10 +4,8 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 import { type Runner, race } from "./bench/race.ts";
-import { writeRego } from "./bench/rego.ts";
-import { writeBatch, writeProject } from "./bench/workload.ts";
 
 const text = { type: "string" } as const;
 const { values, positionals } = parseArgs({
@@ -17,9 +15,14 @@ const { values, positionals } = parseArgs({
 const jpack = resolve("dist/jpack");
 const scratch = mkdtempSync(join(tmpdir(), "jpack-bench-"));
 
+/** In a process of its own: a child's peak memory starts from its parent's, so this one must stay small. */
+function generate(...args: string[]): void {
+  execaSync(process.execPath, [join(import.meta.dir, "bench/generate.ts"), ...args], { stdio: "inherit" });
+}
+
 function generated(packs: number): string {
   const folder = join(scratch, `packs-${packs}`);
-  if (!existsSync(folder)) writeProject(folder, packs, 2500);
+  if (!existsSync(folder)) generate("project", folder, String(packs));
   return folder;
 }
 
@@ -42,7 +45,7 @@ function go(cwd: string, once: boolean): Runner[] {
 function opa(): Runner[] {
   if (!values.opa || values.workload) return [];
   const cwd = join(scratch, "rego");
-  writeRego(generated(20), cwd);
+  generate("rego", cwd, generated(20));
   return [{ name: "opa test", argv: [resolve(values.opa), "test", "--timeout", "10m", "."], cwd, once: true }];
 }
 
@@ -72,7 +75,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   },
   async batch() {
     const cwd = workload();
-    if (!values.workload) writeBatch(join(cwd, "batch.jsonl"), 1_000_000);
+    if (!values.workload) generate("batch", join(cwd, "batch.jsonl"), "1000000");
     const evaluate = [jpack, "evaluate", ...filesIn(cwd, "packs").slice(0, 1), "--format", "csv", "--batch"];
     await race("evaluate --batch on 1,000,000 lines", 3, [
       floor(cwd, ["batch.jsonl"]),
