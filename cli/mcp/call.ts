@@ -8,7 +8,7 @@ import { permitFor, type Write } from "../project/permit.ts";
 import { readArguments } from "./arguments.ts";
 import type { Queue } from "./queue.ts";
 import { commandOf, plainError, resultOf, type ToolResult } from "./result.ts";
-import { DECIDING_TOOL, loadTools, type ServedTool, TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
+import { DECIDING_TOOL, loadTool, type ServedTool, TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
 import { RPC } from "./transport/message.ts";
 
 const PROGRESS_MS = 100;
@@ -21,7 +21,7 @@ export interface Door extends Pick<Terminal, "cwd" | "env"> {
 }
 
 export async function toolNamed(name: string): Promise<ServedTool> {
-  const tool = (await loadTools()).get(name);
+  const tool = await loadTool(name);
   if (tool) return tool;
   const message = UNSUPPORTED_TOOLS.includes(name)
     ? `the tool ${quote(name)} is unsupported in this runtime (experimental_test_packs runs the project's matrices)`

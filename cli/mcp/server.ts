@@ -19,7 +19,7 @@ export function makeServer(door: Door): Server {
   const server = new Server({ ...TOOL }, { capabilities, instructions: INSTRUCTIONS });
   server.setRequestHandler("tools/list", async () => {
     const [tools, { definitionOf }] = await Promise.all([loadTools(), import("./definition.ts")]);
-    return { tools: [...tools.values()].map(definitionOf) };
+    return { tools: tools.map(definitionOf) };
   });
   server.setRequestHandler("tools/call", ({ params }, request) => callTool(door, params.name, request));
   server.setRequestHandler("prompts/list", () => ({ prompts: listPrompts() }));

@@ -2,27 +2,29 @@ import type { Field, Spelling } from "../operations/field.ts";
 import type { Operation, Tool } from "../operations/operation.ts";
 import { operations } from "../operations/table.ts";
 
-/** The closed list, in the order that `tools/list` gives. An operation cannot become a tool without a line here. */
-export const TOOL_NAMES: readonly string[] = [
-  "validate",
-  "test_conformance",
-  "get_schema",
-  "describe_runtime",
-  "list_examples",
-  "get_example",
-  "list_packs",
-  "get_pack",
-  "experimental_validate_expectations",
-  "experimental_evaluate",
-  "experimental_test_graphs",
-  "experimental_test_packs",
-  "experimental_list_graphs",
-  "experimental_get_graph",
-  "experimental_rehearse_graph",
-  "experimental_check",
-  "experimental_analyze",
-  "experimental_compare",
-];
+/** The closed list, in the order that `tools/list` gives, with the line of the operation table that each is. */
+const ENTRIES: ReadonlyMap<string, string> = new Map([
+  ["validate", "spec validate"],
+  ["test_conformance", "spec test-conformance"],
+  ["get_schema", "spec schema"],
+  ["describe_runtime", "version"],
+  ["list_examples", "spec examples"],
+  ["get_example", "get-example"],
+  ["list_packs", "packs list"],
+  ["get_pack", "get-pack"],
+  ["experimental_validate_expectations", "validate-expectations"],
+  ["experimental_evaluate", "experimental evaluate"],
+  ["experimental_test_graphs", "experimental graph test"],
+  ["experimental_test_packs", "packs test"],
+  ["experimental_list_graphs", "experimental graph list"],
+  ["experimental_get_graph", "get-graph"],
+  ["experimental_rehearse_graph", "experimental graph evaluate"],
+  ["experimental_check", "check"],
+  ["experimental_analyze", "analyze"],
+  ["experimental_compare", "experimental compare"],
+]);
+
+export const TOOL_NAMES: readonly string[] = [...ENTRIES.keys()];
 
 /** The one tool that may write, and then only to the audit trail. */
 export const DECIDING_TOOL = "experimental_evaluate";
@@ -45,23 +47,25 @@ export interface ServedTool extends Tool<Record<string, unknown>> {
   readonly arguments: ReadonlyMap<string, Argument>;
 }
 
-function served(operation: Operation, tool: NonNullable<Operation["tool"]>): ServedTool {
+const loaded = new Map<string, ServedTool>();
+
+async function load(name: string, entry: string): Promise<ServedTool> {
+  const { operation } = (await operations[entry]?.load()) ?? {};
+  if (operation?.tool?.name !== name) throw new Error(`the operation "${entry}" does not declare the tool ${name}`);
   const spelled = Object.entries(operation.input).flatMap(([key, field]) =>
     field.tool ? { ...field.tool, key, field } : [],
   );
-  return { ...tool, operation, arguments: new Map(spelled.map((argument) => [argument.name, argument])) };
+  const tool = { ...operation.tool, operation, arguments: new Map(spelled.map((each) => [each.name, each])) };
+  loaded.set(name, tool);
+  return tool;
 }
 
-async function readTable(): Promise<ReadonlyMap<string, ServedTool>> {
-  const modules = await Promise.all(Object.values(operations).map(({ load }) => load()));
-  const offered = modules.flatMap(({ operation }) => (operation.tool ? served(operation, operation.tool) : []));
-  const listed = TOOL_NAMES.flatMap((name) => offered.find((tool) => tool.name === name) ?? []);
-  return new Map(listed.map((tool) => [tool.name, tool]));
+/** A call loads no operation but its own. */
+export function loadTool(name: string): ServedTool | Promise<ServedTool> | undefined {
+  const entry = ENTRIES.get(name);
+  return entry === undefined ? undefined : (loaded.get(name) ?? load(name, entry));
 }
 
-let loading: Promise<ReadonlyMap<string, ServedTool>> | undefined;
-
-export function loadTools(): Promise<ReadonlyMap<string, ServedTool>> {
-  loading ??= readTable();
-  return loading;
+export function loadTools(): Promise<ServedTool[]> {
+  return Promise.all(TOOL_NAMES.flatMap((name) => loadTool(name) ?? []));
 }
