@@ -3,6 +3,7 @@ import { ok, type Result } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
 import type { RowResult } from "../../matrix/judge.ts";
+import { summarize } from "../../matrix/run.ts";
 import { validatePack } from "../../pack/validate.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry } from "../../project/project.ts";
@@ -36,13 +37,14 @@ export async function checkOnePack(
   entry: PackEntry,
   lint: readonly CheckFinding[],
   checking: Checking,
-): Promise<Result<Checked<RowResult>>> {
+): Promise<Checked<RowResult>> {
   const { project, omitPassedRows, notes } = checking;
   const tested = await testPack(project, entry, { omitPassedRows });
-  if (!tested.ok) return tested;
-  notes.push(...tested.value.notes);
-  const { summary, rows, coverage, problems = [] } = tested.value.result;
-  const loaded = tested.value.loaded ? ok(tested.value.loaded) : loadDeclaredPack(project, entry);
+  const run = tested.ok ? tested.value : undefined;
+  notes.push(...(run?.notes ?? []));
+  const { summary = summarize([]), rows = [], coverage } = run?.result ?? {};
+  const problems = tested.ok ? (tested.value.result.problems ?? []) : problemsOf(tested.refusal);
+  const loaded = run?.loaded ? ok(run.loaded) : loadDeclaredPack(project, entry);
   const evaluator = loaded.ok ? loaded.value.evaluator : loaded;
   const invalid = [
     ...(await validation(entry, loaded, checking)),
@@ -59,5 +61,5 @@ export async function checkOnePack(
     ...(analysed?.findings ?? []),
   ];
   const proven = evaluator.ok && coverage ? markUnreachable(evaluator.value.pack, coverage).coverage : coverage;
-  return ok(concluded(entry, { summary, rows, coverage: proven, analysis: analysed?.analysis, findings }));
+  return concluded(entry, { summary, rows, coverage: proven, analysis: analysed?.analysis, findings });
 }

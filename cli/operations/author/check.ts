@@ -49,6 +49,7 @@ export const operation = defineOperation({
     const opened = documentsFault([input.producers]) ?? openProject(context, input.config);
     if (!opened.ok) return opened;
     const project = opened.value;
+    // The JSON report holds failing rows only, on either door. JUnit and HTML list the others too.
     const omitPassedRows = context.omitPassedRows || context.door === "mcp";
     const checking: Checking = { ...input, project, omitPassedRows, locate: entryLocator(project), notes: [] };
     const [lock, lint] = [lockStep(project), await lintStep(input, project, context)];
@@ -58,9 +59,7 @@ export const operation = defineOperation({
     const packs: Checked<RowResult>[] = [];
     for (const entry of project.packs) {
       if (!(await context.proceed(packs.length, total, entry.id))) return cancelled();
-      const pack = await checkOnePack(entry, lint.byPack?.get(entry.id) ?? [], checking);
-      if (!pack.ok) return pack;
-      packs.push(pack.value);
+      packs.push(await checkOnePack(entry, lint.byPack?.get(entry.id) ?? [], checking));
     }
     const runs = project.graphs.map((entry) => ({ entry, select: undefined }));
     const tested = await testDeclaredGraphs(project, runs, input, {

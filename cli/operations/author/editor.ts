@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { RowsShape } from "../../graph/rows.ts";
 import { closed } from "../../json/shape.ts";
+import { Written } from "../../matrix/expectation.ts";
 import { MatrixVersion, RowShape } from "../../matrix/read-matrix.ts";
 import { packSchema } from "../../pack/json-schema.ts";
 import { NEWEST_VERSION } from "../../pack/versions.ts";
@@ -11,9 +12,10 @@ import type { StarterFile } from "./starter.ts";
 
 export const SETTINGS_PATH = ".vscode/settings.json";
 
+/** The reader takes any JSON as an expectation, and an illegal one fails its row. An editor can say so sooner. */
 const MatrixShape = closed({
   matrixVersion: MatrixVersion,
-  cases: v.pipe(v.array(RowShape), v.minLength(1)),
+  cases: v.pipe(v.array(closed({ ...RowShape.entries, expectedDisposition: v.optional(Written) })), v.minLength(1)),
 });
 
 const KINDS = [
