@@ -32,6 +32,11 @@ test.each([
   expect([...new Set(Object.values(readNumber(text)))]).toEqual([decimal]);
 });
 
+test("a plain decimal of any length is kept", () => {
+  const text = `${"9".repeat(1000)}.125`;
+  expect(readNumber(text)).toEqual({ ".": text });
+});
+
 test("three digits after a lone mark can be read both ways", () => {
   expect(readNumber("1,200")).toEqual({ ".": "1200", ",": "1.200" });
   expect(readNumber("-1.200 €")).toEqual({ ".": "-1.200", ",": "-1200" });

@@ -42,7 +42,7 @@ export function readNumber(text: string): Readings {
   if (isDecimal(text)) {
     const point = text.indexOf(".");
     if (point < 0) return { ".": text, ",": text };
-    if (point !== text.length - 4) return { ".": text };
+    if (point > 4 || point !== text.length - 4) return { ".": text };
   }
   if (text.length > LONGEST_DECORATED || isShortened(text)) return {};
   const tidy = text

@@ -136,7 +136,7 @@ export class Table {
     const broken = brokenCell(row.cells[index] ?? "");
     if (broken) return this.refuseCell(row, index, broken);
     // The id may be a slice that keeps its whole chunk of input alive. The key is a copy.
-    const key = JSON.stringify(id);
+    const key = `${id}\n`;
     const first = this.ids.get(key);
     if (first !== undefined) {
       return this.refuseRow(row, { message: `the row id ${quote(id)} is repeated: row ${first} has it too` }, index);
