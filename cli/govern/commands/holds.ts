@@ -1,0 +1,42 @@
+import { commandFor } from "../../argv/operation-command.ts";
+import { EXIT } from "../../diagnostic/result.ts";
+import { abbreviate, quotePath, sanitize } from "../../diagnostic/text.ts";
+import { configField } from "../../operations/common-fields.ts";
+import { answer, defineOperation } from "../../operations/operation.ts";
+import { openProject } from "../../project/open.ts";
+import { columns, page } from "../../report/layout.ts";
+import { type Hold, isLive, readHolds } from "../state/hold-file.ts";
+import { visibleJson } from "./show.ts";
+
+export type ShownHold = Omit<Hold, "holdVersion" | "call"> & Hold["call"];
+
+export function shownHold({ id, state, createdAt, expiresAt, digest, call }: Hold): ShownHold {
+  return { id, state, createdAt, expiresAt, digest, ...call };
+}
+
+const operation = defineOperation({
+  summary: "List the tool calls that are held for a person, approved or rejected.",
+  example: "jpack govern holds",
+  input: { config: configField },
+  run({ config }, context) {
+    const project = openProject(context, config);
+    const listing = project.ok ? readHolds(project.value.folder) : project;
+    if (!listing.ok) return listing;
+    const { holds, unreadable } = listing.value;
+    const notes = unreadable.map((name) => `${quotePath(name)} is damaged, and its call is VOID until it is deleted`);
+    return answer({ status: "ok", holds: holds.filter(isLive).map(shownHold) }, EXIT.ok, { notes });
+  },
+});
+
+export const command = commandFor(operation, {
+  human({ holds }, view) {
+    const rows = holds.map(({ id, state, expiresAt, tool, arguments: given }) => [
+      view.strong(id),
+      state,
+      view.faint(`until ${expiresAt}`),
+      sanitize(tool),
+      abbreviate(visibleJson(given, false)),
+    ]);
+    return page(rows.length > 0 ? columns(rows) : ["No call is held."]);
+  },
+});

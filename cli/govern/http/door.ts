@@ -1,0 +1,125 @@
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { RPC } from "../../mcp/transport/message.ts";
+import { describeSystemError, errorCode } from "../../project/system-error.ts";
+import { readBody } from "../body.ts";
+import type { Governor } from "../serve/governor.ts";
+import type { Door } from "../serve/stdio.ts";
+import { readKeys } from "../setup/keys.ts";
+import { type HttpEntry, isLoopback } from "../setup/shape.ts";
+import { proofSpender } from "../state/proofs.ts";
+import { deliver, departure, headersOf } from "./bridge.ts";
+import { type Endpoint, mcpEndpoint, rpcError } from "./endpoint.ts";
+import { ALGORITHMS, type Authenticate, authenticator, type Challenge } from "./identity.ts";
+
+const WELL_KNOWN = "/.well-known/oauth-protected-resource";
+const DEFAULT_PORT = 8765;
+/** For the last answers to leave before their connections are cut. */
+const FLUSH_MS = 50;
+
+function metadataPath({ resource }: HttpEntry): string {
+  return WELL_KNOWN + new URL(resource).pathname.replace(/^\/$/, "");
+}
+
+/** RFC 9728. */
+function metadata({ resource, issuer, requireDpop }: HttpEntry): Response {
+  return Response.json({
+    resource,
+    authorization_servers: [issuer],
+    scopes_supported: ["jpack:high", "jpack:sovereign"],
+    bearer_methods_supported: ["header"],
+    dpop_signing_alg_values_supported: ALGORITHMS,
+    dpop_bound_access_tokens_required: requireDpop,
+  });
+}
+
+function unauthorized(http: HttpEntry, { error, description }: Challenge): Response {
+  const rest = `${error ? `error="${error}", ` : ""}resource_metadata="${new URL(metadataPath(http), http.resource)}"`;
+  const dpop = http.requireDpop || error === "invalid_dpop_proof";
+  const headers = { "www-authenticate": dpop ? `DPoP algs="${ALGORITHMS.join(" ")}", ${rest}` : `Bearer ${rest}` };
+  return Response.json({ error: error ?? "unauthorized", error_description: description }, { status: 401, headers });
+}
+
+interface Site {
+  readonly http: HttpEntry;
+  readonly authenticate: Authenticate;
+  readonly endpoint: Endpoint;
+}
+
+async function respond(
+  { http, authenticate, endpoint }: Site,
+  incoming: IncomingMessage,
+  outgoing: ServerResponse,
+  signal: AbortSignal,
+): Promise<Response> {
+  const [headers, method, path] = [headersOf(incoming), incoming.method ?? "", incoming.url?.replace(/\?.*/s, "")];
+  const origin = headers.get("origin");
+  if (origin !== null) {
+    if (!http.origins.includes(origin)) return rpcError(403, RPC.request, "this origin is not allowed");
+    outgoing.setHeader("access-control-allow-origin", origin);
+    outgoing.setHeader("access-control-expose-headers", "mcp-session-id, www-authenticate");
+    // A browser's preflight never carries a token.
+    if (method === "OPTIONS") {
+      outgoing.setHeader("access-control-allow-methods", "GET, POST, DELETE");
+      outgoing.setHeader("access-control-allow-headers", headers.get("access-control-request-headers") ?? "");
+      return new Response(null, { status: 204 });
+    }
+  }
+  if (method === "GET" && (path === WELL_KNOWN || path === metadataPath(http))) return metadata(http);
+  const caller = await authenticate(method, headers);
+  if (!("authority" in caller)) return unauthorized(http, caller);
+  const { pathname } = new URL(http.resource);
+  if (path !== pathname) return rpcError(404, RPC.request, `MCP is served at ${pathname}`);
+  const body = method === "POST" ? await readBody(incoming.iterator({ destroyOnReturn: false })) : undefined;
+  return endpoint.answer(new Request(http.resource, { method, headers, signal }), body, caller);
+}
+
+/** Listens on loopback alone: on `port`, or else on that of a `resource` that is itself on loopback. */
+export async function httpDoor(
+  governor: Governor,
+  http: HttpEntry,
+  port: number | undefined,
+): Promise<Result<Door & { readonly address: string }>> {
+  const keys = readKeys(governor.setup.project.folder.root, http);
+  if (!keys.ok) return keys;
+  const site = {
+    http,
+    authenticate: authenticator(http, keys.value, proofSpender(governor.state)),
+    endpoint: mcpEndpoint(governor),
+  };
+  const server = createServer((incoming, outgoing) => {
+    const gone = departure(outgoing);
+    respond(site, incoming, outgoing, gone)
+      .catch(() => rpcError(500, RPC.internal, "the request could not be handled"))
+      .then((response) => deliver(response, outgoing, gone))
+      .then(
+        () => incoming.resume(),
+        () => outgoing.destroy(),
+      );
+  });
+  const url = new URL(http.resource);
+  const direct = url.protocol === "http:" && isLoopback(url);
+  const host = direct && url.hostname !== "localhost" ? url.hostname : "127.0.0.1";
+  const wanted = port ?? (direct && url.port ? Number(url.port) : DEFAULT_PORT);
+  const error = await new Promise<unknown>((resolve) => {
+    server.on("error", resolve).listen(wanted, host.replace(/[[\]]/g, ""), () => resolve(undefined));
+  });
+  if (error) {
+    const cause = errorCode(error) === "EADDRINUSE" ? "the port is in use" : describeSystemError(error);
+    return refuse("GOVERN-LISTEN", EXIT.io, `cannot listen on ${host}:${wanted}: ${cause}`, {
+      hint: "choose another with --port",
+    });
+  }
+  return ok({
+    address: `http://${host}:${(server.address() as AddressInfo).port}${url.pathname}`,
+    ended: new Promise<void>(() => {}),
+    async close() {
+      await sleep(FLUSH_MS);
+      await site.endpoint.close();
+      server.closeAllConnections();
+      server.close();
+    },
+  });
+}

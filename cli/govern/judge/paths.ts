@@ -1,0 +1,91 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { CONFIG_NAME } from "../../project/open.ts";
+import { PINS_NAME } from "../setup/pins.ts";
+import type { Setup } from "../setup/setup.ts";
+import { GOVERN_NAME } from "../setup/shape.ts";
+
+const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
+const SEPARATOR = process.platform === "win32" ? /[/\\]/ : "/";
+/** Windows drops a final dot or space from a name, and reads `:` as the start of a stream's name. */
+const ALIASED = process.platform === "win32" ? /[. ]$|:/ : /(?!)/;
+
+export interface Resolved {
+  readonly absolute: string;
+  /** Its parts below the project's root. */
+  readonly segments: readonly string[];
+}
+
+function statsAt(path: string): Stats | undefined {
+  return lstatSync(path, { throwIfNoEntry: false });
+}
+
+/** Where `path` leads, one part at a time as the system would go. Parts that do not exist yet are kept. */
+function follow(from: string, path: string, budget: { links: number }): string {
+  const { root } = parse(path);
+  let here = root || from;
+  for (const name of path.slice(root.length).split(SEPARATOR)) {
+    const next = join(here, name);
+    const stats = statsAt(next);
+    if (stats?.isSymbolicLink()) {
+      if (--budget.links < 0) throw new RangeError("too many links");
+      here = follow(here, readlinkSync(next), budget);
+      // The disk may ignore case, and a pack must see one spelling for one file.
+    } else here = stats && process.platform !== "linux" ? realpathSync.native(next) : next;
+  }
+  return here;
+}
+
+/** Undefined if the path leaves the project or cannot be followed. */
+export function resolveInside(projectRoot: string, path: string): Resolved | undefined {
+  if (path === "" || path.length > LONGEST_PATH) return undefined;
+  try {
+    const root = realpathSync.native(projectRoot);
+    const absolute = follow(root, path, { links: MOST_LINKS });
+    const route = relative(root, absolute);
+    const segments = route === "" ? [] : route.split(sep);
+    const outside = segments[0] === ".." || isAbsolute(route) || segments.some((name) => ALIASED.test(name));
+    return outside ? undefined : { absolute, segments };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Files and folders, some of which may not exist yet, that would change what the governor allows. */
+function policyPaths({ project, config }: Setup): string[] {
+  const configName = basename(project.configPath) || CONFIG_NAME;
+  return [
+    ...[CONFIG_NAME, configName].flatMap((name) => [name, name.replace(/\.json$/, ".lock.json")]),
+    GOVERN_NAME,
+    PINS_NAME,
+    ...(project.config ? [] : ["packs", "matrices", "graphs"]),
+    ...project.packs.flatMap(({ path, matrices }) => [path, ...matrices]),
+    ...project.graphs.flatMap(({ path, rows }) => [path, rows ?? path]),
+    ...(project.audit ? ["", ".lock"].map((ending) => `${project.audit?.dir}/evaluations.jsonl${ending}`) : []),
+    ...(config.http ? [config.http.jwksFile] : []),
+  ];
+}
+
+function isPolicy(setup: Setup, { absolute }: Resolved): boolean {
+  const folded = (path: string): string => `${path}${sep}`.normalize().toLowerCase();
+  return policyPaths(setup).some((path) => {
+    const place = resolveInside(setup.project.folder.root, path);
+    return place !== undefined && folded(absolute).startsWith(folded(place.absolute));
+  });
+}
+
+/** A command's path. Every failure looks the same, so that a caller learns nothing of what lies outside. */
+export function resolveForCommand(setup: Setup, path: string, type: "path" | "new-path"): Resolved | undefined {
+  const { root } = setup.project.folder;
+  const resolved = parse(path).root === "" ? resolveInside(root, path) : undefined;
+  if (!resolved || resolved.segments.some((name) => name.startsWith(".")) || isPolicy(setup, resolved))
+    return undefined;
+  const stats = statsAt(resolved.absolute);
+  if (type === "path") return stats?.isFile() ? resolved : undefined;
+  // A dangling link resolves to a name that is free, so the name as given must be free too.
+  const folder = resolveInside(root, dirname(path));
+  const free =
+    !stats && folder && statsAt(folder.absolute)?.isDirectory() && !statsAt(join(folder.absolute, basename(path)));
+  return free ? resolved : undefined;
+}

@@ -1,0 +1,181 @@
+import { newRunId } from "../../audit/stamp.ts";
+import { describeProblem, type Failure, type Result } from "../../diagnostic/result.ts";
+import { abbreviate, quote } from "../../diagnostic/text.ts";
+import { stringify } from "../../json/stringify.ts";
+import type { Json, JsonObject } from "../../json/value.ts";
+import { Flawed } from "../../mcp/transport/members.ts";
+import { RPC } from "../../mcp/transport/message.ts";
+import { causeOf, deny } from "../denial.ts";
+import type { Caller } from "../judge/facts.ts";
+import { dispositionsOf } from "../judge/verdict.ts";
+import { LIMITS } from "../limits.ts";
+import { digestOfJson } from "../setup/pins.ts";
+import type { Setup, Tool } from "../setup/setup.ts";
+import { STATUS_TOOL } from "../setup/shape.ts";
+import type { State } from "../state/folder.ts";
+import { record } from "../state/log.ts";
+import { Catalog } from "../tools/catalog.ts";
+import type { Dispatch, Reply } from "../tools/dispatch.ts";
+import { NEVER_STARTED, Queue, rateLimiter } from "./admission.ts";
+import { type Passage, pass, voided, type Workings } from "./gate.ts";
+import { refusalReply } from "./refusal.ts";
+import { STATUS_DEFINITION, statusPassage } from "./status-tool.ts";
+
+export interface Call extends Omit<Dispatch, "timeoutMs"> {
+  readonly name: string;
+  readonly arguments: Json | Flawed;
+  readonly caller: Caller;
+}
+
+function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", () => resolve(), { once: true });
+    void work.then(resolve);
+  });
+}
+
+/** Stands between callers and tools, whatever the transport. */
+export class Governor implements Workings {
+  readonly setup: Setup;
+  readonly catalog: Catalog;
+  readonly state: State;
+  readonly env: Workings["env"];
+  /** Called when the tools that callers are shown have changed. */
+  readonly listeners = new Set<() => void>();
+  private readonly warn: (message: string) => void;
+  private readonly queue = new Queue();
+  private readonly overRate = rateLimiter();
+  private readonly calls = new Map<AbortController, Promise<Reply>>();
+  private shown: string | undefined;
+  private closing = false;
+
+  constructor(setup: Setup, state: State, env: Workings["env"], warn: (message: string) => void) {
+    this.setup = setup;
+    this.state = state;
+    this.env = env;
+    this.warn = warn;
+    this.catalog = new Catalog(setup, env, () => this.announce());
+  }
+
+  /** Connects to the servers, and tells the owner of each tool that callers will not see. */
+  async start(): Promise<void> {
+    await this.catalog.check();
+    const usable = Array.from(this.setup.tools.values(), (tool) => this.catalog.definitionOf(tool));
+    const problems = new Set(usable.flatMap((tool) => (tool.ok ? [] : describeProblem(tool.refusal))));
+    if (!this.closing) problems.forEach((problem) => void this.warn(problem));
+  }
+
+  async list(): Promise<JsonObject[]> {
+    await this.catalog.settled();
+    this.shown ??= this.names();
+    return [...this.catalog.listing(), STATUS_DEFINITION];
+  }
+
+  call(call: Call): Promise<Reply> {
+    const controller = new AbortController();
+    if (this.closing || call.signal.aborted) controller.abort();
+    call.signal.addEventListener("abort", () => controller.abort(), { once: true });
+    const reply = this.admit({ ...call, signal: controller.signal }).finally(() => this.calls.delete(controller));
+    this.calls.set(controller, reply);
+    return reply;
+  }
+
+  /** Admits nothing more, cancels every call, and resolves once no child is left and the log is complete. */
+  async close(): Promise<void> {
+    this.closing = true;
+    for (const controller of this.calls.keys()) controller.abort();
+    await Promise.allSettled([...this.calls.values(), this.catalog.close()]);
+  }
+
+  /** A tool that is shown has its pinned definition, so the names say it all. */
+  private names(): string {
+    return stringify(this.catalog.listing().map(({ name }) => name));
+  }
+
+  private announce(): void {
+    if (this.shown === undefined || this.shown === this.names()) return;
+    this.shown = this.names();
+    for (const listener of this.listeners) listener();
+  }
+
+  private async admit(call: Call): Promise<Reply> {
+    const { name, arguments: given, caller, signal } = call;
+    const tool = this.setup.tools.get(name);
+    const refuse = (failure: Failure): Promise<Reply> => this.conclude(call, tool, voided(failure));
+    const overRate = this.overRate(caller.subject);
+    // A flood must not fill the disk with its arguments.
+    if (overRate) return this.conclude({ ...call, arguments: null }, tool, voided(overRate));
+    if (!tool && name !== STATUS_TOOL) {
+      const unknown = deny("UNKNOWN-TOOL", `there is no tool ${quote(name)}`);
+      await refuse(unknown);
+      return { error: { code: RPC.params, message: unknown.refusal.message } };
+    }
+    if (given instanceof Flawed) return refuse(deny("ARGUMENTS", given.problem));
+    if (!tool)
+      return this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : statusPassage(this.catalog, given));
+
+    const server = this.catalog.serverOf(tool);
+    const turn = await this.queue.enter(server === undefined, signal);
+    if (!turn.ok) return refuse(turn);
+    try {
+      const pending = signal.aborted ? undefined : server?.pending();
+      if (pending) await untilAborted(pending, signal);
+      return await this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : this.judge(tool, given, caller));
+    } finally {
+      turn.value();
+    }
+  }
+
+  private judge(tool: Tool, given: Json, caller: Caller): Passage {
+    try {
+      return pass(this, tool, given, caller);
+    } catch (thrown) {
+      return voided(deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
+    }
+  }
+
+  private log(kind: "call" | "result", members: object): Result<void> {
+    const logged = record(this.state, kind, members);
+    if (!logged.ok) this.warn(describeProblem(logged.refusal));
+    return logged;
+  }
+
+  /** Records the call and then, if it may run, sends it. This is the only place that does. */
+  private async conclude(call: Call, tool: Tool | undefined, passage: Passage): Promise<Reply> {
+    const { verdict, facts, judgment, holdId } = passage;
+    const refusal = "failure" in passage ? passage.failure.refusal : undefined;
+    const callId = newRunId();
+    const logged = this.log("call", {
+      id: callId,
+      tool: abbreviate(call.name, 200),
+      ...(facts
+        ? { facts }
+        : { caller: call.caller, arguments: call.arguments instanceof Flawed ? null : call.arguments }),
+      digests: tool?.digests,
+      dispositions: judgment && dispositionsOf(judgment, () => ({})),
+      policyVerdict: judgment?.verdict,
+      verdict,
+      code: refusal?.code,
+      message: refusal?.message,
+      holdId,
+    });
+    if (!logged.ok) return refusalReply({ callId, verdict: "VOID", failure: logged });
+    if ("failure" in passage) return refusalReply({ callId, ...passage });
+
+    const reply = await passage
+      .send({ ...call, timeoutMs: tool?.entry.timeoutMs ?? LIMITS.callMs })
+      .catch((thrown: unknown) => deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
+    const sent = reply.ok || reply.refusal.code !== "JPS-GOVERN-START";
+    this.log("result", {
+      id: callId,
+      ...(reply.ok ? summaryOf(reply.value) : { status: sent ? "unknown" : "not-started", code: reply.refusal.code }),
+    });
+    return reply.ok ? reply.value : refusalReply({ callId, verdict, failure: reply, judgment, holdId, sent });
+  }
+}
+
+/** A result may hold credentials, so the log keeps only its digest. */
+function summaryOf(reply: Reply): object {
+  if ("error" in reply) return { status: "error", errorCode: reply.error.code };
+  return { status: reply.result.isError === true ? "error" : "ok", digest: digestOfJson(reply.result) };
+}

@@ -1,0 +1,100 @@
+import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
+import { quote } from "../../diagnostic/text.ts";
+import { choiceHint } from "../../graph/check.ts";
+import { locator } from "../../json/locate.ts";
+import { readSavedJson } from "../../json/read.ts";
+import { type Misfit, readShape, refuseMisfit } from "../../json/shape.ts";
+import type { Source } from "../../json/source.ts";
+import { showValue } from "../../json/stringify.ts";
+import { type Json, type JsonObject, member, typeOf } from "../../json/value.ts";
+import {
+  GOVERN_VERSION,
+  type GovernConfig,
+  GovernShape,
+  type Parameter,
+  STATUS_TOOL,
+  type ToolEntry,
+} from "./shape.ts";
+
+export interface Configured extends GovernConfig {
+  readonly source: Source;
+  /** As it was written, with no variable filled in. */
+  readonly document: Json;
+}
+
+export function misconfigured(source: Source, pointer: string, message: string, hint?: string): Result<never> {
+  const misfit: Misfit = { pointer, part: "value", message, ...(hint && { hint }) };
+  return refuseMisfit(misfit, { source, code: "GOVERN-CONFIG", exit: EXIT.failed });
+}
+
+/** Every file of the governor names its version first, so that a newer one is never half understood. */
+export function versionFault(source: Source, document: Json, name: string): Result<never> | undefined {
+  const version = member(document, name);
+  if (typeof version !== "string" || version === GOVERN_VERSION) return undefined;
+  const advice = { hint: `this jpack reads "${GOVERN_VERSION}"`, location: locator(source)(`/${name}`) };
+  return refuse("GOVERN-VERSION", EXIT.unsupported, `${name} ${quote(version)} is not supported`, advice);
+}
+
+export function jsonTypeOf({ type }: Parameter): "string" | "integer" | "boolean" {
+  return type === "path" || type === "new-path" ? "string" : type;
+}
+
+type Fault = readonly [pointer: string, message: string, hint?: string];
+
+function* parameterFaults(params: readonly Parameter[]): Generator<Fault> {
+  for (const [index, parameter] of params.entries()) {
+    const [at, type] = [`/params/${index}`, jsonTypeOf(parameter)];
+    if (params.findIndex(({ name }) => name === parameter.name) < index)
+      yield [`${at}/name`, `there are two parameters named ${quote(parameter.name)}`];
+    if (!parameter.flag && parameter.required === false)
+      yield [`${at}/required`, "a positional parameter is always required", 'add "flag": true'];
+    const stray = parameter.enum?.find((value) => typeOf(value) !== (type === "integer" ? "number" : type));
+    if (stray !== undefined) yield [`${at}/enum`, `${showValue(stray)} is not of the type ${quote(parameter.type)}`];
+  }
+}
+
+function* policyFaults({ tier, pack, graph, allow }: ToolEntry): Generator<Fault> {
+  if (tier === "readonly") {
+    if ((pack ?? graph ?? allow) !== undefined)
+      yield ["/tier", "a readonly tool is never judged, so it takes no `pack`, `graph` or `allow`"];
+  } else if (pack !== undefined && graph !== undefined) yield ["/graph", "give `pack` or `graph`, not both"];
+  else if ((pack ?? graph) === undefined)
+    yield [
+      "",
+      `a tool of tier ${tier} needs a \`pack\` or a \`graph\``,
+      'if it changes nothing, say "tier": "readonly"',
+    ];
+  else if (allow === undefined) yield ["", "the member `allow` is missing", "list the outcomes that let a call run"];
+}
+
+function* toolFaults(name: string, entry: ToolEntry, config: GovernConfig, taken: Set<string>): Generator<Fault> {
+  if (name === STATUS_TOOL) yield ["", `the name ${quote(name)} is reserved`];
+  yield* policyFaults(entry);
+  if ("argv" in entry) return yield* parameterFaults(entry.params);
+  const { server, name: downstream = name } = entry;
+  if (!config.mcpServers?.has(server))
+    yield ["/server", `\`mcpServers\` has no ${quote(server)}`, choiceHint(server, config.mcpServers?.keys() ?? [])];
+  const key = JSON.stringify([server, downstream]);
+  if (taken.has(key))
+    yield ["", `the tool ${quote(downstream)} of ${quote(server)} is listed twice`, "callers would pick the laxer one"];
+  taken.add(key);
+}
+
+export function readGovernConfig(source: Source): Result<Configured> {
+  const parsed = readSavedJson(source);
+  if (!parsed.ok) return recode(parsed, "GOVERN-CONFIG", EXIT.malformed);
+  const config =
+    versionFault(source, parsed.value, "governVersion") ??
+    readShape(GovernShape, parsed.value, { source, code: "GOVERN-CONFIG", exit: EXIT.failed });
+  if (!config.ok) return config;
+  const taken = new Set<string>();
+  for (const [name, entry] of config.value.tools) {
+    const [fault] = toolFaults(name, entry, config.value, taken);
+    if (fault) return misconfigured(source, `/tools/${name}${fault[0]}`, fault[1], fault[2]);
+  }
+  return ok({ ...config.value, source, document: parsed.value });
+}
+
+export function writtenServer({ document }: Configured, server: string): JsonObject {
+  return member(member(document, "mcpServers"), server) as JsonObject;
+}

@@ -1,0 +1,123 @@
+import * as v from "valibot";
+import { AnyJson, closed, keyed, Text } from "../../json/shape.ts";
+
+export const GOVERN_NAME = "jpack.govern.json";
+export const GOVERN_VERSION = "1";
+export const STATUS_TOOL = "govern_status";
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+const Word = v.pipe(
+  v.string(),
+  v.check((text) => !text.includes("\0"), "must not hold a NUL character"),
+);
+const Program = v.pipe(Word, v.nonEmpty("must not be empty"));
+const Name = v.pipe(v.string(), v.regex(/^[A-Za-z0-9_-]{1,64}$/, "must be 1 to 64 letters, digits, `_` or `-`"));
+const Environment = v.optional(keyed(v.pipe(v.string(), v.regex(/^[^=\0]+$/, "must be a variable's name")), Word));
+const HeaderName = v.pipe(v.string(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/, "must be a header's name"));
+
+function wholeNumber(least: number, most: number): v.GenericSchema<number> {
+  const range = `must be a whole number from ${least} to ${most}`;
+  return v.pipe(v.number(range), v.integer(range), v.minValue(least, range), v.maxValue(most, range));
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(?:localhost|\[::1\]|127(?:\.\d+){3})$/.test(hostname);
+}
+
+export const URL_RULE = "must be an HTTPS address, or HTTP on loopback, with no user, password or fragment";
+
+export function isSafeUrl(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const url = new URL(text);
+  if (url.username || url.password || url.hash) return false;
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+}
+
+const LocalServer = closed({ command: Program, args: v.optional(v.array(Word)), env: Environment });
+const RemoteServer = closed({
+  // An address with a variable in it is checked once that is filled in.
+  url: v.pipe(
+    v.string(),
+    v.check((url) => url.includes("${") || isSafeUrl(url), URL_RULE),
+  ),
+  headers: v.optional(keyed(HeaderName, Word)),
+});
+
+const ParameterShape = closed({
+  name: v.pipe(v.string(), v.regex(/^[A-Za-z0-9][A-Za-z0-9_-]*$/, "must be letters, digits, `_` and `-`")),
+  type: v.picklist(["string", "integer", "boolean", "path", "new-path"]),
+  enum: v.optional(v.pipe(v.array(AnyJson), v.nonEmpty("must not be empty"))),
+  flag: v.optional(v.boolean(), false),
+  required: v.optional(v.boolean()),
+});
+
+const judged = {
+  tier: v.optional(v.picklist(["readonly", "c1", "c2", "irreversible"]), "c2"),
+  pack: v.optional(Text),
+  graph: v.optional(Text),
+  allow: v.optional(v.pipe(v.array(Text), v.nonEmpty("must name an outcome"))),
+  timeoutMs: v.optional(wholeNumber(1, LONGEST_TIMER)),
+};
+
+const ServerToolShape = closed({
+  server: Text,
+  name: v.optional(Text),
+  paths: v.optional(v.array(Text), []),
+  ...judged,
+});
+
+const CommandToolShape = closed({
+  argv: v.tupleWithRest([Program], Word),
+  description: v.optional(Text),
+  params: v.optional(v.array(ParameterShape), []),
+  okExit: v.optional(v.pipe(v.array(wholeNumber(0, 255)), v.nonEmpty("must not be empty")), [0]),
+  env: Environment,
+  ...judged,
+});
+
+const HttpShape = closed({
+  resource: v.pipe(v.string(), v.check(isSafeUrl, URL_RULE)),
+  issuer: Text,
+  jwksFile: Text,
+  origins: v.optional(
+    v.array(
+      v.pipe(
+        v.string(),
+        v.check((text) => URL.canParse(text) && new URL(text).origin === text, "must be an origin, with no path"),
+      ),
+    ),
+    [],
+  ),
+  requireDpop: v.optional(v.boolean(), false),
+});
+
+function has(given: unknown, name: string): boolean {
+  return typeof given === "object" && given !== null && Object.hasOwn(given, name);
+}
+
+export const GovernShape = closed({
+  governVersion: v.literal(GOVERN_VERSION),
+  mcpServers: v.optional(
+    keyed(
+      Text,
+      v.lazy((given) => (has(given, "url") ? RemoteServer : LocalServer)),
+    ),
+  ),
+  tools: keyed(
+    Name,
+    v.lazy((given) => (has(given, "argv") ? CommandToolShape : ServerToolShape)),
+  ),
+  http: v.optional(HttpShape),
+});
+
+export type GovernConfig = v.InferOutput<typeof GovernShape>;
+export type LocalServer = v.InferOutput<typeof LocalServer>;
+export type RemoteServer = v.InferOutput<typeof RemoteServer>;
+export type ServerEntry = LocalServer | RemoteServer;
+export type Parameter = v.InferOutput<typeof ParameterShape>;
+export type CommandEntry = v.InferOutput<typeof CommandToolShape>;
+export type ServerToolEntry = v.InferOutput<typeof ServerToolShape>;
+export type ToolEntry = CommandEntry | ServerToolEntry;
+export type HttpEntry = v.InferOutput<typeof HttpShape>;
+export type Tier = ToolEntry["tier"];

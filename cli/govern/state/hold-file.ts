@@ -1,0 +1,96 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { withProcessLock } from "../../audit/process-lock.ts";
+import { makeFolder } from "../../audit/project-trail.ts";
+import type { TrailFile } from "../../audit/trail-file.ts";
+import { EXIT, type Result, recode } from "../../diagnostic/result.ts";
+import { compareText } from "../../json/order.ts";
+import { readSavedJson } from "../../json/read.ts";
+import { closed, readShape } from "../../json/shape.ts";
+import { stringify } from "../../json/stringify.ts";
+import type { Folder } from "../../project/folder.ts";
+import { Digest } from "../../project/lock.ts";
+import { replaceFile } from "../../project/lock-write.ts";
+import { readRegularFile } from "../../project/read-file.ts";
+import { STORED, STORED_BYTES } from "../limits.ts";
+import { versionFault } from "../setup/config.ts";
+import { AnyObject } from "../setup/pins.ts";
+import { GOVERN_VERSION } from "../setup/shape.ts";
+import { onFile, readingState, type State, writingState } from "./folder.ts";
+
+const HOLDS = "holds";
+const HOLD_FILE = /^[0-9a-f]{64}\.json$/;
+
+const Time = v.pipe(v.string(), v.isoTimestamp("must be a time"));
+const HoldShape = closed({
+  holdVersion: v.literal(GOVERN_VERSION),
+  id: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/, "must be 16 hex digits")),
+  state: v.picklist(["pending", "approved", "rejected"]),
+  createdAt: Time,
+  expiresAt: Time,
+  digest: Digest,
+  call: closed({
+    tool: v.string(),
+    arguments: AnyObject,
+    caller: closed({ subject: v.nullable(v.string()), authority: v.string() }),
+    digests: AnyObject,
+  }),
+});
+
+export type Hold = v.InferOutput<typeof HoldShape>;
+
+export function isLive({ expiresAt }: Hold): boolean {
+  return Date.now() < Date.parse(expiresAt);
+}
+
+/** A hold's file is named for its digest, so one call never has two. */
+export function fileOf({ path, name }: TrailFile, digest: string): TrailFile {
+  const base = `${digest.replace("sha256:", "")}.json`;
+  return { path: join(path, base), name: join(name, base) };
+}
+
+export function readHold({ path, name }: TrailFile): Result<Hold> {
+  const source = readRegularFile(path, name, STORED_BYTES);
+  if (!source.ok) return recode(source, "GOVERN-STATE");
+  const parsed = readSavedJson(source.value, STORED);
+  if (!parsed.ok) return recode(parsed, "GOVERN-STATE");
+  const blame = { source: source.value, code: "GOVERN-STATE", exit: EXIT.failed };
+  return versionFault(source.value, parsed.value, "holdVersion") ?? readShape(HoldShape, parsed.value, blame);
+}
+
+export function writeHold(holds: TrailFile, hold: Hold): void {
+  replaceFile(fileOf(holds, hold.digest).path, `${stringify(hold)}\n`, 0o600);
+}
+
+export interface Listing {
+  /** Oldest first, expired ones included. */
+  readonly holds: readonly Hold[];
+  readonly unreadable: readonly string[];
+}
+
+export function listHolds(folder: TrailFile): Listing {
+  const [holds, unreadable]: [Hold[], string[]] = [[], []];
+  for (const name of readdirSync(folder.path).filter((entry) => HOLD_FILE.test(entry))) {
+    const file = fileOf(folder, name.replace(".json", ""));
+    const hold = readHold(file);
+    if (hold.ok && fileOf(folder, hold.value.digest).path === file.path) holds.push(hold.value);
+    else unreadable.push(file.name);
+  }
+  return { holds: holds.sort((a, b) => compareText(a.createdAt, b.createdAt)), unreadable };
+}
+
+export function readHolds(folder: Folder): Result<Listing> {
+  return readingState(folder, HOLDS, { holds: [], unreadable: [] }, (holds) => onFile(holds, () => listHolds(holds)));
+}
+
+/** Runs `work` on the folder of holds, while no other process can. */
+export function withHolds<T>(state: State, work: (holds: TrailFile) => Result<T>): Result<T> {
+  return writingState(state, HOLDS, (holds) => {
+    const done = onFile(holds, () => {
+      makeFolder(holds.path);
+      return withProcessLock(`${holds.path}.lock`, () => work(holds));
+    });
+    return done.ok ? done.value : done;
+  });
+}

@@ -1,0 +1,20 @@
+import { appendRecords, writable } from "../../audit/append.ts";
+import { timestamp } from "../../audit/stamp.ts";
+import { type Result, recode } from "../../diagnostic/result.ts";
+import { stringify } from "../../json/stringify.ts";
+import { type State, writingState } from "./folder.ts";
+
+export const LOG_NAME = "log.jsonl";
+
+export type RecordKind = "call" | "result" | "approval" | "rejection";
+
+/** Adds a record to the chained log. On success it is on disk. */
+export function record(state: State, kind: RecordKind, members: object): Result<void> {
+  const text = stringify({ kind, at: timestamp(), ...members });
+  const written = writingState(state, LOG_NAME, (file) =>
+    appendRecords(writable(file, state.permit, "govern-state"), [text], {
+      repairCommand: `jpack audit repair --trail ${file.name}`,
+    }),
+  );
+  return written.ok ? written : recode(written, "GOVERN-LOG");
+}

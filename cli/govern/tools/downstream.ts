@@ -1,0 +1,156 @@
+import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/client";
+import { timestamp } from "../../audit/stamp.ts";
+import type { Result } from "../../diagnostic/result.ts";
+import type { JsonObject } from "../../json/value.ts";
+import { deny } from "../denial.ts";
+import { LIMITS } from "../limits.ts";
+import { Connection, describeFailure, type Negotiation, type ToolList } from "./connection.ts";
+import type { Dispatch, Reply } from "./dispatch.ts";
+import type { Route } from "./route.ts";
+
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [250, 30_000];
+const MODERN = "2026-07-28";
+
+/** What the last check found. Nothing is remembered of a server that is OFFLINE. */
+export type Finding = { readonly checkedAt: string } & (
+  | { readonly state: "ONLINE"; readonly tools: ToolList; readonly protocolVersion: string | undefined }
+  | { readonly state: "OFFLINE"; readonly reason: string }
+);
+
+/** One server: it connects, keeps its list of tools fresh, and reconnects by itself. */
+export class Downstream {
+  finding: Finding = { state: "OFFLINE", reason: "it has not been checked yet", checkedAt: timestamp() };
+  private readonly route: Result<Route>;
+  private readonly onFinding: () => void;
+  private readonly closing = new Set<Promise<void>>();
+  private connection: Connection | undefined;
+  private checking: Promise<void> | undefined;
+  private deadline = new AbortController();
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private retryMs = FIRST_RETRY_MS;
+  private listedAt = 0;
+  private phase: "starting" | "running" | "closed" = "starting";
+  private noticed = false;
+
+  constructor(route: Result<Route>, onFinding: () => void) {
+    this.route = route;
+    this.onFinding = onFinding;
+  }
+
+  /** Connects if need be and reads the list again, unless that is already under way. */
+  check(): Promise<void> {
+    if (this.phase !== "closed") this.checking ??= Promise.resolve().then(() => this.discover());
+    return this.checking ?? Promise.resolve();
+  }
+
+  /** The check that must end before `finding` may be used, if any. Nobody waits for a reconnection. */
+  pending(): Promise<void> | undefined {
+    if (this.phase === "closed" || (this.phase === "running" && this.finding.state === "OFFLINE")) return undefined;
+    return this.checking ?? (Math.abs(Date.now() - this.listedAt) > LIMITS.listAgeMs ? this.check() : undefined);
+  }
+
+  async call(definition: JsonObject, given: JsonObject, dispatch: Dispatch): Promise<Result<Reply>> {
+    const { connection, route } = this;
+    if (!connection || !route.ok) return deny("START", "the server is OFFLINE");
+    const reply = await connection.call(definition, given, dispatch);
+    if (reply.ok || reply.refusal.code !== "JPS-GOVERN-NO-ANSWER") return reply;
+    if (this.connection === connection) await this.check();
+    const state = this.finding.state === "OFFLINE" ? ", and is OFFLINE" : "";
+    return deny("NO-ANSWER", `the server gave no answer${state}: ${route.value.clean(reply.refusal.message)}`);
+  }
+
+  async close(): Promise<void> {
+    this.phase = "closed";
+    clearTimeout(this.retry);
+    this.deadline.abort();
+    this.drop();
+    await this.checking;
+    await Promise.all(this.closing);
+  }
+
+  private drop(): void {
+    const link = this.connection?.link;
+    this.connection = undefined;
+    const closed = link?.close().finally(() => closed && this.closing.delete(closed));
+    if (closed) this.closing.add(closed);
+  }
+
+  private async open(route: Route, mode: Negotiation, signal: AbortSignal): Promise<Connection> {
+    signal.throwIfAborted();
+    const connection = new Connection(route.link(), mode, {
+      changed: () => {
+        this.noticed = true;
+        if (this.connection === connection) void this.check();
+      },
+      unsure: () => {
+        this.listedAt = 0;
+      },
+      closed: () => {
+        if (this.connection !== connection || this.checking) return;
+        this.drop();
+        this.fail(route.clean(connection.link.ending() ?? "it closed the connection"));
+      },
+    });
+    this.connection = connection;
+    await connection.open(signal);
+    return connection;
+  }
+
+  /** Some older stdio servers exit at `server/discover`, and a slow new one can be taken for an old one. */
+  private async connect(route: Route, signal: AbortSignal): Promise<Connection> {
+    try {
+      return await this.open(route, "auto", signal);
+    } catch (thrown) {
+      if (!this.connection || !("pid" in this.connection.link.transport) || signal.aborted) throw thrown;
+      this.drop();
+      const modern = thrown instanceof ProtocolError && thrown.code === ProtocolErrorCode.UnsupportedProtocolVersion;
+      return this.open(route, modern ? { pin: MODERN } : "legacy", signal);
+    }
+  }
+
+  private async discover(): Promise<void> {
+    clearTimeout(this.retry);
+    if (!this.route.ok || this.phase === "closed")
+      return this.report({
+        state: "OFFLINE",
+        reason: this.route.ok ? "it was closed" : this.route.refusal.message,
+        checkedAt: timestamp(),
+      });
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), LIMITS.discoveryMs);
+    this.deadline = deadline;
+    try {
+      const connection = this.connection ?? (await this.connect(this.route.value, deadline.signal));
+      let tools: ToolList;
+      // A notice that arrives meanwhile may be about a page that was already read.
+      do {
+        this.noticed = false;
+        tools = await connection.listTools(deadline.signal);
+      } while (this.noticed);
+      [this.listedAt, this.retryMs] = [Date.now(), FIRST_RETRY_MS];
+      this.report({ state: "ONLINE", tools, protocolVersion: connection.protocolVersion, checkedAt: timestamp() });
+    } catch (thrown) {
+      const late = `it did not list its tools within ${LIMITS.discoveryMs / 1000} s`;
+      const reason = deadline.signal.aborted ? late : describeFailure(thrown, this.connection?.link);
+      // A server that is too busy to answer must not be stopped in the middle of a call.
+      if (!this.connection?.calls) this.drop();
+      this.fail(this.route.value.clean(reason));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private fail(reason: string): void {
+    if (this.phase !== "closed") this.retry = setTimeout(() => this.check(), this.retryMs);
+    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
+    this.report({ state: "OFFLINE", reason, checkedAt: timestamp() });
+  }
+
+  private report(finding: Finding): void {
+    this.finding = finding;
+    this.checking = undefined;
+    if (this.phase === "closed") return;
+    this.phase = "running";
+    this.onFinding();
+  }
+}

@@ -1,0 +1,101 @@
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { describeSize } from "../../diagnostic/text.ts";
+import { stringify } from "../../json/stringify.ts";
+import type { Json } from "../../json/value.ts";
+import { lineSplitter } from "../../mcp/transport/lines.ts";
+import { type Inbound, readMessage } from "../../mcp/transport/message.ts";
+import { readBody } from "../body.ts";
+import { LIMITS, MESSAGES } from "../limits.ts";
+import type { Link } from "./child-link.ts";
+import { forClient, unread } from "./exact.ts";
+
+const GOODBYE_MS = 1000;
+const DATA = Buffer.from("data:");
+const TOO_LONG = `its answer is longer than ${describeSize(LIMITS.messageBytes)}`;
+
+function textOf(inbound: Inbound | undefined): string {
+  if (inbound === undefined || inbound.kind === "fault") return "";
+  if (inbound.kind === "response") return stringify(inbound.message);
+  const { method, params } = inbound;
+  return stringify({ jsonrpc: "2.0", id: "id" in inbound ? inbound.id : undefined, method, params });
+}
+
+/** `asked` is the id of the request that this answers, which is failed if the answer cannot be read. */
+function reread(bytes: Uint8Array | undefined, asked: Json | undefined): Inbound | undefined {
+  if (bytes === undefined) return asked === undefined ? undefined : unread(asked, TOO_LONG);
+  const inbound = readMessage(bytes, { ...MESSAGES, responses: true });
+  if (inbound?.kind === "fault" && asked !== undefined)
+    return unread(asked, `its answer was refused: ${inbound.message}`);
+  return inbound && forClient(inbound);
+}
+
+/** Passes each event of a stream through the strict reader, and leaves its other fields to the SDK. */
+function rereadEvents(asked: Json | undefined): TransformStream<Uint8Array, Uint8Array> {
+  let [data, size, output]: [Uint8Array[], number, string] = [[], 0, ""];
+  let [answered, resumable] = [asked === undefined, false];
+  const emit = (inbound: Inbound | undefined): void => {
+    answered ||= inbound?.kind === "response";
+    output += `data: ${textOf(inbound)}\n\n`;
+  };
+  const lines = lineSplitter(LIMITS.messageBytes + DATA.length + 2, (line) => {
+    if (!(line instanceof Uint8Array)) size = Number.POSITIVE_INFINITY;
+    else if (DATA.equals(line.subarray(0, DATA.length))) {
+      size += line.length - DATA.length;
+      if (size <= LIMITS.messageBytes) data.push(line.slice(DATA.length), Buffer.from("\n"));
+    } else if (line.length > 1 || (line.length === 1 && line[0] !== 0x0d)) {
+      const field = /^(?:id|event|retry):[^\r]*/.exec(Buffer.from(line).toString())?.[0];
+      resumable ||= field?.startsWith("id") === true;
+      output += field ? `${field}\n` : "";
+    } else {
+      emit(reread(size > LIMITS.messageBytes ? undefined : Buffer.concat(data), asked));
+      [data, size] = [[], 0];
+    }
+  });
+  const flush = (controller: TransformStreamDefaultController<Uint8Array>): void => {
+    if (output !== "") controller.enqueue(Buffer.from(output));
+    output = "";
+  };
+  return new TransformStream({
+    transform(chunk, controller) {
+      lines.push(chunk);
+      flush(controller);
+    },
+    flush(controller) {
+      if (!answered && !resumable) emit(unread(asked ?? null, "it closed the stream without an answer"));
+      flush(controller);
+    },
+  });
+}
+
+async function strictFetch(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: "manual" });
+  const { status, headers, body } = response;
+  if (status >= 300 && status < 400) {
+    await body?.cancel();
+    throw new Error(`it redirects with status ${status}, and no redirect is followed`);
+  }
+  if (body === null || status === 204 || status === 205) return response;
+  const sent = typeof init?.body === "string" ? JSON.parse(init.body) : {};
+  const asked: Json | undefined = sent.method === undefined ? undefined : sent.id;
+  if (response.ok && /^\s*text\/event-stream/i.test(headers.get("content-type") ?? ""))
+    return new Response(body.pipeThrough(rereadEvents(asked)), { status, headers });
+  const bytes = await readBody(body);
+  if (!response.ok || asked === undefined) return new Response(bytes, { status, headers });
+  const inbound = reread(bytes, asked);
+  const answer = inbound?.kind === "response" ? inbound : unread(asked, "it sent no answer");
+  return new Response(textOf(answer), { status, headers });
+}
+
+export function httpLink(url: string, headers: Record<string, string>): Link {
+  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch: strictFetch });
+  return {
+    transport,
+    ending: () => undefined,
+    async close() {
+      const giveUp = setTimeout(() => transport.close(), GOODBYE_MS);
+      await transport.terminateSession().catch(() => {});
+      clearTimeout(giveUp);
+      await transport.close();
+    },
+  };
+}

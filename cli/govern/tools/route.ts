@@ -1,0 +1,35 @@
+import { ok, type Result } from "../../diagnostic/result.ts";
+import { abbreviate, sanitize } from "../../diagnostic/text.ts";
+import type { Surroundings } from "../../project/open.ts";
+import { deny } from "../denial.ts";
+import { fillAll, fillerFor, inheritedFrom, textsOf } from "../setup/environment.ts";
+import { isSafeUrl, type ServerEntry, URL_RULE } from "../setup/shape.ts";
+import { childLink, type Link } from "./child-link.ts";
+import { httpLink } from "./http-link.ts";
+
+/** A server's entry, with its variables filled in. */
+export interface Route {
+  link(): Link;
+  /** Makes the cause of a failure fit to show and to log. */
+  clean(cause: string): string;
+}
+
+/** Where a server is, without the arguments or query that may hold a credential. */
+export function sourceOf(entry: ServerEntry): string {
+  return "url" in entry ? entry.url.replace(/\?.*/s, "") : entry.command;
+}
+
+export function routeTo(entry: ServerEntry, { cwd, env }: Surroundings): Result<Route> {
+  const filler = fillerFor(textsOf(entry), env);
+  if (!filler.ok) return filler;
+  const { fill, conceal } = filler.value;
+  const clean = (cause: string): string =>
+    sanitize(abbreviate(conceal(cause).replace(/(:\/\/[^\s?]*)\?\S*/g, "$1"), 300));
+  if ("command" in entry) {
+    const argv = [entry.command, ...(entry.args ?? [])].map(fill);
+    const own = { ...inheritedFrom(env), ...fillAll(entry.env, filler.value) };
+    return ok({ clean, link: () => childLink({ argv, cwd, env: own }) });
+  }
+  if (!isSafeUrl(fill(entry.url))) return deny("ENVIRONMENT", `with its variables filled in, \`url\` ${URL_RULE}`);
+  return ok({ clean, link: () => httpLink(fill(entry.url), fillAll(entry.headers, filler.value)) });
+}
