@@ -54,8 +54,9 @@ export function openSuite(context: Context, path: string): Result<Suite> {
   const project = findProject(context);
   if (!project.ok) return project;
   const folder = project.value?.folder ?? folderAt(context.cwd, ".");
-  if (!folder.escapes(`${place}/${MANIFEST}`)) return suiteIn(folder, place);
-  return refuse("SUITE-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`);
+  const suite = suiteIn(folder, place);
+  // One message for an escape and for a missing folder, so that neither tells what lies outside.
+  return suite.ok ? suite : refuse("SUITE-PATH", EXIT.io, `the project has no folder ${quotePath(place)}`);
 }
 
 /** The members that both kinds of manifest have. */

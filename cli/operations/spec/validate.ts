@@ -12,7 +12,6 @@ import { type Answer, answer, type Context, defineOperation } from "../operation
 export interface DocumentReport extends Omit<Validation, "document" | "pack"> {
   readonly validationScope: { readonly requestedThrough: ValidationLayer; readonly fullDocumentConformance: boolean };
   readonly artifact?: { readonly specVersion: string } | undefined;
-  readonly path?: string | undefined;
 }
 
 export type FileReport = (DocumentReport | RefusalReport) & { readonly path?: string | undefined };
@@ -53,7 +52,6 @@ function validateOne(
     diagnostics,
     diagnosticsTruncated,
     artifact: specVersion && isSpecVersion(specVersion) ? { specVersion } : undefined,
-    path: pathOf(reference),
   };
   return answer(report, EXITS[status]);
 }

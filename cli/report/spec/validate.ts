@@ -30,8 +30,8 @@ function describeResult(file: FileReport): string {
 }
 
 function overviewRow(file: FileReport, view: View): string[] {
-  const name = file.path === "-" ? "<stdin>" : sanitize(file.path ?? "");
-  return [statusMark(file.status === "valid" ? "passed" : "mismatch", view), name, describeResult(file)];
+  const names = file.path === undefined ? [] : [file.path === "-" ? "<stdin>" : sanitize(file.path)];
+  return [statusMark(file.status === "valid" ? "passed" : "mismatch", view), ...names, describeResult(file)];
 }
 
 export const formats: Formats<ValidateReport> = {
