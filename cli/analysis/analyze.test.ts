@@ -45,6 +45,14 @@ test("another spelling of a threshold is found where `equals` misses it", () => 
   expect(findingsOf("gap", { rules })[0].witness.facts).toEqual({ amount: "5.0" });
 });
 
+test("a witness steps past the whole numbers that are operands", () => {
+  const rules = [
+    rule("a", under("5"), "no", "escalate"),
+    rule("b", fact("/amount", "in", ["5", "5.0", "6", "7"]), "yes"),
+  ];
+  expect(findingsOf("gap", { rules })[0].witness.facts).toEqual({ amount: "8" });
+});
+
 test("a dead rule says what keeps it from acting", () => {
   const rules = [rule("never", all(over("5"), under("5")), "no"), rule("waived", over("9"), "yes")];
   const exceptions = [exception("waiver", over("8"), "suppress-rule", { targetRule: "waived" })];

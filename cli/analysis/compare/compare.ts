@@ -8,6 +8,7 @@ import { describeRegion } from "../region/words.ts";
 import { Replay } from "../replay.ts";
 import { Conditions } from "../space/conditions.ts";
 import { Finder } from "../space/finder.ts";
+import { GRADE } from "../space/samples.ts";
 import { Space } from "../space/space.ts";
 import type { Witness } from "../space/witness.ts";
 import { dimensionsOf } from "../study.ts";
@@ -62,7 +63,7 @@ function* transitionsBetween(
   const quiet = quietness(old, next);
   for (const [from, to] of movesBetween(space, old, next)) {
     const claims = [from.claim, to.claim];
-    const { witness, ordinary } = finder.best(claims, quiet);
+    const { witness, grade } = finder.best(claims, quiet);
     before.confirmEnding(witness, from.decision);
     after.confirmEnding(witness, to.decision);
     const handoffOnly = isHandoffOnly(from, to);
@@ -81,7 +82,7 @@ function* transitionsBetween(
       ...(settings.length > 0 && { settings }),
       when: describeRegion(surveyor.regionOf(space.circuit.all(claims), read, witness)),
       witness,
-      ordinary,
+      ordinary: grade < GRADE.missing,
     };
   }
 }

@@ -1,6 +1,14 @@
 import type { Finding } from "../finding.ts";
 import { describeRegion } from "../region/words.ts";
+import { GRADE } from "../space/samples.ts";
 import { dimensionsOf, type Study } from "../study.ts";
+
+function describeGap(grade: number): string {
+  if (grade >= GRADE.missing) return "some inputs match no rule, but only with a missing or odd value";
+  return grade === GRADE.strained
+    ? "some complete inputs match no rule, though only with an unusual value such as the witness has"
+    : "some ordinary inputs match no rule, and there is no fallback outcome";
+}
 
 export function* gaps({ space, model, finder, surveyor, replay, quiet }: Study): Generator<Finding> {
   const found = model.pack.fallbackOutcome === undefined && finder.find([model.usesFallback], quiet);
@@ -8,12 +16,10 @@ export function* gaps({ space, model, finder, surveyor, replay, quiet }: Study):
   const read = model.pack.rules.flatMap(({ when }) => dimensionsOf(space, when));
   yield {
     kind: "gap",
-    severity: found.ordinary ? "warning" : "note",
+    severity: found.grade < GRADE.missing ? "warning" : "note",
     pointer: "/rules",
     when: describeRegion(surveyor.regionOf(model.usesFallback, read, found.witness)),
     witness: replay.confirm(found.witness, ({ disposition }) => disposition.reasons.includes("no-match")),
-    message: found.ordinary
-      ? "some ordinary inputs match no rule, and there is no fallback outcome"
-      : "some inputs match no rule, but only with a missing or odd value",
+    message: describeGap(found.grade),
   };
 }

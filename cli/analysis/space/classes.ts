@@ -74,7 +74,7 @@ export class ValueClasses {
     };
     for (let rank = 0; this.ranks && rank <= 2 * this.thresholds.length; rank++) {
       this.rankStarts.push(this.list.length);
-      this.list.push({ kind: "decimal", rank, operands: [], ...decimalSample(this.textAt(rank), operands) });
+      this.list.push({ kind: "decimal", rank, operands: [], ...decimalSample(this.textAt(rank, operands), operands) });
       addOperands(rank);
     }
     this.rankStarts.push(this.list.length);
@@ -98,9 +98,17 @@ export class ValueClasses {
     return this.positions.get(equalityKey(value)) ?? this.rankStarts[this.rankOf(value)] ?? this.list.length - 1;
   }
 
-  private textAt(rank: number): string {
-    const [low, high] = [this.thresholds[(rank >> 1) - 1], this.thresholds[rank >> 1]];
-    if (rank % 2 === 1 && high !== undefined) return high;
-    return valueBetween(low ? parseDecimal(low) : undefined, high ? parseDecimal(high) : undefined);
+  /** Next to a threshold, where a test does most good, and if it can be, a whole number that is no operand. */
+  private textAt(rank: number, operands: ReadonlyMap<string, Json>): string {
+    const [below, above] = [this.thresholds[(rank >> 1) - 1], this.thresholds[rank >> 1]];
+    if (rank % 2 === 1 && above !== undefined) return above;
+    const [low, high] = [below, above].map((text) => (text === undefined ? undefined : parseDecimal(text)));
+    const nearest = valueBetween(low, high);
+    let text = nearest;
+    while (operands.has(equalityKey(text))) {
+      text = low ? valueBetween(parseDecimal(text), high) : valueBetween(undefined, parseDecimal(text));
+      if (/[-.]/.test(text)) return nearest;
+    }
+    return text;
   }
 }

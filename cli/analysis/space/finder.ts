@@ -7,8 +7,8 @@ import { positionsOf, type Witness, witnessAt } from "./witness.ts";
 
 export interface Found {
   readonly witness: Witness;
-  /** False if nothing of the kind exists without a missing fact or one of an unexpected type. */
-  readonly ordinary: boolean;
+  /** That of its least believable value. From `strained` up, no input of the kind has a better one. */
+  readonly grade: number;
 }
 
 /** Priced for the memory that a witness holds, and that its report will. */
@@ -53,10 +53,13 @@ export class Finder {
     this.wishes ??= this.believable();
     search.finds(claims, this.wishes.first.concat(preferred, this.wishes.last));
     const positionOf = ({ choice }: Dimension): number => search.position(choice);
-    const ordinary = space.dimensions.every((each) => (each.samples[positionOf(each)]?.grade ?? 0) < GRADE.missing);
+    const grade = space.dimensions.reduce(
+      (worst, each) => Math.max(worst, each.samples[positionOf(each)]?.grade ?? 0),
+      0,
+    );
     const witness = witnessAt(space, positionOf, this.base);
     space.budget.spend(CHARACTER_STEPS * stringify(witness).length);
-    return { witness, ordinary };
+    return { witness, grade };
   }
 
   private believable(): { first: Claim[]; last: Claim[] } {

@@ -60,7 +60,9 @@ export function planVariants(id: string, pack: Pack, most: number): Result<Varia
   for (const variant of variantsOf(pack)) {
     if (variants.push(variant) <= most) continue;
     const message = `the pack ${quote(id)} has more than ${count(most, "variant")}`;
-    return refuse("RESOURCE-STRENGTH-VARIANTS", EXIT.malformed, message, { hint: "raise --max-variants" });
+    return refuse("RESOURCE-STRENGTH-VARIANTS", EXIT.malformed, message, {
+      hint: "raise --max-variants (over MCP, `max_variants`)",
+    });
   }
   return ok(variants.sort((a, b) => compareText(a.id, b.id)));
 }
@@ -71,12 +73,12 @@ export function firstFailing(rows: readonly Row[], evaluator: Evaluator): Row | 
 }
 
 /** Runs the rows, which must all pass, against each variant. */
-export function measureStrength(
+export function* judgeVariants(
   pack: Pack,
   variants: readonly Variant[],
   rows: readonly Row[],
   locate?: Locator,
-): Strength {
+): Generator<VariantResult> {
   const original = new Replay(pack);
   const budget = new Budget(VARIANTS_BUDGET);
   const judge = ({ make, pointer }: Variant): Omit<VariantResult, "id" | "kind" | "declaration" | "change"> => {
@@ -91,9 +93,8 @@ export function measureStrength(
     if (!tried.value) return { status: "equivalent", detail: "no input tells it from the pack" };
     return { status: "survived", witness: tried.value, hint: "add a row with the witness as its input", ...place };
   };
-  const results = variants.map((variant) => {
+  for (const variant of variants) {
     const { id, kind, declaration, change } = variant;
-    return { id, kind, declaration, change: change(), ...judge(variant) };
-  });
-  return { status: "ran", counts: tally(results), variants: results };
+    yield { id, kind, declaration, change: change(), ...judge(variant) };
+  }
 }

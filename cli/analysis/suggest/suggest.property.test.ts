@@ -3,7 +3,7 @@ import { ok } from "../../diagnostic/result.ts";
 import { compile } from "../../evaluate/evaluator.ts";
 import { runMatrices } from "../../matrix/run.ts";
 import { markUnreachable } from "../gates.ts";
-import { firstFailing, measureStrength, planVariants } from "../strength/strength.ts";
+import { firstFailing, judgeVariants, planVariants, tally } from "../strength/strength.ts";
 import { seeds } from "../testing/dice.ts";
 import { packWith } from "../testing/packs.ts";
 import { packMaker } from "../testing/random-packs.ts";
@@ -32,8 +32,8 @@ test.each(seeds(30))("suggested rows leave only what no input can show (seed %d)
   );
 
   const variants = planVariants("pack", pack, 1000).value;
-  expect(measureStrength(pack, variants, rows).counts.survived).toBe(0);
-  for (const [index, { status, witness }] of measureStrength(pack, variants, rows.slice(0, 1)).variants.entries()) {
+  expect(tally([...judgeVariants(pack, variants, rows)]).survived).toBe(0);
+  for (const [index, { status, witness }] of [...judgeVariants(pack, variants, rows.slice(0, 1))].entries()) {
     if (status === "survived") expect(firstFailing([rowOf(witness)], compile(variants[index].make()))).toBeDefined();
     if (status === "equivalent") expect(firstFailing(everyRow, compile(variants[index].make()))).toBeUndefined();
   }

@@ -80,7 +80,7 @@ export const operation = defineOperation({
       Paths,
       [],
     ),
-    pack: document({ tool: "pack", help: "A pack document, as JSON text or a JSON value" }),
+    pack: document({ tool: "pack", help: "A draft pack" }),
     id: text({ argv: "--id <id>", tool: "pack_id", help: "Only the pack, or the graph, with this id" }),
     failOn: failOnField,
     config: configField,

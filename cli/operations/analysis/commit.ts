@@ -60,7 +60,9 @@ export async function openCommit(root: string, ref: string, { env }: Context): P
     if (!failed) return ok(stdout);
     if (code === "ENOENT") return gitFault("--since needs git, which is not on the PATH");
     const said = sanitize(abbreviate(displayText(stderr ?? new Uint8Array()).split("\n")[0] ?? "", 300));
-    return said === "" && onSilentFailure ? onSilentFailure : gitFault(`git failed: ${said || code}`);
+    return said === "" && onSilentFailure
+      ? onSilentFailure
+      : gitFault(`--since could not read the history: ${said.replace(/^(?:fatal|error): /, "") || code}`);
   }
 
   const resolved = await git(["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`], unknown);

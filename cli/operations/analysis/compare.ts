@@ -21,7 +21,12 @@ export type ComparisonReport = (Change | ProjectChange) & {
 };
 
 const fields = {
-  old: document({ argv: "[old]", tool: "old_pack", help: "The pack before the change" }),
+  old: document({
+    argv: "[old]",
+    tool: "old_pack",
+    help: "The pack before the change: a file or a decision id",
+    toolHelp: "The pack before the change",
+  }),
   new: document({ argv: "[new]", tool: "new_pack", help: "The pack after the change" }),
   oldId: text({ tool: "old_pack_id", help: "In place of `old_pack`: the decision id of one of the project's packs" }),
   newId: text({ tool: "new_pack_id", help: "In place of `new_pack`: the decision id of one of the project's packs" }),
@@ -30,7 +35,8 @@ const fields = {
   inputs: document({
     argv: "--inputs <file>",
     tool: "inputs",
-    help: "Real cases to count: a matrix or candidates, or as a file also a spreadsheet or an audit trail",
+    help: "Real cases to count: a matrix, candidates, a spreadsheet or an audit trail",
+    toolHelp: "Real cases to count: a matrix, or a candidates document",
   }),
   failOnChange: flag({ argv: "--fail-on-change", help: "Exit 1 unless the packs are proven equivalent" }),
   structural: flag({ argv: "--structural", help: "Not supported: use git diff for the text of a change" }),

@@ -19,6 +19,7 @@ export const failOnField: Field<readonly FindingKind[]> = {
     {
       argv: "--fail-on <kinds>",
       tool: "fail_on",
+      toolHelp: "Report the status `failed` on these findings, or if the analysis is not exact",
       help: `Fail on these findings, or if the analysis is not exact: ${FINDING_KINDS.join(",")}`,
     },
     CommaLists,

@@ -1,5 +1,6 @@
 import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
 import { flag, type InputOf, integer } from "../field.ts";
+import type { Context } from "../operation.ts";
 
 export const MOST_VARIANTS = 1000;
 
@@ -28,12 +29,14 @@ export const gateFields = {
     argv: "--fail-on-survivor",
     tool: "fail_on_survivor",
     help: "With --strength: fail a pack if a change goes unnoticed",
+    toolHelp: "With `strength`: fail a pack if a change goes unnoticed",
   }),
   maxVariants: integer(
     {
       argv: "--max-variants <n>",
       tool: "max_variants",
       help: `With --strength: the most changes for one pack (default: ${MOST_VARIANTS})`,
+      toolHelp: `With \`strength\`: the most changes for one pack (default: ${MOST_VARIANTS})`,
       code: "INVOCATION-MAX-VARIANTS",
     },
     1,
@@ -42,10 +45,14 @@ export const gateFields = {
 
 export type GateInput = InputOf<typeof gateFields>;
 
-export function gateFault({ strength, failOnSurvivor, maxVariants }: GateInput): Failure | undefined {
+export function gateFault(
+  { strength, failOnSurvivor, maxVariants }: GateInput,
+  door: Context["door"],
+): Failure | undefined {
   if (strength || (!failOnSurvivor && maxVariants === undefined)) return undefined;
-  const option = failOnSurvivor ? "--fail-on-survivor" : "--max-variants";
-  return refuse("INVOCATION-STRENGTH-OPTION", EXIT.malformed, `${option} needs --strength`);
+  const spelled = (name: string): string => (door === "argv" ? `--${name}` : `\`${name.replaceAll("-", "_")}\``);
+  const option = spelled(failOnSurvivor ? "fail-on-survivor" : "max-variants");
+  return refuse("INVOCATION-STRENGTH-OPTION", EXIT.malformed, `${option} needs ${spelled("strength")}`);
 }
 
 export function hasGates({ minCoverage, requireBoundaries, strength }: GateInput): boolean {

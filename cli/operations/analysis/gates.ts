@@ -1,15 +1,17 @@
 import { coverageShortfalls, markUnreachable, strengthShortfalls } from "../../analysis/gates.ts";
 import {
   firstFailing,
-  measureStrength,
+  judgeVariants,
   planVariants,
   type Strength,
   type StrengthCounts,
   skippedStrength,
   tally,
+  type VariantResult,
 } from "../../analysis/strength/strength.ts";
 import { ok, type Result } from "../../diagnostic/result.ts";
 import { locator } from "../../json/locate.ts";
+import { type Proceed, stepThrough } from "../packs/steps.ts";
 import type { PackTest, TestedPack } from "../packs/test-one.ts";
 import { type GateInput, MOST_VARIANTS } from "./gate-fields.ts";
 
@@ -27,10 +29,10 @@ export interface GateMembers {
 }
 
 /** It takes in the whole matrix, even where only some rows were selected to run. */
-function strengthOf(
+function* strengthOf(
   { result, loaded, matrices }: TestedPack,
   { maxVariants = MOST_VARIANTS }: GateInput,
-): Result<Strength> {
+): Generator<number, Result<Strength>> {
   if (result.matrixPath === undefined) return ok(skippedStrength("the pack has no matrix"));
   if (!loaded?.evaluator.ok) return ok(skippedStrength("the pack cannot be evaluated"));
   const evaluator = loaded.evaluator.value;
@@ -38,13 +40,18 @@ function strengthOf(
   if (result.status === "mismatch" || firstFailing(rows, evaluator))
     return ok(skippedStrength("its rows must all pass first"));
   const variants = planVariants(result.id, evaluator.pack, maxVariants);
-  return variants.ok ? ok(measureStrength(evaluator.pack, variants.value, rows, locator(loaded.source))) : variants;
+  if (!variants.ok) return variants;
+  const results: VariantResult[] = [];
+  for (const each of judgeVariants(evaluator.pack, variants.value, rows, locator(loaded.source))) {
+    if (results.push(each) < variants.value.length) yield results.length / variants.value.length;
+  }
+  return ok({ status: "ran", counts: tally(results), variants: results });
 }
 
 /** A pack's result, with its unreachable probes marked, its strength, and the requirements that it misses. */
-export function applyGates(tested: TestedPack, input: GateInput): Result<PackTest> {
+export async function applyGates(tested: TestedPack, input: GateInput, proceed: Proceed): Promise<Result<PackTest>> {
   const { result, loaded } = tested;
-  const strength = input.strength ? strengthOf(tested, input) : undefined;
+  const strength = input.strength ? await stepThrough(strengthOf(tested, input), proceed) : undefined;
   if (strength && !strength.ok) return strength;
   if (result.matrixPath === undefined) return ok({ ...result, strength: strength?.value });
   const proven =

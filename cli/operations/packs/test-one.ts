@@ -4,12 +4,13 @@ import type { Location } from "../../diagnostic/diagnostic.ts";
 import { describeProblem, ok, type Refusal, type Result } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
 import type { Matrix } from "../../matrix/matrix.ts";
-import { type MatrixRun, type RunOptions, runMatrices } from "../../matrix/run.ts";
+import { type MatrixRun, matrixSteps, type RunOptions } from "../../matrix/run.ts";
 import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { loadMatrix } from "../../project/matrices.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry, Project } from "../../project/project.ts";
 import { identityOf, type MatrixPaths, matrixPathsOf, type PackIdentity } from "./identity.ts";
+import { type Proceed, stepThrough } from "./steps.ts";
 
 export interface Problem {
   readonly code: string;
@@ -40,6 +41,7 @@ export interface TestedPack {
 
 export interface TestOptions extends RunOptions {
   readonly requireMatrix?: boolean;
+  readonly proceed?: Proceed;
 }
 
 const NO_ROWS: MatrixRun = { summary: { total: 0, passed: 0, mismatched: 0 }, rows: [] };
@@ -74,7 +76,7 @@ export async function testPack(
   const read = await Promise.all(entry.matrices.map((path) => loadMatrix(project, path, loaded.value)));
   const matrices = read.flatMap((matrix) => (matrix.ok ? matrix.value : []));
   const unloaded = read.flatMap((matrix) => (matrix.ok ? [] : matrix.refusal));
-  const run = runMatrices(evaluator, matrices, options);
+  const run = await stepThrough(matrixSteps(evaluator, matrices, options), options.proceed);
   if (!run.ok) return run;
   const { total, mismatched } = run.value.summary;
   const failed = unloaded.length > 0 || mismatched > 0;

@@ -62,7 +62,7 @@ export const operation = defineOperation({
     config: configField,
   },
   async run(input, context) {
-    const project = gateFault(input) ?? openProject(context, input.config);
+    const project = gateFault(input, context.door) ?? openProject(context, input.config);
     if (!project.ok) return project;
     const entries = selectPacks(project.value, input.id);
     if (!entries.ok) return entries;
@@ -71,11 +71,15 @@ export const operation = defineOperation({
     const packs: PackTest[] = [];
     const notes: string[] = [];
     for (const { entry, select } of runs) {
-      if (!(await context.proceed(packs.length, runs.length, entry.id))) return cancelled();
-      const options = { select, requireMatrix: input.requireMatrix, omitPassedRows: context.omitPassedRows };
+      // Under --strength, running the rows is the first half of a pack's work.
+      const parts = input.strength ? 2 : 1;
+      const proceed = (share: number): Promise<boolean> =>
+        context.proceed(packs.length + share / parts, runs.length, entry.id);
+      if (!(await proceed(0))) return cancelled();
+      const options = { select, proceed, requireMatrix: input.requireMatrix, omitPassedRows: context.omitPassedRows };
       const tested = await testPack(project.value, entry, options);
       if (!tested.ok) return tested;
-      const gated = gates?.applyGates(tested.value, input);
+      const gated = await gates?.applyGates(tested.value, input, (share) => proceed(1 + share));
       if (gated && !gated.ok) return gated;
       packs.push(gated?.value ?? tested.value.result);
       notes.push(...tested.value.notes);

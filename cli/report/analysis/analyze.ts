@@ -1,4 +1,4 @@
-import { withoutEchoes } from "../../analysis/finding.ts";
+import { type FindingKind, withoutEchoes } from "../../analysis/finding.ts";
 import { groupBy } from "../../analysis/group-by.ts";
 import { count, listed, sanitize } from "../../diagnostic/text.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
@@ -23,20 +23,19 @@ function dispositionLines({ id, dispositions, exact }: PackFindings, view: View)
   return [view.strong(`${sanitize(id)} can end in${exact ? "" : " at least"}`), ...indent(lines)];
 }
 
+function nounFor(kind: FindingKind): string {
+  return kind === "mixed-types" ? "mixed-type fact" : kind.replace("-", " ");
+}
+
 function verdict(entry: Entry): string {
   if (entry.diagnostics) return "not analysed";
   const kinds = groupBy(withoutEchoes(entry.findings), ({ kind }) => kind);
-  const found = Array.from(kinds, ([kind, { length }]) => `${length} ${kind}`).join(", ");
+  const found = Array.from(kinds, ([kind, { length }]) => count(length, nounFor(kind))).join(", ");
   if (!entry.exact) return `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
   if (!("dispositions" in entry))
     return found || "proven: every edge is read, and every value expected of it can occur";
   const absent = (["conflict", "gap", "dead-rule"] as const).filter((kind) => !kinds.has(kind));
-  const proven =
-    absent.length > 0 &&
-    `proven: no ${listed(
-      absent.map((kind) => kind.replace("-", " ")),
-      "or",
-    )}`;
+  const proven = absent.length > 0 && `proven: no ${listed(absent.map(nounFor), "or")}`;
   return [found, proven].filter(Boolean).join("; ");
 }
 

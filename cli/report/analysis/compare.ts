@@ -32,7 +32,7 @@ function transitionLines(pack: Compared, transition: CountedTransition, view: Vi
     ["through", causesOf(transition, String)],
     ["when", when],
     ["cases", cases === undefined ? undefined : describeExamples(cases, examples, String)],
-    ...witnessDetails(witness),
+    ...witnessDetails(witness, when),
   ];
   return moveLines(pack, describeDisposition(from, fromTarget), describeDisposition(to, toTarget), details, view);
 }

@@ -18,7 +18,7 @@ export function findingLines(
   const place = location ? describeLocation(location) : pointer;
   return [
     `${view.strong(paint(`${label}[${kind}]:`))} ${view.strong(sanitize(message))}`,
-    ...indent(detailLines([["at", place], ["when", when], ...witnessDetails(witness)], view)),
+    ...indent(detailLines([["at", place], ["when", when], ...witnessDetails(witness, when)], view)),
   ];
 }
 

@@ -13,7 +13,7 @@ function survivorLines(owner: string, { id, change, location, witness, detail }:
   const title = `${view.strong(view.warn("SURVIVED"))} ${view.strong(sanitize(`${owner} > ${abbreviate(id, 200)}`))}`;
   const place = location ? `  ${view.accent(sanitize(describeLocation(location)))}` : "";
   const advice = `no row notices if ${change}; ${witness ? "a row with this input would" : detail}`;
-  return [title + place, ...indent([sanitize(advice), ...detailLines(witnessDetails(witness), view)])];
+  return [title + place, ...indent([sanitize(advice), ...detailLines(witnessDetails(witness, change), view)])];
 }
 
 /** A pack's surviving variants, and the requirements that it misses. */

@@ -50,7 +50,7 @@ function transitionLines(
   index: number,
 ): string[] {
   const marker = `${index + 1}. `;
-  const input = witnessDetails(witness).flatMap(([label, text]) => (text ? `${label} ${code(text)}` : []));
+  const input = witnessDetails(witness, when).flatMap(([label, text]) => (text ? `${label} ${code(text)}` : []));
   const details = [
     `Who: ${code(when)}`,
     ...(cases ? [`Cases: ${describeExamples(cases, examples, code)}`] : []),

@@ -1,31 +1,49 @@
 import type { Witness } from "../../analysis/space/witness.ts";
-import { abbreviate, sanitize } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import type { Json } from "../../json/value.ts";
+import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
+import { pointerTo } from "../../json/pointer.ts";
+import { showValue, stringify } from "../../json/stringify.ts";
+import { isObject, type Json } from "../../json/value.ts";
 import { columns } from "../layout.ts";
 import type { View } from "../view.ts";
 
 const LONGEST_WITNESS = 600;
 
 /** JSON that can be copied and run: what would be unsafe to print is escaped, not replaced. */
-export function printableJson(value: Json): string {
+function printableJson(value: Json): string {
   const escaped = (text: string): string =>
     text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const text = stringify(value).replace(/[^ -~]/gu, (character) =>
+  return stringify(value).replace(/[^ -~]/gu, (character) =>
     sanitize(character) === character ? character : escaped(character),
   );
-  return text.length > LONGEST_WITNESS ? `${abbreviate(text, LONGEST_WITNESS / 2)} (whole in --format json)` : text;
+}
+
+function leavesOf(value: Json, pointer = ""): [string, Json][] {
+  if (!isObject(value)) return [[pointer, value]];
+  return Object.entries(value).flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
+}
+
+/** Too many facts to read are cut down to those that the `words` beside them name. */
+function describeFacts(facts: Json, words: string): string {
+  const whole = printableJson(facts);
+  if (whole.length <= LONGEST_WITNESS) return whole;
+  const leaves = leavesOf(facts);
+  const named = leaves.filter(([pointer]) => words.includes(`${pointer} `));
+  const shown = abbreviate(
+    named.map(([pointer, value]) => `${pointer} is ${showValue(value)}`).join(", "),
+    LONGEST_WITNESS,
+  );
+  return `${count(leaves.length, "fact")}, whole in --format json${shown && `; ${shown}`}`;
 }
 
 /** A label and its text, which is left out if there is none. */
 export type Detail = readonly [label: string, text: string | undefined];
 
-export function witnessDetails(witness: Witness | undefined): Detail[] {
+export function witnessDetails(witness: Witness | undefined, words = ""): Detail[] {
   if (!witness) return [];
   const hasEvidence = Object.keys(witness.evidence).length > 0;
   return [
-    ["facts", printableJson(witness.facts)],
-    ["evidence", hasEvidence ? printableJson(witness.evidence) : undefined],
+    ["facts", describeFacts(witness.facts, words)],
+    ["evidence", hasEvidence ? abbreviate(printableJson(witness.evidence), LONGEST_WITNESS) : undefined],
   ];
 }
 
