@@ -10,10 +10,17 @@ function isInstalled([name, version]) {
   return existsSync(manifest) && read(manifest).version === version;
 }
 
+/** The settings of an enclosing npm command reach this one through the environment, so the harmful ones are undone. */
+function npm(command) {
+  const line = `npm ${command} --global=false --dry-run=false --loglevel=error`;
+  if (spawnSync(line, { shell: true, stdio: ["ignore", 2, 2] }).status !== 0) process.exit(1);
+}
+
 if (!Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
-  // --ignore-scripts keeps the install from running this project's own lifecycle scripts again.
-  const flags = "--global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error";
-  const steps = [`npm ci ${flags}`, "npm rebuild --global=false bun deno"];
-  const failed = steps.some((step) => spawnSync(step, { shell: true, stdio: ["ignore", 2, 2] }).status !== 0);
-  process.exitCode = failed ? 1 : 0;
+  // --ignore-scripts keeps the install from running `prepare`, and so this script, again.
+  npm("ci --include=dev --ignore-scripts --no-audit --no-fund");
+}
+// Until its install script has run, Bun's package holds a placeholder.
+if (spawnSync("node_modules/bun/bin/bun.exe", ["--version"]).status !== 0) {
+  npm("rebuild bun deno --ignore-scripts=false");
 }

@@ -1,0 +1,30 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+
+export const ROOT = join(import.meta.dir, "../..");
+
+interface Metafile {
+  readonly outputs: Record<string, { readonly inputs: Record<string, { readonly bytesInOutput: number }> }>;
+}
+
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "jpack-build-"));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Runs `bun build`, and returns the files of which some code went into the result. */
+export function bunBuild(args: readonly string[]): Promise<string[]> {
+  return inScratchFolder(async (folder) => {
+    const metafile = join(folder, "meta.json");
+    await execa(process.execPath, ["build", ...args, `--metafile=${metafile}`], { cwd: ROOT, stderr: "inherit" });
+    const { outputs }: Metafile = JSON.parse(readFileSync(metafile, "utf8"));
+    const inputs = Object.values(outputs).flatMap((output) => Object.entries(output.inputs));
+    return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => join(ROOT, path));
+  });
+}
