@@ -16,8 +16,7 @@ import { tryArchive, tryTarball } from "./release/trial.ts";
 const OUTPUT = join(ROOT, "release");
 const TARBALL = `${manifest.name}-${manifest.version}.tgz`;
 
-const stem = ({ name }: Platform): string => `jpack-${manifest.version}-${name}`;
-const archiveName = (platform: Platform): string => `${stem(platform)}.${platform.archive}`;
+const archiveName = ({ name, archive }: Platform): string => `jpack-${manifest.version}-${name}.${archive}`;
 const megabytes = ({ length }: Uint8Array): string => `${(length / 1e6).toFixed(1)} MB`;
 
 async function buildArchive(platform: Platform, scratch: string): Promise<Uint8Array> {
@@ -26,11 +25,7 @@ async function buildArchive(platform: Platform, scratch: string): Promise<Uint8A
   const target = [`--target=bun-${platform.name}`, `--compile-executable-path=${runtime}`];
   const inputs = await buildExecutable(join(scratch, name), target);
   const executable = readFileSync(join(scratch, name));
-  const entry = (file: string, bytes: Uint8Array, mode = 0o644): Entry => ({
-    path: `${stem(platform)}/${file}`,
-    bytes,
-    mode,
-  });
+  const entry = (path: string, bytes: Uint8Array, mode = 0o644): Entry => ({ path, bytes, mode });
   const archive = (platform.archive === "zip" ? zip : tarGz)([
     entry(name, executable, 0o755),
     ...["LICENSE", "CONFORMANCE.md"].map((file) => entry(file, readFileSync(join(ROOT, file)))),
@@ -67,7 +62,7 @@ async function release(): Promise<void> {
       writeFileSync(path, await inScratchFolder((scratch) => buildArchive(platform, scratch)));
       return path;
     };
-    reportTrial(archiveName(host), await tryArchive(await stage(host), `${stem(host)}/jpack${host.suffix}`, project));
+    reportTrial(archiveName(host), await tryArchive(await stage(host), `jpack${host.suffix}`, project));
     await execa("npm", ["pack", "--ignore-scripts=false", "--pack-destination", staged], { cwd: ROOT });
     reportTrial(TARBALL, await tryTarball(join(staged, TARBALL), project));
     for (const platform of others) await stage(platform);

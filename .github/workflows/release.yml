@@ -63,9 +63,10 @@ jobs:
         env:
           PLATFORM: ${{ matrix.platform }}
         run: |
-          name="jpack-${GITHUB_REF_NAME#v}-$PLATFORM"
-          if [ -f "release/$name.zip" ]; then unzip -q "release/$name.zip"; else tar -xzf "release/$name.tar.gz"; fi
-          "./$name/jpack" test-packs
+          name="release/jpack-${GITHUB_REF_NAME#v}-$PLATFORM"
+          mkdir unpacked
+          if [ -f "$name.zip" ]; then unzip -q "$name.zip" -d unpacked; else tar -xzf "$name.tar.gz" -C unpacked; fi
+          unpacked/jpack test-packs
 
   publish:
     needs: [ci, try]
