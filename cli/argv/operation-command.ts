@@ -44,7 +44,8 @@ export function commandFor<F extends Fields, R extends Report, W extends Write>(
     if (input.write === "-" && invocation.format === "json") {
       return refuse("INVOCATION-STDOUT", EXIT.malformed, "--write - and --format json both need stdout");
     }
-    const omitPassedRows = invocation.format === "human" && formats.hidesPassedRows === true;
+    const omitPassedRows =
+      { human: formats.hidesPassedRows, json: formats.jsonHidesPassedRows }[invocation.format] === true;
     return inContext(invocation, { writes: operation.writes, omitPassedRows }, (context) =>
       operation.run(input, context),
     );

@@ -16,6 +16,8 @@ export interface Formats<R extends Report> {
   readonly human?: Renderer<R>;
   /** Whether `human` shows no passing row. */
   readonly hidesPassedRows?: boolean;
+  /** Whether `json` holds none either. */
+  readonly jsonHidesPassedRows?: boolean;
   readonly others?: Readonly<Record<string, Renderer<R>>>;
   /** Shows a refusal in one of the other formats, so that its reader sees the failure too. It also goes to stderr. */
   readonly refusal?: (format: string, command: string, refusal: Refusal) => string | Promise<string>;

@@ -1,4 +1,4 @@
-import colors from "picocolors";
+import { inspect } from "node:util";
 
 type Paint = (text: string) => string;
 
@@ -13,6 +13,17 @@ export interface View {
 }
 
 export function viewFor(colour: boolean): View {
-  const { green, red, yellow, bold, dim, cyan } = colors.createColors(colour);
-  return { good: green, bad: red, warn: yellow, strong: bold, faint: dim, accent: cyan };
+  // Colour libraries touch process.stdout as they load, which would double the time of a small run.
+  const paint = (style: keyof typeof inspect.colors): Paint => {
+    const [on, off] = (colour && inspect.colors[style]) || [];
+    return (text) => (on === undefined ? text : `\u001b[${on}m${text}\u001b[${off}m`);
+  };
+  return {
+    good: paint("green"),
+    bad: paint("red"),
+    warn: paint("yellow"),
+    strong: paint("bold"),
+    faint: paint("dim"),
+    accent: paint("cyan"),
+  };
 }
