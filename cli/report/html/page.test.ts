@@ -88,3 +88,10 @@ test("a graph given as a file is drawn from that file, though the project has on
   const cwd = project({ "draft.json": draft });
   expect(await pageOf(cwd, `test-graphs ${cwd}/draft.json --rows ${ROWS}`)).toContain("The draft.");
 });
+
+test("a handoff for no match is not promised where a fallback decides", async () => {
+  const escalation = { ...pack.escalation, triggers: ["unknown", "no-match"] };
+  const wordsFor = async (document) => textOf(await pageOf(project({ [PACK]: { ...document, escalation } })));
+  expect(await wordsFor(pack)).toContain("Desk (queue), when something is unknown.");
+  expect(await wordsFor({ ...pack, fallbackOutcome: undefined })).toContain("is unknown or no rule holds.");
+});

@@ -30,13 +30,17 @@ function evidence({ evidenceRequirements }: Pack): Content {
   return rows.length > 0 && part("Evidence", explanation, table(["Evidence", "What it is", "Need"], rows));
 }
 
-function handoff({ escalation, exceptions }: Pack): Content {
+function handoff({ escalation, exceptions, fallbackOutcome }: Pack): Content {
   if (!escalation) return undefined;
   const direct = exceptions.some(({ effect }) => effect === "escalate") ? ["an exception escalates"] : [];
   const line = ({ name, kind }: Target, triggers: readonly Trigger[] | undefined): Content => {
-    const causes = (triggers ?? escalation.triggers).map((trigger) => TRIGGER_WORDS[trigger]);
-    const when = listed(triggers ? causes : [...causes, ...direct], "or");
-    return html`<li><strong>${prose(name)}</strong> (${kind.replace("-", " ")}), when ${when}.</li>`;
+    // With a fallback, a case that no rule decides still has an outcome.
+    const live = (triggers ?? escalation.triggers).filter(
+      (each) => each !== "no-match" || fallbackOutcome === undefined,
+    );
+    const causes = [...live.map((trigger) => TRIGGER_WORDS[trigger]), ...(triggers ? [] : direct)];
+    const when = causes.length > 0 ? `when ${listed(causes, "or")}` : "never";
+    return html`<li><strong>${prose(name)}</strong> (${kind.replace("-", " ")}), ${when}.</li>`;
   };
   const routes = escalation.routes ?? (escalation.target ? [{ target: escalation.target, triggers: undefined }] : []);
   const told = escalation.message && html`<p class="faint">With the message: ${prose(escalation.message)}</p>`;
