@@ -140,3 +140,8 @@ test("an invalid pack is told once, and not again for each row that it fails", a
 test("without a project there is no report", async () => {
   expect(await jpack(folderWith(), "check")).toMatchObject({ exit: 4, stdout: "" });
 });
+
+test("the JSON report lists failing rows only", async () => {
+  const { json } = await check(project({ [MATRIX]: matrix(packRow("wrong", "yes", "no")) }));
+  expect([...json.packs, ...json.graphs].flatMap(({ rows }) => rows.map(({ id }) => id))).toEqual(["wrong"]);
+});

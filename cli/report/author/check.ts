@@ -71,5 +71,6 @@ function human(report: CheckReport, view: View): string {
 export const formats: Formats<CheckReport> = {
   ...ciFormats<CheckReport>("check", ({ checkResults }) => checkResults),
   hidesPassedRows: true,
+  jsonHidesPassedRows: true,
   human,
 };
