@@ -22,7 +22,9 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
 export function bunBuild(args: readonly string[]): Promise<string[]> {
   return inScratchFolder(async (folder) => {
     const metafile = join(folder, "meta.json");
-    await execa(process.execPath, ["build", ...args, `--metafile=${metafile}`], { cwd: ROOT, stderr: "inherit" });
+    const options = { cwd: ROOT, stderr: "inherit", reject: false } as const;
+    const { failed, signal } = await execa(process.execPath, ["build", ...args, `--metafile=${metafile}`], options);
+    if (failed) throw new Error(`bun build ${signal ? `was ended by ${signal}` : "failed, for the reason above"}`);
     const { outputs }: Metafile = JSON.parse(readFileSync(metafile, "utf8"));
     const inputs = Object.values(outputs).flatMap((output) => Object.entries(output.inputs));
     return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => join(ROOT, path));
