@@ -3,7 +3,6 @@ import { quote } from "../diagnostic/text.ts";
 import type { Inputs } from "../evaluate/admit.ts";
 import { tokensOf } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
-import { MATRIX_ROWS } from "../matrix/matrix.ts";
 import { factUses } from "../pack/fact-uses.ts";
 import type { Pack } from "../pack/pack.ts";
 import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
@@ -11,6 +10,7 @@ import type { Layout } from "./layout.ts";
 import { DecimalMarks } from "./marks.ts";
 import type { Mark } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
+import { SeenIds } from "./seen-ids.ts";
 import { columnLetters, locateCell, type Origin, type Problem, refuseTable, type SheetRow, textOf } from "./sheet.ts";
 
 export interface TableRow {
@@ -51,8 +51,7 @@ export class Table {
   /** For stderr, each once. Reading a row may add one. */
   readonly notes: string[];
   private readonly columns: readonly { readonly facts: Column[]; readonly evidence: Column[] }[];
-  /** The row of each id. It stops growing at the size of a matrix, so a longer batch takes no more memory. */
-  private readonly ids = new Map<string, number>();
+  private readonly ids = new SeenIds();
 
   constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
     [this.origin, this.header, this.layout] = [origin, header, layout];
@@ -135,13 +134,8 @@ export class Table {
     if (index === undefined) return undefined;
     const broken = brokenCell(row.cells[index] ?? "");
     if (broken) return this.refuseCell(row, index, broken);
-    // The id may be a slice that keeps its whole chunk of input alive. The key is a copy.
-    const key = `${id}\n`;
-    const first = this.ids.get(key);
-    if (first !== undefined) {
-      return this.refuseRow(row, { message: `the row id ${quote(id)} is repeated: row ${first} has it too` }, index);
-    }
-    if (this.ids.size < MATRIX_ROWS) this.ids.set(key, row.row);
-    return undefined;
+    const first = this.ids.claim(id, row.row);
+    if (first === undefined) return undefined;
+    return this.refuseRow(row, { message: `the row id ${quote(id)} is repeated: row ${first} has it too` }, index);
   }
 }
