@@ -1,10 +1,11 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { type Inputs, type LoadedPack, loadPack } from "../evaluate/admit.ts";
 import { classify } from "../evaluate/errors.ts";
-import type { Evaluator } from "../evaluate/evaluator.ts";
+import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
 import { DOCUMENT_BYTES } from "../json/limits.ts";
 import type * as api from "./api.ts";
+import { DirectDecider } from "./direct.ts";
 import { explained, published } from "./publish.ts";
 import { snapshot } from "./snapshot.ts";
 import { badArgument, sourceOf } from "./text.ts";
@@ -38,13 +39,16 @@ function admit({ pack, parts }: Evaluator, givenFacts: unknown, givenEvidence: u
 }
 
 function publicPack({ evaluator, supported }: Opened): api.Pack {
+  const direct = extensionFault(evaluator.pack, supported) ? undefined : new DirectDecider(evaluator.pack);
   return Object.freeze({
     id: evaluator.pack.id,
     version: evaluator.pack.version,
     decide(facts: unknown, evidence?: unknown) {
+      const decision = direct?.decide(facts, evidence);
+      if (decision !== undefined) return ok(decision as api.Decision);
       const inputs = admit(evaluator, facts, evidence);
       const answer = inputs.ok ? evaluator.decide(inputs.value.facts, inputs.value.evidence, supported) : inputs;
-      return Object.freeze(published(answer)) as api.Result<api.Decision>;
+      return published(answer.ok ? ok(answer.value as api.Decision) : answer);
     },
     explain(facts: unknown, evidence?: unknown) {
       const inputs = admit(evaluator, facts, evidence);

@@ -1,0 +1,85 @@
+import type { Decision } from "../evaluate/disposition.ts";
+import { compile, type Evaluator } from "../evaluate/evaluator.ts";
+import type { Slot } from "../evaluate/slot.ts";
+import type { Branch } from "../evaluate/slots.ts";
+import { MIB } from "../json/limits.ts";
+import type { JsonObject } from "../json/value.ts";
+import type { Pack } from "../pack/pack.ts";
+import { isScalar } from "./foreign.ts";
+import { laneFor, lanesAreSafe, readInLane } from "./lanes.ts";
+
+interface Part {
+  readonly name: string;
+  readonly index: number;
+  readonly lane: number;
+  readonly slot: Slot | undefined;
+  readonly parts: readonly Part[] | undefined;
+}
+
+/** Facts that take this much work are not usual. It is far below the evaluator's own limit. */
+const UNUSUAL = MIB;
+
+function partOf({ name, index, slot, branches }: Branch): Part {
+  return { name, index, lane: laneFor(name), slot, parts: branches.length > 0 ? branches.map(partOf) : undefined };
+}
+
+function isUsualObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** Fills the slots of a part and of those under it, and gives the units of work that it took. */
+function fill({ slot, parts }: Part, value: unknown): number {
+  const isSimple = isScalar(value) || value === undefined;
+  if (!isSimple && (slot !== undefined || !Array.isArray(value))) return UNUSUAL;
+  let work = isSimple && slot !== undefined ? slot.store(value) : 0;
+  for (const part of parts ?? []) {
+    const isHeld = Array.isArray(value) && part.index >= 0 && Object.hasOwn(value, part.index);
+    work += fillFrom(part, isHeld ? value[part.index] : undefined);
+  }
+  return work;
+}
+
+/** As `fill`, and quick for the objects on the way to a fact. */
+function fillFrom(outer: Part, value: unknown): number {
+  const { parts } = outer;
+  if (parts === undefined || outer.slot !== undefined || !isUsualObject(value)) return fill(outer, value);
+  let work = 0;
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at] as Part;
+    const inner = readInLane(value, part.name, part.lane);
+    const isLeaf = part.parts === undefined && (typeof inner === "string" || typeof inner === "boolean");
+    work += isLeaf ? (part.slot as Slot).store(inner) : fillFrom(part, inner);
+  }
+  return work;
+}
+
+/**
+ * Sets an evaluator's variables straight from a caller's objects, and gives up at anything but ordinary objects and
+ * arrays that lead to JSON scalars. It has an evaluator to itself, so that a getter which uses the pack spoils nothing.
+ */
+export class DirectDecider {
+  private readonly parts: Evaluator["parts"];
+  private readonly root: Part;
+  private busy = false;
+
+  constructor(pack: Pack) {
+    this.parts = compile(pack).parts;
+    this.root = partOf(this.parts.slots.root);
+  }
+
+  /** Undefined if the inputs need a closer look. The caller must support the pack's required extensions. */
+  decide(facts: unknown, evidence: unknown): Decision | undefined {
+    if (this.busy || typeof facts !== "object" || !lanesAreSafe()) return undefined;
+    this.busy = true;
+    try {
+      if (evidence !== undefined && !isUsualObject(evidence)) return undefined;
+      if (!this.parts.evidence.fill(evidence as JsonObject | undefined)) return undefined;
+      return fillFrom(this.root, facts) < UNUSUAL ? this.parts.resolver.resolve().value : undefined;
+    } catch {
+      // A getter threw. The closer look says where.
+      return undefined;
+    } finally {
+      this.busy = false;
+    }
+  }
+}
