@@ -48,7 +48,11 @@ export function discover(folder: Folder): Result<Declarations> {
   if (!inGraphs.ok) return inGraphs;
   const [packIds, graphIds] = [idsEndingIn(inPacks.value, ".pack.json"), idsEndingIn(inGraphs.value, ".graph.json")];
   const unclaimed = new Set(inMatrices.value);
-  const claim = (name: string): string[] => (unclaimed.delete(name) ? [`matrices/${name}`] : []);
+  // Windows programs often write an extension in capitals.
+  const claim = (name: string): string[] =>
+    [name, name.replace(/[a-z]+$/, (extension) => extension.toUpperCase())]
+      .filter((one) => unclaimed.delete(one))
+      .map((one) => `matrices/${one}`);
   const packs = packIds.map((id) => ({
     id,
     path: `packs/${id}.pack.json`,
@@ -56,7 +60,11 @@ export function discover(folder: Folder): Result<Declarations> {
     facts: [],
     evidence: [],
   }));
-  const graphs = graphIds.map((id) => ({ id, path: `graphs/${id}.graph.json`, rows: claim(`${id}.rows.json`)[0] }));
+  const graphs = graphIds.map((id) => ({
+    id,
+    path: `graphs/${id}.graph.json`,
+    rows: unclaimed.delete(`${id}.rows.json`) ? `matrices/${id}.rows.json` : undefined,
+  }));
   const misnamed = (noun: string, names: readonly string[], ids: readonly string[]): StrayFile[] => {
     const named = new Set(ids.map((id) => `${id}.${noun}.json`));
     const rule = `is not named <id>.${noun}.json, with an id of lower-case words joined by hyphens; tests go in matrices/`;

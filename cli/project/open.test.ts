@@ -49,14 +49,14 @@ test("discovery takes every matrix of a pack, and names files that would be drop
   const names = ["packs/a.pack.json", "packs/B.json", "packs/README.md", "graphs/g.graph.json"];
   const tests = [
     "a.matrix.json",
-    "a.matrix.csv",
+    "a.matrix.CSV",
     "g.rows.json",
     "aa.matrix.json",
     "a.matrix.jsn",
     "~$a.matrix.xlsx",
   ].map((name) => `matrices/${name}`);
   const project = open(folderWith(Object.fromEntries([...names, ...tests].map((name) => [name, ""])))).value;
-  expect(project.packs[0].matrices).toEqual(["matrices/a.matrix.json", "matrices/a.matrix.csv"]);
+  expect(project.packs[0].matrices).toEqual(["matrices/a.matrix.json", "matrices/a.matrix.CSV"]);
   expect(project.graphs).toEqual([{ id: "g", path: "graphs/g.graph.json", rows: "matrices/g.rows.json" }]);
   expect(project.strayFiles.map(({ path }) => path)).toEqual([
     "packs/B.json",
