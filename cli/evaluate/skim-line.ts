@@ -1,4 +1,5 @@
-import { LONGEST_SKIMMED, Plan, Skimmer } from "../json/skim.ts";
+import { LONGEST_SKIMMED, Skimmer } from "../json/skim.ts";
+import { Plan } from "../json/skim-plan.ts";
 import type { Decision } from "./disposition.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { type SkimmingEvaluator, skimmingEvaluator } from "./skimming.ts";
@@ -19,7 +20,8 @@ export class LineSkimmer {
 
   constructor(evaluator: SkimmingEvaluator) {
     this.evaluator = evaluator;
-    this.line.parts.set("facts", evaluator.facts).set("evidence", evaluator.evidence);
+    this.line.part("facts", evaluator.facts);
+    this.line.part("evidence", evaluator.evidence);
     this.line.others = this.unusual;
   }
 
@@ -39,7 +41,7 @@ export class LineSkimmer {
     )
       return undefined;
     for (let at = this.idStart; at < this.idEnd; at++) if (bytes[at] === BACKSLASH) return undefined;
-    const decision = evaluator.decide(skimmer.input, start);
+    const decision = evaluator.decide(bytes, start);
     return evaluator.mistyped ? undefined : decision;
   }
 }

@@ -1,5 +1,4 @@
-import { type Bytes, BytesCache } from "../json/byte-pattern.ts";
-import { Plan } from "../json/skim.ts";
+import { type Meanings, Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
 import { typeOf } from "../json/value.ts";
 import type { Decision } from "./disposition.ts";
@@ -12,8 +11,8 @@ import { NOT_DECIMAL } from "./thresholds.ts";
 interface Tap {
   readonly plan: Plan;
   readonly slot: Slot;
-  /** For a value's bytes: the state of `slot.literal`, and whether some operand has its type. */
-  readonly literals: BytesCache<{ readonly state: number; readonly typed: boolean }>;
+  /** For the value: the state of `slot.literal`, and whether some operand has its type. */
+  readonly literals: Meanings<{ readonly state: number; readonly typed: boolean }> | undefined;
 }
 
 const QUOTE = 0x22;
@@ -21,8 +20,8 @@ const QUOTE = 0x22;
 function tapsUnder({ slot, branches }: Branch, plan: Plan): Tap[] {
   const inner = branches.flatMap((branch) => tapsUnder(branch, plan.part(branch.name)));
   if (slot === undefined) return inner;
-  const literals = new BytesCache((bytes) => {
-    const value = valueIn(bytes) ?? null;
+  if (!slot.hasOperands) return [{ plan, slot, literals: undefined }, ...inner];
+  const literals = plan.interpret((value) => {
     slot.store(value);
     return { state: slot.literal.state, typed: slot.operandTypes.has(typeOf(value)) };
   });
@@ -43,13 +42,13 @@ export class SkimmingEvaluator {
   mistyped = false;
   private readonly parts: Evaluator["parts"];
   private readonly taps: readonly Tap[];
-  private readonly evidenceStates: BytesCache<readonly number[] | undefined>;
+  private readonly evidenceStates: Meanings<readonly number[] | undefined>;
 
   constructor({ parts }: Evaluator) {
     this.parts = parts;
     this.taps = tapsUnder(parts.slots.root, this.facts);
-    this.evidenceStates = new BytesCache((bytes) =>
-      parts.evidence.fill(valueIn(bytes) ?? null) ? parts.evidence.all.map(({ state }) => state) : undefined,
+    this.evidenceStates = this.evidence.interpret((value) =>
+      parts.evidence.fill(value) ? parts.evidence.all.map(({ state }) => state) : undefined,
     );
   }
 
@@ -57,8 +56,8 @@ export class SkimmingEvaluator {
    * For the record that starts at `from`: a plan last met before that is missing from it, so `from` must only grow
    * between calls to `forget`. Undefined if the facts are missing or the evidence is malformed.
    */
-  decide(input: Bytes, from: number): Decision | undefined {
-    if (this.facts.start < from || !this.setEvidence(input, from)) return undefined;
+  decide(bytes: Uint8Array, from: number): Decision | undefined {
+    if (this.facts.start < from || !this.setEvidence(from)) return undefined;
     this.thresholdsMet = "";
     this.mistyped = false;
     for (let index = 0; index < this.taps.length; index++) {
@@ -67,9 +66,9 @@ export class SkimmingEvaluator {
         slot.store(undefined);
         continue;
       }
-      const literal = slot.hasOperands ? literals.get(input, plan.start, plan.end) : undefined;
+      const literal = literals?.last;
       if (literal !== undefined) slot.literal.state = literal.state;
-      if (slot.thresholds !== undefined) this.setRank(input.bytes, plan, slot);
+      if (slot.thresholds !== undefined) this.setRank(bytes, plan, slot);
       if (slot.rank.state === NOT_DECIMAL) this.mistyped ||= literal?.typed !== true;
       else if (slot.rank.state & 1) this.thresholdsMet += `${index}:${slot.rank.state} `;
     }
@@ -90,10 +89,10 @@ export class SkimmingEvaluator {
     else slot.rank.state = rank;
   }
 
-  private setEvidence(input: Bytes, from: number): boolean {
+  private setEvidence(from: number): boolean {
     const { evidence } = this.parts;
     if (this.evidence.start < from) return evidence.fill(undefined);
-    const states = this.evidenceStates.get(input, this.evidence.start, this.evidence.end);
+    const states = this.evidenceStates.last;
     if (states === undefined) return false;
     for (let index = 0; index < states.length; index++)
       (evidence.all[index] as EvidenceState).state = states[index] as number;

@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { select } from "./pointer.ts";
 import { readJson } from "./read.ts";
-import { Plan, Skimmer } from "./skim.ts";
+import { Skimmer } from "./skim.ts";
+import { Plan } from "./skim-plan.ts";
 import { valueIn } from "./skim-scalar.ts";
 import { damagedJsonText, jsonText } from "./testing/arbitrary.ts";
 
@@ -12,10 +13,13 @@ test("a skimmer that has learned from earlier texts accepts exactly what the str
     (texts) => {
       const [skimmer, root] = [new Skimmer(), new Plan()];
       const plans = { "/a": root.part("a"), "/1": root.part("1"), "/1/0": root.part("1").part("0") };
-      for (const bytes of texts.map((text) => Buffer.from(text))) {
+      const meanings = root.part("0").interpret((value) => value);
+      for (const bytes of [...texts, ...texts].map((text) => Buffer.from(text))) {
         for (const plan of Object.values(plans)) plan.start = -1;
         const parsed = readJson({ name: "", bytes });
+        meanings.last = undefined;
         expect(skimmer.skim(root, bytes, 0, bytes.length)).toBe(parsed.ok);
+        if (parsed.ok) expect(meanings.last).toEqual(select(parsed.value, "/0"));
         for (const [pointer, { start, end }] of parsed.ok ? Object.entries(plans) : []) {
           expect(start < 0 ? undefined : valueIn(bytes.subarray(start, end))).toEqual(select(parsed.value, pointer));
         }

@@ -3,9 +3,10 @@ import { EXIT, type Result } from "../diagnostic/result.ts";
 import { canonicalText, type Decision } from "../evaluate/disposition.ts";
 import type { Evaluator } from "../evaluate/evaluator.ts";
 import { type SkimmingEvaluator, skimmingEvaluator } from "../evaluate/skimming.ts";
-import { BytesCache, hashBytes } from "../json/byte-pattern.ts";
+
 import { locator } from "../json/locate.ts";
-import { LONGEST_SKIMMED, Plan, Skimmer } from "../json/skim.ts";
+import { LONGEST_SKIMMED, Skimmer } from "../json/skim.ts";
+import { Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
 import { asUtf8, displayText, type Source } from "../json/source.ts";
 import { decodeExpectation } from "./expectation.ts";
@@ -28,14 +29,15 @@ class RowSkimmer {
   private readonly unusual = new Plan();
   private readonly evaluator: SkimmingEvaluator;
   private readonly covered = new Map<Decision, Set<string>>();
-  private readonly expectations = new BytesCache((bytes) => {
-    const decoded = decodeExpectation(valueIn(bytes) ?? null);
+  private readonly expectations = this.expected.interpret((value) => {
+    const decoded = decodeExpectation(value);
     return decoded.ok ? canonicalText(decoded.value) : undefined;
   });
 
   constructor(evaluator: SkimmingEvaluator) {
     this.evaluator = evaluator;
-    this.row.parts.set("facts", evaluator.facts).set("evidenceAvailability", evaluator.evidence);
+    this.row.part("facts", evaluator.facts);
+    this.row.part("evidenceAvailability", evaluator.evidence);
     this.row.others = this.unusual;
     this.row.onItem = () => this.take();
     this.root.part("cases").others = this.row;
@@ -45,15 +47,18 @@ class RowSkimmer {
 
   private take(): boolean {
     const { row, id, skimmer } = this;
-    const { bytes } = skimmer.input;
+    const { bytes } = skimmer;
     if (row.end - row.start > LONGEST_SKIMMED || this.repeats.length === MATRIX_ROWS) return false;
     if (id.start < row.start || bytes[id.start] !== QUOTE || id.end - id.start === 2) return false;
-    // With escapes, one id has many spellings.
-    for (let at = id.start; at < id.end; at++) if (bytes[at] === BACKSLASH) return false;
-    const [high, low] = [
-      hashBytes(skimmer.input, id.start, id.end, 1),
-      hashBytes(skimmer.input, id.start, id.end, 0x5bd1e995),
-    ];
+    let high = 0;
+    let low = 0;
+    for (let at = id.start; at < id.end; at++) {
+      const byte = bytes[at] as number;
+      // With escapes, one id has many spellings.
+      if (byte === BACKSLASH) return false;
+      high = Math.imul(high ^ byte, 0x5bd1e995);
+      low = Math.imul(low ^ (low >>> 15) ^ byte, 0x01000193);
+    }
     this.idHashes.push((high >>> 12) * 2 ** 32 + (low >>> 0));
     this.offsets.push(row.start, row.end, id.start + 1, id.end - 1);
     this.repeats.push(this.repeatedDecision());
@@ -62,12 +67,11 @@ class RowSkimmer {
 
   private repeatedDecision(): Decision | undefined {
     const { row, focus, expected, unusual, evaluator } = this;
-    const { input } = this.skimmer;
+    const { bytes } = this.skimmer;
     if (unusual.start > row.start || expected.start < row.start) return undefined;
-    if (focus.start > row.start && input.bytes[focus.start] !== QUOTE) return undefined;
-    const decision = evaluator.decide(input, row.start);
-    if (decision === undefined || this.expectations.get(input, expected.start, expected.end) !== decision.canonical)
-      return undefined;
+    if (focus.start > row.start && bytes[focus.start] !== QUOTE) return undefined;
+    const decision = evaluator.decide(bytes, row.start);
+    if (decision === undefined || this.expectations.last !== decision.canonical) return undefined;
     const thresholds = this.covered.get(decision);
     if (thresholds?.has(evaluator.thresholdsMet)) return decision;
     this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
