@@ -11,11 +11,19 @@ export interface Check {
   readonly parts: readonly Check[];
 }
 
+/** What one state of a variable sets in `bits`. Most packs have only the first two words, which are kept apart. */
+interface Effect {
+  readonly falses: number;
+  readonly unknowns: number;
+  /** Pairs of a later position and the bits to set there. */
+  readonly others: Int32Array | undefined;
+}
+
 interface Wire {
   readonly variable: Variable;
   readonly inputs: { readonly gate: number; readonly negated: boolean; readonly truthIn: Test["truthIn"] }[];
-  /** For each state met so far: pairs of a position in `bits` and the bits to set there. */
-  readonly effects: (Int32Array | undefined)[];
+  /** For each state met so far. */
+  readonly effects: (Effect | undefined)[];
 }
 
 /** Bounds the memory of remembered effects. Past it, they are worked out each time. */
@@ -55,12 +63,20 @@ export class Circuit {
   /** Works out every gate from the variables' present states. */
   settle(): void {
     const { bits, wires, links } = this;
-    for (let at = 0; at < bits.length; at++) bits[at] = 0;
+    let falses = 0;
+    let unknowns = 0;
+    for (let at = 2; at < bits.length; at++) bits[at] = 0;
     for (let index = 0; index < wires.length; index++) {
       const wire = wires[index] as Wire;
       const effect = wire.effects[wire.variable.state + 1] ?? this.effectOf(wire);
-      for (let at = 0; at < effect.length; at += 2) (bits[effect[at] as number] as number) |= effect[at + 1] as number;
+      falses |= effect.falses;
+      unknowns |= effect.unknowns;
+      const { others } = effect;
+      if (others === undefined) continue;
+      for (let at = 0; at < others.length; at += 2) (bits[others[at] as number] as number) |= others[at + 1] as number;
     }
+    bits[0] = falses;
+    bits[1] = unknowns;
     for (let index = 0; index < links.length; index++) {
       const { from, gate, negated } = links[index] as (typeof links)[number];
       const truth = this.truth(from);
@@ -85,15 +101,17 @@ export class Circuit {
     return this.gates;
   }
 
-  private effectOf({ variable, inputs, effects }: Wire): Int32Array {
+  private effectOf({ variable, inputs, effects }: Wire): Effect {
     const masks = new Map<number, number>();
     for (const { gate, negated, truthIn } of inputs) {
       const truth = negated ? NEGATION[truthIn(variable.state)] : truthIn(variable.state);
       if (truth !== "true") masks.set(position(gate, truth), (masks.get(position(gate, truth)) ?? 0) | (1 << gate));
     }
-    const effect = new Int32Array([...masks].flat());
+    const later = [...masks].filter(([at]) => at >= 2).flat();
+    const others = later.length > 0 ? new Int32Array(later) : undefined;
+    const effect = { falses: masks.get(0) ?? 0, unknowns: masks.get(1) ?? 0, others };
     // States start at -1.
-    const growth = effect.length + Math.max(0, variable.state + 2 - effects.length);
+    const growth = 2 + later.length + Math.max(0, variable.state + 2 - effects.length);
     if (this.remembered + growth > MOST_REMEMBERED) return effect;
     this.remembered += growth;
     while (effects.length <= variable.state) effects.push(undefined);
