@@ -1,0 +1,58 @@
+import { expect, test } from "bun:test";
+import { jpack } from "../../argv/testing/run.ts";
+import { always, exception, fact, packWith, rule } from "../../evaluate/testing/packs.ts";
+import { PAY_COMMAND, payments, projectWith } from "../testing/project.ts";
+
+async function verdictOf(tool, files, given = "{}") {
+  const root = projectWith({ tools: { pay: { ...PAY_COMMAND, ...tool } } }, files);
+  return (await jpack(root, ["govern", "try", "pay", "--args", given, "--format", "json"])).json.verdict;
+}
+
+test.each([
+  ["c2", '{"amount":100}', "SEAL"],
+  ["c2", '{"amount":101}', "HOLD"],
+  ["c2", '{"amount":9007199254740992}', "HOLD"],
+  ["c2", '{"amount":9007199254740993}', "VOID"],
+  ["c2", "{}", "VOID"],
+  ["irreversible", '{"amount":1}', "HOLD"],
+  ["irreversible", '{"amount":9007199254740993}', "VOID"],
+])("in tier %s, %s is %s", async (tier, given, verdict) => {
+  expect(await verdictOf({ tier }, {}, given)).toBe(verdict);
+});
+
+const unknown = fact("/decimal/amount", "greater-than", "5");
+const yes = rule("yes", always, "yes");
+
+test.each([
+  ["a rule for another outcome was ignored", { rules: [yes, rule("cap", unknown, "no")] }, "VOID"],
+  ["a rule for an allowed outcome was ignored", { rules: [yes, rule("also", unknown, "yes")] }, "SEAL"],
+  [
+    "an exception was ignored",
+    { exceptions: [exception("force", unknown, "force-outcome", { outcome: "yes" })] },
+    "VOID",
+  ],
+  [
+    "a handoff has nothing to do with approval",
+    { exceptions: [exception("ask", always, "escalate")], escalation: payments.escalation },
+    "VOID",
+  ],
+  ["the pack does not apply", { applicability: fact("/tool", "equals", "other") }, "VOID"],
+  ["rules conflict", { rules: [yes, rule("no", always, "no")] }, "VOID"],
+])("where %s", async (_, members, verdict) => {
+  expect(await verdictOf({}, { "packs/payments.pack.json": packWith(members) })).toBe(verdict);
+});
+
+test.each([
+  ['{"amount":1}', payments, "SEAL"],
+  ['{"amount":500}', payments, "HOLD"],
+  ["{}", payments, "VOID"],
+  ["{}", packWith({ rules: [yes, rule("also", unknown, "yes")] }), "VOID"],
+])("a node that the result does not depend on still counts (%s)", async (given, side, verdict) => {
+  const nodes = { side: { pack: "payments" }, main: { pack: "open" } };
+  const files = {
+    "packs/payments.pack.json": side,
+    "packs/open.pack.json": packWith(),
+    "graphs/both.graph.json": { formatVersion: "1", id: "both", version: "1.0.0", nodes, edges: [], result: "main" },
+  };
+  expect(await verdictOf({ pack: undefined, graph: "both" }, files, given)).toBe(verdict);
+});
