@@ -1,4 +1,4 @@
-const DECIMAL = /^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?$/;
+export const DECIMAL = /^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?$/;
 
 /** A decimal string (Core §2.2), split so that equal values have equal parts. */
 export interface Decimal {
