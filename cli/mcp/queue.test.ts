@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { OutputError } from "../argv/terminal.ts";
 import { BACKLOG } from "./limits.ts";
-import { DECIDE, project, trailLines } from "./testing/project.ts";
+import { DECIDE, project, rows, trailLines } from "./testing/project.ts";
 import { cancel, exchange, request, session, toolCall } from "./testing/session.ts";
 
 setDefaultTimeout(30_000);
@@ -51,6 +51,13 @@ test("a cancelled run gets no answer, and the next call does", async () => {
   await server.until(({ id }) => id === 1);
   await server.end();
   expect(idsOf(server)).toEqual([1]);
+});
+
+test("one long matrix reports progress between its rows", async () => {
+  const server = during(project({ "a.matrix.json": rows(12_000) }), () => Bun.sleepSync(110));
+  await server.end();
+  const [first, second] = server.messages.map(({ params }) => params?.progress);
+  expect([first, second > 0 && second < 1]).toEqual([0, true]);
 });
 
 test("a decision that is cancelled at any moment is recorded and answered, or neither", async () => {
