@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { execa } from "execa";
 import manifest from "../package.json" with { type: "json" };
 import { type Entry, tarGz, zip } from "./release/archive.ts";
 import { inScratchFolder, ROOT } from "./release/bun-build.ts";
@@ -11,10 +10,10 @@ import { buildExecutable } from "./release/executable.ts";
 import { bunNotice, NOTICES_FILE, packageNotices } from "./release/notices.ts";
 import { HOST, PLATFORMS, type Platform } from "./release/platforms.ts";
 import { fetchRuntime } from "./release/runtime.ts";
+import { packTarball, TARBALL } from "./release/tarball.ts";
 import { tryArchive, tryTarball } from "./release/trial.ts";
 
 const OUTPUT = join(ROOT, "release");
-const TARBALL = `${manifest.name}-${manifest.version}.tgz`;
 
 const archiveName = ({ name, archive }: Platform): string => `jpack-${manifest.version}-${name}.${archive}`;
 const megabytes = ({ length }: Uint8Array): string => `${(length / 1e6).toFixed(1)} MB`;
@@ -63,7 +62,7 @@ async function release(): Promise<void> {
       return path;
     };
     reportTrial(archiveName(host), await tryArchive(await stage(host), `jpack${host.suffix}`, project));
-    await execa("npm", ["pack", "--ignore-scripts=false", "--pack-destination", staged], { cwd: ROOT });
+    writeFileSync(join(staged, TARBALL), await packTarball());
     reportTrial(TARBALL, await tryTarball(join(staged, TARBALL), project));
     for (const platform of others) await stage(platform);
     writeChecksums(staged);
