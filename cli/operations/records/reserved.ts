@@ -8,6 +8,14 @@ export function unsupported(name: string): Failure {
   return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, message, { hint });
 }
 
+/** The Go runtime's commands for signing and timestamping. A script that calls one learns why it cannot work. */
+const RESERVED = ["audit key generate", "audit key rotate", "audit stamp"];
+
+/** The reserved command that these words begin with, if any. */
+export function reservedCommand(words: readonly string[]): string | undefined {
+  return RESERVED.find((name) => name.split(" ").every((word, index) => word === words[index]));
+}
+
 const help = "Not supported";
 
 /** The Go runtime's commands for signing and timestamping. A script that calls one learns why it cannot work. */
