@@ -9,6 +9,7 @@ import type {
   ParsedFacts,
   Result,
   TextOptions,
+  Untyped,
 } from "./library/api.ts";
 import { openGraph } from "./library/graph.ts";
 import { matrixRunOf } from "./library/matrix.ts";
@@ -32,7 +33,7 @@ export type {
 } from "./library/api.ts";
 
 /** Validates and compiles a pack. `Types` is what `jpack types` prints for it. */
-export function loadPack<Types extends PackTypes = PackTypes>(
+export function loadPack<Types extends PackTypes = Untyped>(
   text: string | Uint8Array,
   options?: PackOptions,
 ): Result<Pack<Types>> {
@@ -41,24 +42,24 @@ export function loadPack<Types extends PackTypes = PackTypes>(
 
 /** Reads facts as strict JSON, and rounds no number. */
 export function parseFacts(text: string | Uint8Array, options?: TextOptions): Result<ParsedFacts> {
-  return published(readFacts(text, options));
+  return readFacts(text, options);
 }
 
 /** Runs a JSON matrix, or a spreadsheet if `name` ends in `.csv`, `.tsv` or `.xlsx`. */
-export function runMatrix(pack: Pack, text: string | Uint8Array, options?: TextOptions): Result<MatrixRun> {
+export function runMatrix(pack: Pack<PackTypes>, text: string | Uint8Array, options?: TextOptions): Result<MatrixRun> {
   return published(matrixRunOf(pack, text, options));
 }
 
 /** Checks a graph against its packs, which are given by the ids that its nodes name. */
 export function loadGraph(
   text: string | Uint8Array,
-  packs: { readonly [id: string]: Pack },
+  packs: { readonly [id: string]: Pack<PackTypes> },
   options?: TextOptions,
 ): Result<Graph> {
   return published(openGraph(text, packs, options));
 }
 
 /** Finds everything that a pack can do, over all inputs. */
-export function analyze(pack: Pack): Result<Analysis> {
+export function analyze(pack: Pack<PackTypes>): Result<Analysis> {
   return published(analysisOf(pack));
 }

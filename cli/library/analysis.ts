@@ -9,7 +9,7 @@ function publicWitness({ facts, evidence }: Witness): api.Witness {
   return { factsJson: stringify(facts), evidence: { ...evidence } as api.Evidence };
 }
 
-export function analysisOf(pack: api.Pack): Result<api.Analysis> {
+export function analysisOf(pack: object): Result<api.Analysis> {
   const opened = behind(pack);
   if (!opened.ok) return opened;
   const { exact, reason, dispositions, findings } = analyzePack(opened.value.evaluator.pack);

@@ -34,8 +34,12 @@ export type Evidence = { readonly [requirement: string]: "present" | "absent" | 
 /** What `jpack types` prints for a pack. */
 export interface PackTypes {
   readonly facts: unknown;
-  readonly evidence: Evidence;
+  readonly evidence: object;
   readonly outcome: string;
+}
+
+export interface Untyped extends PackTypes {
+  readonly evidence: Evidence;
 }
 
 declare const parsed: unique symbol;
@@ -94,7 +98,7 @@ export interface ExplainedDecision<Outcome extends string = string> extends Deci
   readonly warnings: readonly { readonly path: string; readonly message: string; readonly hint?: string }[];
 }
 
-export interface Pack<Types extends PackTypes = PackTypes> {
+export interface Pack<Types extends PackTypes = Untyped> {
   readonly id: string;
   readonly version: string;
   /** The answer is frozen, and shared between calls. */

@@ -18,6 +18,9 @@ export function isPlainObject(value: unknown): value is Readonly<Record<string, 
   return Object.getPrototypeOf(prototype) === null && Object.keys(prototype).length === 0;
 }
 
+/** The result of `parseFacts`. As a plain object, it would pass for facts in which everything is missing. */
+export class Unopened {}
+
 const HINTS: ReadonlyMap<string, string> = new Map([
   ["Date", "pass a string, such as `date.toISOString()`"],
   ["Map", "pass `Object.fromEntries(map)`"],
@@ -32,6 +35,8 @@ export function describeForeign(value: unknown): Flaw {
     return { is: "is a bigint", hint: "pass `String(n)` for a threshold, or use `parseFacts` for an exact number" };
   }
   if (typeof value !== "object") return { is: `is a ${typeof value}` };
+  if (value instanceof Unopened)
+    return { is: "is the result of `parseFacts`", hint: "check `ok`, and pass its `value`" };
   const name: unknown = value?.constructor?.name;
   const is =
     typeof name === "string" && name && name !== "Object" ? `is an instance of ${quote(name)}` : "is not plain";

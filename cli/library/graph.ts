@@ -12,14 +12,14 @@ import type * as api from "./api.ts";
 import { isPlainObject } from "./foreign.ts";
 import { behind, type Opened } from "./pack.ts";
 import { explained, published } from "./publish.ts";
-import { snapshot } from "./snapshot.ts";
+import { malformed, refuseText, snapshot } from "./snapshot.ts";
 import { badArgument, sourceOf } from "./text.ts";
 
 function packsById(packs: unknown): Result<ReadonlyMap<string, Opened>> {
   if (!isPlainObject(packs)) return badArgument("the packs must be a plain object", 'write {"<id>": pack}');
   const byId = new Map<string, Opened>();
   for (const [id, pack] of Object.entries(packs)) {
-    const opened = behind(pack as api.Pack, quote(id));
+    const opened = behind(pack as object, quote(id));
     if (!opened.ok) return opened;
     byId.set(id, opened.value);
   }
@@ -39,13 +39,12 @@ function optionsFor(byId: ReadonlyMap<string, Opened>): RunOptions {
 }
 
 function run(plan: Plan, given: unknown, options: RunOptions): Result<api.GraphRun> {
-  if (given === undefined) return badArgument("no inputs were given", "pass {} if nothing is known");
+  if (given === undefined) return malformed("MISSING", "no inputs were given", "pass {} if nothing is known");
   const document = snapshot("inputs", given);
   const inputs = document.ok ? inputsFrom(plan.graph, document.value ?? null) : document;
   if (!inputs.ok) return inputs;
   for (const [node, { facts }] of inputs.value.nodes) {
-    if (typeof facts === "string")
-      return badArgument(`the facts of ${quote(node)} are a string`, "read JSON text with `parseFacts`");
+    if (typeof facts === "string") return refuseText(`the facts of ${quote(node)}`);
   }
   const ran = runGraph(plan, inputs.value, options);
   if (!ran.ok) return ran;

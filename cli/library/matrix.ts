@@ -20,7 +20,7 @@ function publicRow({ id, status, detail, location, explanation }: RowResult): ap
   };
 }
 
-export function matrixRunOf(pack: api.Pack, text: unknown, options?: api.TextOptions): Result<api.MatrixRun> {
+export function matrixRunOf(pack: object, text: unknown, options?: api.TextOptions): Result<api.MatrixRun> {
   const opened = behind(pack);
   if (!opened.ok) return opened;
   const source = sourceOf("matrix", text, options, MATRIX_BYTES);

@@ -1,4 +1,4 @@
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
 import { type Inputs, type LoadedPack, loadPack } from "../evaluate/admit.ts";
 import { classify } from "../evaluate/errors.ts";
 import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
@@ -7,7 +7,7 @@ import { DOCUMENT_BYTES } from "../json/limits.ts";
 import type * as api from "./api.ts";
 import { DirectDecider } from "./direct.ts";
 import { explained, published } from "./publish.ts";
-import { snapshot } from "./snapshot.ts";
+import { malformed, refuseText, snapshot } from "./snapshot.ts";
 import { badArgument, sourceOf } from "./text.ts";
 
 /** What stands behind a public `Pack`. Its evaluator is only ever given JSON. */
@@ -17,23 +17,18 @@ export interface Opened {
   readonly supported: readonly string[];
 }
 
-const opened = new WeakMap<api.Pack, Opened>();
+const opened = new WeakMap<object, Opened>();
 
-export function behind(pack: api.Pack, subject = "the pack"): Result<Opened> {
+export function behind(pack: object, subject = "the pack"): Result<Opened> {
   const found = opened.get(pack);
   return found ? ok(found) : badArgument(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
 }
 
-function admit({ pack, parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
-  const malformed = (code: string, message: string, hint: string): Result<never> =>
-    classify(refuse(code, EXIT.malformed, message, { hint }), "malformed-input", pack.specVersion);
-  // To Core a string is a facts document in which every fact is missing. It is far likelier to be JSON text.
-  if (typeof givenFacts === "string" && !parts.slots.root.slot)
-    return malformed("EVALUATION-INPUT-JSON", "the facts are a string", "read JSON text with `parseFacts`");
+function admit({ parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
+  if (typeof givenFacts === "string" && !parts.slots.root.slot) return refuseText("the facts");
   const facts = snapshot("facts", givenFacts, parts.slots.root);
   if (!facts.ok) return facts;
-  if (facts.value === undefined)
-    return malformed("EVALUATION-INPUT-MISSING", "no facts were given", "pass {} if none is known");
+  if (facts.value === undefined) return malformed("MISSING", "no facts were given", "pass {} if none is known");
   const evidence = snapshot("evidence", givenEvidence);
   return evidence.ok ? ok({ facts: facts.value, evidence: evidence.value }) : evidence;
 }

@@ -1,12 +1,13 @@
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { abbreviate, count, quote, sanitize } from "../diagnostic/text.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { abbreviate, count, describeSize, quote, sanitize } from "../diagnostic/text.ts";
 import { classify } from "../evaluate/errors.ts";
 import type { Branch } from "../evaluate/slots.ts";
+import { INPUTS_BYTES } from "../graph/inputs.ts";
+import { ExactNumber } from "../json/exact-number.ts";
 import { JSON_LIMITS } from "../json/limits.ts";
 import { pointerTo } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
 import { describeForeign, type Flaw, isPlainObject, isScalar } from "./foreign.ts";
-import { Sealed } from "./parsed-facts.ts";
 
 /** Copies a caller's value as JSON. Each property is read once, so a getter cannot change its answer afterwards. */
 class Copier {
@@ -15,16 +16,19 @@ class Copier {
   flaw: Flaw | undefined;
   private readonly open = new Set<unknown>();
   private nodes = 0;
+  private characters = 0;
 
   /** With a branch, only what the pack reads under it. */
   copy(value: unknown, branch: Branch | undefined): Json | undefined {
     if (++this.nodes > JSON_LIMITS.nodes)
       this.stop({ is: `is past the limit of ${count(JSON_LIMITS.nodes, "value")}` });
+    if (typeof value === "string") this.spend(value.length);
     if (value === undefined || isScalar(value)) return value;
-    if (!Array.isArray(value) && !isPlainObject(value)) {
-      const sealed = Sealed.open(value);
-      return sealed === undefined ? this.stop(describeForeign(value)) : sealed;
+    if (value instanceof ExactNumber) {
+      this.spend(value.text.length);
+      return value;
     }
+    if (!Array.isArray(value) && !isPlainObject(value)) this.stop(describeForeign(value));
     return branch && !branch.slot ? this.copyParts(value, branch) : this.copyWhole(value);
   }
 
@@ -50,11 +54,17 @@ class Copier {
   }
 
   private copyMember(from: object, to: Record<string, Json>, name: string, branch?: Branch): void {
+    this.spend(name.length);
     this.tokens.push(name);
     const part = this.copy((from as Record<string, unknown>)[name], branch);
     if (part !== undefined) setMember(to, name, part);
     else if (Array.isArray(to) && !branch) this.stop({ is: "is undefined inside an array", hint: "write null" });
     this.tokens.pop();
+  }
+
+  private spend(characters: number): void {
+    this.characters += characters;
+    if (this.characters > INPUTS_BYTES) this.stop({ is: `is past the limit of ${describeSize(INPUTS_BYTES)} of text` });
   }
 
   private stop(flaw: Flaw): never {
@@ -71,6 +81,15 @@ function thrown(error: unknown): Flaw {
   }
 }
 
+export function malformed(code: "JSON" | "MISSING", message: string, hint: string | undefined): Failure {
+  return classify(refuse(`EVALUATION-INPUT-${code}`, EXIT.malformed, message, { hint }), "malformed-input", undefined);
+}
+
+/** To Core a string is a facts document in which every fact is missing. It is far likelier to be JSON text. */
+export function refuseText(facts: string): Failure {
+  return malformed("JSON", `${facts} are a string`, "read JSON text with `parseFacts`");
+}
+
 /** A caller's value as JSON, or a `malformed-input` refusal that points at what JSON cannot hold. */
 export function snapshot(role: string, value: unknown, read?: Branch): Result<Json | undefined> {
   const copier = new Copier();
@@ -79,7 +98,6 @@ export function snapshot(role: string, value: unknown, read?: Branch): Result<Js
   } catch (error) {
     const { is, hint } = copier.flaw ?? thrown(error);
     const place = copier.tokens.length > 0 ? `${quote(pointerTo(copier.tokens))} in the ${role}` : `the ${role} value`;
-    const failure = refuse("EVALUATION-INPUT-JSON", EXIT.malformed, `${place} ${is}`, { hint });
-    return classify(failure, "malformed-input", undefined);
+    return malformed("JSON", `${place} ${is}`, hint);
   }
 }

@@ -8,5 +8,6 @@ export const specOperations = {
   "get-example": { load: () => import("./get-example.ts") },
   "spec test-conformance": { load: () => import("./test-conformance.ts") },
   "experimental evaluate-corpus": { load: () => import("./evaluate-corpus.ts") },
+  types: { load: () => import("./types.ts") },
   version: { load: () => import("./version.ts") },
 } satisfies Table;

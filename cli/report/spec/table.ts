@@ -9,5 +9,6 @@ export const specFormats: FormatTable<typeof specOperations> = {
   "get-example": () => import("./examples.ts"),
   "spec test-conformance": () => import("./test-conformance.ts"),
   "experimental evaluate-corpus": () => import("./evaluate-corpus.ts"),
+  types: () => import("./types.ts"),
   version: () => import("./version.ts"),
 };

@@ -1,0 +1,15 @@
+import { fact, packWith, rule } from "../../evaluate/testing/packs.ts";
+import { loadPack } from "../../index.ts";
+import { stringify } from "../../json/stringify.ts";
+
+export function packOf(members = {}, options = undefined) {
+  const loaded = loadPack(stringify(packWith(members)), options);
+  if (!loaded.ok) throw new Error(loaded.refusal.message);
+  return loaded.value;
+}
+
+/** It says `yes` if the comparison holds. An unknown is ignored, so a misread fact shows as a confident `no`. */
+export const asking = (path, operator, value) =>
+  packOf({ rules: [rule("asks", fact(path, operator, value), "yes")], fallbackOutcome: "no" });
+
+export const said = (answer) => (answer.ok ? answer.value.disposition.outcomeId : answer.refusal.message);

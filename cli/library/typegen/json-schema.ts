@@ -1,0 +1,75 @@
+import { AVAILABILITIES } from "../../evaluate/evidence.ts";
+import { DECIMAL } from "../../json/decimal.ts";
+import type { JsonObject } from "../../json/value.ts";
+import type { NamedTypes } from "./names.ts";
+import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";
+
+type Definitions = Map<string, JsonObject>;
+
+const reference = (name: string): JsonObject => ({ $ref: `#/$defs/${name}` });
+const anyOf = (choices: readonly JsonObject[]): JsonObject =>
+  (choices.length === 1 && choices[0]) || { anyOf: choices };
+
+/** `define` names a schema that is needed twice, so that nested arrays do not double the text at each level. */
+function factsSchema(shape: Shape, define: (schema: JsonObject) => JsonObject): JsonObject {
+  const choices = ownTypes(shape).map((type): JsonObject => {
+    if (type === "decimal-string") return { type: "string", pattern: DECIMAL.source };
+    return type === "string" ? { type, examples: examplesOf(shape) } : { type };
+  });
+  const isList = mayBeArray(shape);
+  const members = new Map<string, JsonObject>();
+  for (const [name, inner] of shape.members) {
+    const schema = factsSchema(inner, define);
+    members.set(name, isList && inner.members.size > 0 ? define(schema) : schema);
+  }
+  if (members.size > 0) choices.push({ type: "object", properties: Object.fromEntries(members) });
+  if (isList) {
+    const prefixItems = positionsOf(shape)?.map((position) => members.get(position) ?? true);
+    choices.push({ type: "array", ...(prefixItems ? { prefixItems } : { items: anyOf([...members.values()]) }) });
+  }
+  return anyOf(choices);
+}
+
+function closedObject(members: readonly (readonly [string, JsonObject])[]): JsonObject {
+  return { type: "object", properties: Object.fromEntries(members), additionalProperties: false };
+}
+
+function definitionsOf({ prefix, pack }: NamedTypes): Definitions {
+  const items: Definitions = new Map();
+  const facts = factsSchema(shapeOf(pack), (schema) => {
+    const name = `${prefix}Item${items.size + 1}`;
+    items.set(name, schema);
+    return reference(name);
+  });
+  const evidence = pack.evidenceRequirements.map(
+    ({ id, description }) => [id, { description, enum: AVAILABILITIES }] as const,
+  );
+  const whole = {
+    title: `${pack.title} ${pack.version}`,
+    description: pack.decision.question,
+    type: "object",
+    properties: {
+      facts: reference(`${prefix}Facts`),
+      evidence: reference(`${prefix}Evidence`),
+      outcome: reference(`${prefix}Outcome`),
+    },
+    required: ["facts"],
+  };
+  return new Map([
+    [`${prefix}Types`, whole],
+    [`${prefix}Facts`, facts],
+    ...items,
+    [`${prefix}Evidence`, closedObject(evidence)],
+    [`${prefix}Outcome`, { enum: pack.outcomes.map(({ id }) => id) }],
+  ]);
+}
+
+/** Its root is one pack's `{facts, evidence, outcome}`; or, for a project, an object of those by decision id. */
+export function jsonSchemaFor(packs: readonly NamedTypes[], root: "pack" | "project"): JsonObject {
+  const members = packs.map(({ id, prefix }) => [id, reference(`${prefix}Types`)] as const);
+  return {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    ...(root === "pack" ? members[0]?.[1] : closedObject(members)),
+    $defs: Object.fromEntries(packs.flatMap((named) => [...definitionsOf(named)])),
+  };
+}

@@ -1,0 +1,11 @@
+import { visibleJson } from "../../library/typegen/escape.ts";
+import type { TypesReport } from "../../operations/spec/types.ts";
+import type { Formats } from "../formats.ts";
+
+export const formats: Formats<TypesReport> = {
+  human: ({ typescript }) => typescript,
+  others: {
+    typescript: ({ typescript }) => typescript,
+    "json-schema": ({ jsonSchema }) => `${visibleJson(JSON.stringify(jsonSchema, null, 2))}\n`,
+  },
+};
