@@ -14,8 +14,8 @@ export interface Match {
   readonly command: Named | undefined;
   /** The arguments without those words. */
   readonly rest: readonly string[];
-  /** The word at which matching stopped. */
-  readonly stray: string | undefined;
+  /** The arguments from the word at which matching stopped. */
+  readonly strays: readonly string[];
 }
 
 export function spellings(sections: Sections): Map<string, Named> {
@@ -42,13 +42,13 @@ export function matchCommand(known: ReadonlyMap<string, Named>, args: readonly s
     else if (/^-./.test(word) || mayBeValue) rest.push(word);
     else break;
   }
-  return { path, command: known.get(path), rest: [...rest, ...args.slice(at)], stray: args[at] };
+  return { path, command: known.get(path), rest: [...rest, ...args.slice(at)], strays: args.slice(at) };
 }
 
 export function suggestCommand(known: ReadonlyMap<string, Named>, typed: string): string {
   const shortest = [...known.keys()].sort((a, b) => a.length - b.length);
-  const words = typed.split(/[ -]/);
-  const guess =
-    nearest(typed, shortest) ?? shortest.find((name) => words.every((word) => name.split(/[ -]/).includes(word)));
+  const wordsOf = (text: string): string[] => text.split(/[ -]/).map((word) => word.replace(/s$/, ""));
+  const related = shortest.find((name) => wordsOf(typed).every((word) => wordsOf(name).includes(word)));
+  const guess = nearest(typed, shortest) ?? (related && (known.get(related)?.entry.alias ?? related));
   return guess === undefined ? "`jpack help` lists the commands" : `did you mean ${quote(`jpack ${guess}`)}?`;
 }

@@ -35,6 +35,7 @@ describe("arguments", () => {
   test.each([
     ["tset-packs", "jpack", "did you mean `jpack test-packs`?"],
     ["packs tset", "packs", "did you mean `jpack packs test`?"],
+    ["tests", "jpack", "did you mean `jpack test-packs`?"],
     ["test-packs --idd a", "packs test", "did you mean `--id`?"],
     ["get-pack", "get-pack", "for example: jpack get-pack refunds"],
     ["list-packs extra", "packs list", "for example: jpack list-packs"],
@@ -57,6 +58,18 @@ describe("arguments", () => {
     }
     expect(await jpack(cwd, "packs")).toMatchObject({ exit: 0, stdout: expect.stringContaining("packs list") });
   }, 30_000);
+
+  test.each(["--pretty help packs list", "packs help list", "help help list-packs"])("%p is help", async (line) => {
+    expect(await jpack(cwd, line)).toMatchObject({ exit: 0, stdout: expect.stringContaining("jpack list-packs [") });
+  });
+
+  test.each([
+    ["evaluate a --facts -", "--pack-id a"],
+    ['evaluate --pack-id a --facts {"amount":"1"}', "write - in its place"],
+    ["evaluate --pack-id a --facts /dev/fd/987", "write - for stdin"],
+  ])("%p says what to write instead", async (line, words) => {
+    expect(await jpack(cwd, line)).toMatchObject({ exit: 4, stderr: expect.stringContaining(words) });
+  });
 
   test("an unsupported request goes to stdout, and any other refusal to stderr", async () => {
     expect(await jpack(cwd, "get-pack c")).toMatchObject({
@@ -97,6 +110,18 @@ describe("test-packs", () => {
     expect(shards.flat().sort()).toEqual((await ranRows()).sort());
     expect(shards.every((ids) => ids.length > 0)).toBe(true);
   });
+
+  test("the limit on handoff targets gives one exit status, whether or not passing rows are shown", async () => {
+    const target = { kind: "queue", name: "q".repeat(230) };
+    const handoff = { state: "requested", triggeredBy: ["unknown"] };
+    const expectedDisposition = { kind: "unresolved", reasons: ["unknown"], handoff };
+    const row = (_, id) => ({ id: `${id}`, facts: {}, expectedDisposition, expectedHandoffTarget: target });
+    const large = folderWith({
+      "packs/a.pack.json": { ...pack, escalation: { triggers: ["unknown"], target } },
+      "matrices/a.matrix.json": { matrixVersion: "2", cases: Array.from({ length: 8400 }, row) },
+    });
+    for (const format of ["human", "json"]) expect((await jpack(large, `test-packs --format ${format}`)).exit).toBe(4);
+  }, 30_000);
 
   test("a broken pack, a broken matrix and a stray file hide no other result", async () => {
     const broken = {

@@ -58,14 +58,26 @@ async function runCommand(
   return presentRefusal(input.refusal.code === "JPS-INVOCATION-ARGUMENTS" ? early : invocation, input.refusal);
 }
 
-async function dispatch(sections: Sections, args: readonly string[], terminal: Terminal): Promise<ExitCode> {
+async function dispatch(
+  sections: Sections,
+  args: readonly string[],
+  terminal: Terminal,
+  asksHelp = false,
+): Promise<ExitCode> {
   const known = spellings(sections);
-  const asksHelp = args[0] === "help";
-  const match = matchCommand(known, asksHelp ? args.slice(1) : args);
-  const { path, command, rest, stray } = match;
+  const match = matchCommand(known, args);
+  const { path, command, rest, strays } = match;
+  const [stray] = strays;
+  if (!command && stray === "help") {
+    const others = [...args.slice(0, -strays.length), ...strays.slice(1)];
+    return dispatch(sections, others, terminal, true);
+  }
   const early = unparsed(command?.name ?? path, args, terminal);
   if (command && !asksHelp) return runCommand(sections, command, rest, early);
   if (!command && stray !== undefined) {
+    const { reservedCommand, unsupported } = await import("../operations/records/reserved.ts");
+    const reserved = reservedCommand([path, ...strays]);
+    if (reserved) return presentRefusal({ ...early, name: reserved }, unsupported(`\`${reserved}\``).refusal);
     const typed = `${path} ${stray}`.trimStart();
     return presentRefusal(early, badArguments(`unknown command ${quote(typed)}`, suggestCommand(known, typed)).refusal);
   }

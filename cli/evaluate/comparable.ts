@@ -68,8 +68,10 @@ function warning(comparison: Comparison, fact: Json): TypeWarning {
   const { path, operator } = comparison;
   const expected = expectedTypes(comparison);
   const wanted = expected.map((type) => (type === "decimal-string" ? "a decimal string" : describeType(type)));
-  const message = `${quote(path)} is ${describeType(typeOf(fact))}, but the pack compares it with ${listed(wanted, "or")}`;
-  const instead = respelling(fact, expected);
+  const misspelt = typeof fact === "string" && isOrdered(comparison);
+  const held = misspelt ? "text that is no plain number" : describeType(typeOf(fact));
+  const message = `${quote(path)} is ${held}, but the pack compares it with ${listed(wanted, "or")}`;
+  const instead = respelling(fact, expected) ?? (misspelt ? 'digits alone, such as "1200.50"' : undefined);
   const hint = instead && `write ${instead}, not ${showValue(fact)}`;
   const code = "FACT-NOT-COMPARABLE";
   return { code, path, operator, factType: typeOf(fact), expectedTypes: expected, message, ...(hint && { hint }) };

@@ -1,19 +1,16 @@
 import { quote } from "../diagnostic/text.ts";
-import { isDecimal } from "../json/decimal.ts";
-import { showValue } from "../json/stringify.ts";
-import { isOrdered } from "../pack/pack.ts";
-import { AVAILABILITY_OF } from "./evidence.ts";
-import { decidingLeaves, type Observation, type Step, type Verdict } from "./observation.ts";
+import type { Json } from "../json/value.ts";
+import { type ShownComparison, shownComparisons } from "./explain-comparisons.ts";
+import { decidingLeaves, type Observation, type Step } from "./observation.ts";
 import { unknownCauses } from "./trace.ts";
 import type { Truth } from "./truth.ts";
-import { describeCondition } from "./words.ts";
 
 /** One part that the pack played in a decision. All of its text is safe to print. */
 export interface Cause {
   /** Where it stands in the pack. */
   readonly pointer: string;
   readonly message: string;
-  readonly comparisons: readonly { readonly condition: string; readonly result: Truth; readonly found: string }[];
+  readonly comparisons: readonly ShownComparison[];
 }
 
 export interface Explanation {
@@ -24,18 +21,7 @@ export interface Explanation {
   readonly whyNot?: readonly Cause[];
 }
 
-const [MOST_CAUSES, MOST_COMPARISONS, MOST_ALTERNATIVES] = [20, 12, 3];
-
-function found({ condition, truth, fact }: Verdict): string {
-  if (condition.op === "evidence-present") return AVAILABILITY_OF[truth];
-  if (condition.op !== "fact") return "";
-  if (fact === undefined) return "missing";
-  return showValue(fact) + (isOrdered(condition) && !isDecimal(fact) ? ", which is not a decimal string" : "");
-}
-
-function leavesOf({ verdict }: Step): Verdict[] {
-  return typeof verdict === "string" ? [] : decidingLeaves(verdict).filter((leaf) => leaf.condition.op !== "literal");
-}
+const [MOST_CAUSES, MOST_ALTERNATIVES] = [20, 3];
 
 function truthOf({ verdict }: Step): Truth | "suppressed" | "skipped" {
   return typeof verdict === "string" ? verdict : verdict.truth;
@@ -61,13 +47,6 @@ function sentence(step: Step): string {
   if (truth === "skipped") return `${name} is skipped, because an outcome was forced`;
   if (step.clause.onUnknown === "escalate") return `${name} is unknown, and escalates`;
   return `${name}, which ${effectOf(step)}, is unknown and was ignored`;
-}
-
-function causeOf(step: Step): Cause {
-  const comparisons = leavesOf(step)
-    .slice(0, MOST_COMPARISONS)
-    .map((leaf) => ({ condition: describeCondition(leaf.condition), result: leaf.truth, found: found(leaf) }));
-  return { pointer: step.pointer, message: sentence(step), comparisons };
 }
 
 function blocks(step: Step): boolean {
@@ -101,9 +80,25 @@ function needsOf({ steps, unmetEvidence }: Observation): Explanation["needs"] {
   };
 }
 
-/** Why the decision came out as it did and, if `expectedOutcome` differs, why not that. */
-export function explain(observation: Observation, expectedOutcome?: string): Explanation {
+/** The clauses that could have given the outcome, unless what stopped the evaluation before them is the whole reason. */
+function alternativesFor(outcomeId: string | undefined, { pack, steps, decision }: Observation): Step[] {
+  if (outcomeId === undefined || outcomeId === decision.disposition.outcomeId) return [];
+  const ruled = outcomeId === pack.fallbackOutcome || pack.rules.some(({ outcome }) => outcome === outcomeId);
+  if (ruled && !steps.some(({ stage }) => stage === "rule")) return [];
+  return steps.filter((step) => outcomeOf(step) === outcomeId);
+}
+
+/**
+ * Why the decision came out as it did and, if `expectedOutcome` differs, why not that. Given the `facts`, it also
+ * points out a member that looks like a slip for a missing one.
+ */
+export function explain(observation: Observation, expectedOutcome?: string, facts?: Json): Explanation {
   const { steps, decision } = observation;
+  const causeOf = (step: Step): Cause => ({
+    pointer: step.pointer,
+    message: sentence(step),
+    comparisons: typeof step.verdict === "string" ? [] : shownComparisons(step.verdict, observation.pack, facts),
+  });
   const { kind, outcomeId, reasons } = decision.disposition;
   const deciding = steps.filter((step) => blocks(step) || truthOf(step) === (step.clause ? "true" : "false"));
   // An ignored unknown is worth a word only where knowing it could have changed the answer.
@@ -116,14 +111,12 @@ export function explain(observation: Observation, expectedOutcome?: string): Exp
     told.filter((step) => deciding.includes(step)),
     told.filter((step) => !deciding.includes(step)),
   ];
-  const alternatives = steps
-    .filter(
-      (step) => expectedOutcome !== undefined && expectedOutcome !== outcomeId && outcomeOf(step) === expectedOutcome,
-    )
+  const alternatives = alternativesFor(expectedOutcome, observation)
     .filter((step) => !told.includes(step))
-    .map(causeOf)
-    .sort((a, b) => a.comparisons.length - b.comparisons.length)
-    .slice(0, MOST_ALTERNATIVES);
+    .map((step) => ({ step, size: typeof step.verdict === "string" ? 0 : decidingLeaves(step.verdict).length }))
+    .sort((a, b) => a.size - b.size)
+    .slice(0, MOST_ALTERNATIVES)
+    .map(({ step }) => causeOf(step));
   return {
     causes: [
       ...evidenceCauses(observation),

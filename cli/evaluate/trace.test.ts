@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { uncomparableFacts } from "./comparable.ts";
 import { explain } from "./explain.ts";
-import { all, always, any, evaluatorOf, exception, fact, packWith, requirement, rule } from "./testing/packs.ts";
+import { all, always, any, evaluatorOf, exception, fact, not, packWith, requirement, rule } from "./testing/packs.ts";
 import { traceOf } from "./trace.ts";
 
 const observe = (members, facts, evidence) => evaluatorOf(packWith(members)).observe(facts, evidence).value;
@@ -69,6 +69,35 @@ test("an explanation gives the deciding comparisons, and why the expected outcom
   expect(whyNot[0].comparisons).toEqual([{ condition: "/amount < 500", result: "false", found: '"600"' }]);
 });
 
+test("a comparison under `not` is shown with it", () => {
+  const when = not(any(fact("/a", "equals", 1), not(fact("/b", "equals", 2))));
+  expect(explain(observe({ rules: [rule("r", when, "yes")] }, { a: 0, b: 2 })).causes[0].comparisons).toEqual([
+    { condition: "not (/a is 1)", result: "true", found: "0" },
+    { condition: "/b is 2", result: "true", found: "2" },
+  ]);
+});
+
+test("an exception is not blamed for an outcome whose rules were never reached", () => {
+  const members = {
+    evidenceRequirements: [requirement("receipt")],
+    exceptions: [exception("vip", fact("/vip", "equals", true), "force-outcome", { outcome: "yes" })],
+  };
+  expect(explain(observe(members, { vip: false }), "yes").whyNot).toBeUndefined();
+});
+
+test.each([
+  [{ order: { amont: "1" } }, "missing (the facts have /order/amont)"],
+  [{ Order: { amount: "1" } }, "missing (the facts have /Order)"],
+  [{ "order.amount": "1" }, 'missing ("order.amount" is one member; nest its parts)'],
+  [{ order: null }, "missing (/order is null)"],
+  [[{}], "missing (the facts document is an array)"],
+  [{ order: { amounts: 1 } }, "missing"],
+])("a fact missing from %j is %s", (facts, found) => {
+  const when = all(fact("/order/amount", "less-than", "5"), fact("/order/amounts", "equals", 1));
+  const observation = observe({ rules: [rule("r", when, "yes", "escalate")] }, facts);
+  expect(explain(observation, undefined, facts).causes[0].comparisons[0].found).toBe(found);
+});
+
 test("a fact that can never match draws a warning with its right spelling", () => {
   const when = all(
     fact("/ok", "equals", true),
@@ -81,5 +110,8 @@ test("a fact that can never match draws a warning with its right spelling", () =
     'write true, not "true"',
     'write "42.5", not 42.5',
   ]);
+  expect(uncomparableFacts(pack, { amount: "1,200" })[0].hint).toBe(
+    'write digits alone, such as "1200.50", not "1,200"',
+  );
   expect(uncomparableFacts(pack, facts, "some").map(({ path }) => path)).toEqual(["/ok", "/amount", "/n"]);
 });

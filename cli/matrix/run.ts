@@ -30,6 +30,8 @@ export interface RunOptions {
   readonly select?: ((id: string) => boolean) | undefined;
   /** Leaves passing rows out of `rows`, for a reader that will not show them. */
   readonly omitPassedRows?: boolean;
+  /** Told the text of the handoff targets that each row reports, whether or not the row is kept. */
+  readonly onTargets?: (text: string) => void;
 }
 
 /** Failing rows of one pack beyond this many keep their place and detail, and get no explanation. */
@@ -52,7 +54,7 @@ function diagnose(row: Row, { result, witness }: Judgment, evaluator: Evaluator)
   const hint = undeclared && (didYouMean(expected, declared) ?? "").replace(/.+/, " ($&)");
   return {
     ...(undeclared && { detail: `${result.detail}; the pack declares no outcome ${quote(expected)}${hint}` }),
-    explanation: explain(observed.value, expected),
+    explanation: explain(observed.value, expected, row.facts),
     ...(warnings.length > 0 && { warnings }),
   };
 }
@@ -107,6 +109,8 @@ class Run {
       const diagnosis = ++this.mismatched <= MOST_EXPLAINED && evaluator.ok && diagnose(row, judgment, evaluator.value);
       this.rows.push({ ...judgment.result, location: matrix.locate(index), ...diagnosis });
     } else if (!options.omitPassedRows) this.rows.push(judgment.result);
+    const { expectedHandoffTarget, actualHandoffTarget } = judgment.result;
+    if (expectedHandoffTarget) options.onTargets?.(expectedHandoffTarget + actualHandoffTarget);
   }
 }
 

@@ -4,7 +4,7 @@ import { quotePath } from "../diagnostic/text.ts";
 import { type Source, sourceFromText } from "../json/source.ts";
 import { writeNewFile } from "../project/new-file.ts";
 import { isRemote } from "../project/open.ts";
-import { oversized, readRegularFile } from "../project/read-file.ts";
+import { isOversized, oversized, readRegularFile } from "../project/read-file.ts";
 import type { DocumentRef } from "./field.ts";
 import type { Context } from "./operation.ts";
 
@@ -25,6 +25,11 @@ export function documentsFault(references: readonly (DocumentRef | undefined)[])
   return undefined;
 }
 
+function stdinHint(path: string): string | undefined {
+  if (/^\s*[{[]/.test(path)) return "this takes a file's name; to pipe the JSON in, write - in its place";
+  return /^\/(?:dev\/(?:stdin$|fd\/)|proc\/self\/fd\/)/.test(path) ? "to read a pipe, write - for stdin" : undefined;
+}
+
 /** Fails with `INVOCATION-INPUT`, `INPUT-READ` or `RESOURCE-INPUT-BYTE-LIMIT`. */
 export function readDocument(context: Context, reference: DocumentRef, limit: number): Result<Source> {
   if ("text" in reference) {
@@ -32,7 +37,10 @@ export function readDocument(context: Context, reference: DocumentRef, limit: nu
     return source.bytes.length > limit ? oversized(source.name, limit) : ok(source);
   }
   if (isStdin(reference)) return context.readStdin(limit);
-  return documentsFault([reference]) ?? readRegularFile(resolve(context.cwd, reference.path), reference.path, limit);
+  const { path } = reference;
+  const source = documentsFault([reference]) ?? readRegularFile(resolve(context.cwd, path), path, limit);
+  const hint = source.ok || isOversized(source) ? undefined : stdinHint(path);
+  return source.ok || hint === undefined ? source : { ok: false, refusal: { ...source.refusal, hint } };
 }
 
 export interface Delivery {

@@ -6,6 +6,8 @@ import { columns, indent } from "./layout.ts";
 import { problemLines } from "./problem.ts";
 import type { View } from "./view.ts";
 
+const MOST_WANTED = 30;
+
 function causeLines({ message, comparisons }: Cause, view: View): string[] {
   const paint = { true: view.good, false: view.bad, unknown: view.warn };
   const rows = comparisons.map(({ condition, result, found }) => [
@@ -43,7 +45,13 @@ export function explanationLines({ explanation, warnings = [] }: Explained, view
       whyNot.flatMap((cause) => causeLines(cause, view)),
       view,
     ),
-    ...section("to go further, supply", wanted, view),
+    ...section(
+      "to go further, supply",
+      wanted.length > MOST_WANTED
+        ? [...wanted.slice(0, MOST_WANTED), `and ${wanted.length - MOST_WANTED} more`]
+        : wanted,
+      view,
+    ),
     ...warnings.flatMap((warning) => problemLines(warning, view, "warning")),
   ];
 }

@@ -1,6 +1,7 @@
 import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
+import { ID } from "../../json/shape.ts";
 import { findProject, openProject } from "../../project/open.ts";
 import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
 import { findPack, type PackEntry, type Project } from "../../project/project.ts";
@@ -44,7 +45,10 @@ export function choosePack({ pack, packId = "", config }: PackChoice, context: C
     const project = findProject(context, config, "configured");
     if (!project.ok) return project;
     const source = readDocument(context, pack, DOCUMENT_BYTES);
-    return chosen(project.value, undefined, source.ok ? ok(loadPackOnce(source.value)) : source);
+    if (source.ok) return chosen(project.value, undefined, ok(loadPackOnce(source.value)));
+    const isId = "path" in pack && ID.test(pack.path) && !isOversized(source);
+    const hint = isId ? `for one of the project's packs, write --pack-id ${pack.path}` : source.refusal.hint;
+    return chosen(project.value, undefined, { ok: false, refusal: { ...source.refusal, hint } });
   }
   const project = openProject(context, config);
   if (!project.ok) return project;

@@ -24,7 +24,7 @@ export function decisionMembers(observation: Observation, facts: Json): Decision
     handoffTarget: decision.handoffTarget,
     unmetEvidence: unmetEvidence.length > 0 ? unmetEvidence : undefined,
     trace: traceOf(observation),
-    explanation: explain(observation),
+    explanation: explain(observation, undefined, facts),
     warnings: warnings.length > 0 ? warnings : undefined,
   };
 }

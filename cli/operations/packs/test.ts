@@ -31,13 +31,7 @@ export interface PackTestReport extends ProjectMembers, GateMembers {
 
 const HANDOFF_TARGET_BYTES = 4 * MIB;
 
-function targetBudgetFault(packs: readonly PackTest[]): Failure | undefined {
-  let bytes = 0;
-  for (const { rows } of packs) {
-    for (const { expectedHandoffTarget, actualHandoffTarget } of rows) {
-      if (expectedHandoffTarget) bytes += byteLength(expectedHandoffTarget + actualHandoffTarget);
-    }
-  }
+function targetBudgetFault(bytes: number): Failure | undefined {
   const message = `the rows' handoff targets come to more than ${describeSize(HANDOFF_TARGET_BYTES)}`;
   const hint = "test fewer packs at once, with --id or --shard";
   return bytes > HANDOFF_TARGET_BYTES
@@ -70,15 +64,21 @@ export const operation = defineOperation({
     const gates = hasGates(input) ? await import("../analysis/gates.ts") : undefined;
     const packs: PackTest[] = [];
     const notes: string[] = [];
+    let targetBytes = 0;
+    const onTargets = (text: string): void => {
+      targetBytes += byteLength(text);
+    };
     for (const { entry, select } of runs) {
       // Under --strength, running the rows is the first half of a pack's work.
       const parts = input.strength ? 2 : 1;
       const proceed = (share: number): Promise<boolean> =>
         context.proceed(packs.length + share / parts, runs.length, entry.id);
       if (!(await proceed(0))) return cancelled();
-      const options = { select, proceed, requireMatrix: input.requireMatrix, omitPassedRows: context.omitPassedRows };
-      const tested = await testPack(project.value, entry, options);
+      const options = { select, proceed, onTargets, omitPassedRows: context.omitPassedRows };
+      const tested = await testPack(project.value, entry, { ...options, requireMatrix: input.requireMatrix });
       if (!tested.ok) return tested;
+      const overspent = targetBudgetFault(targetBytes);
+      if (overspent) return overspent;
       const gated = await gates?.applyGates(tested.value, input, (share) => proceed(1 + share));
       if (gated && !gated.ok) return gated;
       packs.push(gated?.value ?? tested.value.result);
@@ -103,9 +103,6 @@ export const operation = defineOperation({
       strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
       detail: status === "skipped" ? nothingRan : undefined,
     };
-    return (
-      targetBudgetFault(packs) ??
-      answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes, subjects: () => project.value })
-    );
+    return answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes, subjects: () => project.value });
   },
 });
