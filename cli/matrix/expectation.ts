@@ -29,6 +29,12 @@ export const Written = closed({
   reasons: ReasonSet,
 });
 
+const FOR_MISSING: ReadonlyMap<string, string> = new Map([
+  ["/kind", 'add "kind": "outcome", "not-applicable" or "unresolved"'],
+  ["/reasons", 'for an outcome, add "reasons": []'],
+  ["/handoff", 'if nobody is asked, add "handoff": {"state": "none"}'],
+]);
+
 function handoffFault({ handoff: { state, triggeredBy, routes }, reasons }: Disposition): string | undefined {
   if (state === "none" && triggeredBy) return "a handoff in state `none` has no `triggeredBy`";
   if (state === "requested" && !triggeredBy?.length) return "a requested handoff needs `triggeredBy`";
@@ -62,8 +68,8 @@ export function decodeExpectation(written: Json): Result<Disposition> {
   }
   const parsed = v.safeParse(Written, written, { abortEarly: true });
   if (!parsed.success) {
-    const { message, hint } = describeIssue(parsed.issues[0]);
-    return illegal(message, hint);
+    const { pointer, part, message, hint } = describeIssue(parsed.issues[0]);
+    return illegal(message, hint || (part === "name" ? FOR_MISSING.get(pointer) : undefined));
   }
   const { handoff, kind, outcomeId, reasons } = parsed.output;
   const { routes, state, triggeredBy } = handoff;

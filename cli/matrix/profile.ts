@@ -1,4 +1,5 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { count } from "../diagnostic/text.ts";
 import { compareDecimals, isDecimal, parseDecimal } from "../json/decimal.ts";
 import { sortedEntries } from "../json/order.ts";
 import { select } from "../json/pointer.ts";
@@ -71,8 +72,9 @@ function coveredBy(probes: readonly Probe[], rows: readonly HistoricRow[]): numb
 /** `probes` is undefined for a pack that has no coverage. */
 export function profileOf(history: readonly HistoricRow[], probes: readonly Probe[] | undefined): Result<Profile> {
   const boundaries = (probes ?? []).flatMap((probe) => (probe.kind === "boundary" ? probe.boundary : []));
-  if (history.length * (1 + (probes?.length ?? 0) + boundaries.length) > PROFILE_WORK) {
-    const message = "too many rows name an origin for this pack's history profile";
+  const most = Math.floor(PROFILE_WORK / (1 + (probes?.length ?? 0) + boundaries.length));
+  if (history.length > most) {
+    const message = `${count(history.length, "row")} name an origin, and the history profile can take ${count(most, "row")}`;
     return refuse("RESOURCE-MATRIX-PROFILE", EXIT.io, message, { hint: "remove `origin` from some rows" });
   }
   const byOrigin = new Map<string, HistoricRow[]>();

@@ -49,6 +49,16 @@ const Root = closed({
   ),
 });
 
+/** The version comes first: a later one may have members that this one does not know. */
+function readRoot(document: Json, blame: Blame): Result<v.InferOutput<typeof Root>> {
+  if (!isObject(document)) {
+    const hint = 'put the rows in {"cases": [ … ]}';
+    return refuseMisfit({ pointer: "", part: "value", message: "a matrix must be an object", hint }, blame);
+  }
+  const version = readShape(MatrixVersion, document.matrixVersion ?? null, { ...blame, base: "/matrixVersion" });
+  return version.ok ? readShape(Root, document, blame) : version;
+}
+
 /** The rules that tie a row's expectations together, shared by matrices and graph rows. */
 export function expectationFault(row: Omit<Row, "facts">): string | undefined {
   const expectsDisposition = row.expectedDisposition !== undefined;
@@ -88,7 +98,7 @@ export function readRow(value: Json, version: number, blame: Required<Blame>): R
 export function readMatrix(source: Source): Result<Matrix> {
   const blame = { source, code: "MATRIX-SHAPE", exit: EXIT.failed };
   const parsed = readSavedJson(source, MATRIX_LIMITS);
-  const root = parsed.ok ? readShape(Root, parsed.value, blame) : parsed;
+  const root = parsed.ok ? readRoot(parsed.value, blame) : parsed;
   if (!root.ok) return root;
   const version = Number(root.value.matrixVersion ?? 1);
   const locate = locator(source);

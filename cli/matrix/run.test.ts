@@ -33,7 +33,8 @@ describe("reading", () => {
     [{ cases: [{ ...good, expectedHandoffTarget: null }] }, 'needs "matrixVersion": "2"'],
     [{ matrixVersion: "2", cases: [{ ...good, cites: [] }] }, 'needs "matrixVersion": "3"'],
     [{ matrixVersion: "4", cases: [good] }, 'not "4"'],
-    [[good], "must be an object"],
+    [{ matrixVersion: "4", suites: [] }, 'not "4"'],
+    [[good], 'put the rows in {"cases"'],
   ])("refuses %j", (document, words) => {
     expect(describeProblem(read(document).refusal)).toMatch(/^m\.json:\d+:\d+: /);
     expect(describeProblem(read(document).refusal)).toContain(words);
@@ -61,6 +62,12 @@ describe("expectations", () => {
       expected: "",
       actual: "",
     });
+  });
+
+  test("a missing member comes with the text to add", () => {
+    expect(decodeExpectation({ kind: "outcome", outcomeId: "yes", reasons: [] }).refusal.hint).toContain(
+      '"handoff": {"state": "none"}',
+    );
   });
 
   test("with routes, a direct request may end in no handoff", () => {

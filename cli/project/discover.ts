@@ -11,14 +11,30 @@ import type { Declarations, StrayFile } from "./project.ts";
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
 /** Files that someone probably meant as a pack, a graph or tests. */
 const MEANT =
-  /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers)$|\.(?:pack|matrix|graph|rows)\.(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
+  /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers)$|\.(?:pack|matrix|graph|rows)(?:\.|$)(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
 /** Hidden files, and the lock files of office programs. */
 const IGNORED = /^(?:\.|~\$)/;
+
+const TESTS = /\.(?:matrix\.(?:json|csv|tsv|xlsx)|rows\.json)$/i;
+const DEEPEST = 4;
+
+/** Tests that have been filed in a subfolder. Anything else there, such as old packs, is the user's own business. */
+function testsBelow(folder: Folder, parent: string, name: string, depth: number): string[] {
+  const inner = depth > DEEPEST ? undefined : folder.list(`${parent}/${name}`);
+  return (inner?.ok ? inner.value : [])
+    .filter((entry) => !IGNORED.test(entry))
+    .flatMap((entry) => {
+      if (TESTS.test(entry)) return `${name}/${entry}`;
+      return MEANT.test(entry) ? [] : testsBelow(folder, parent, `${name}/${entry}`, depth + 1);
+    });
+}
 
 function namesIn(folder: Folder, name: string): Result<string[]> {
   if (!lstatSync(join(folder.root, name), { throwIfNoEntry: false })) return ok([]);
   const names = folder.list(name);
-  return names.ok ? ok(names.value.filter((entry) => MEANT.test(entry) && !IGNORED.test(entry))) : names;
+  if (!names.ok) return names;
+  const seen = names.value.filter((entry) => !IGNORED.test(entry));
+  return ok(seen.flatMap((entry) => (MEANT.test(entry) ? entry : testsBelow(folder, name, entry, 1))));
 }
 
 function idsEndingIn(names: readonly string[], ending: string): string[] {
@@ -27,6 +43,7 @@ function idsEndingIn(names: readonly string[], ending: string): string[] {
 }
 
 function strayMatrix(name: string, packIds: readonly string[], graphIds: readonly string[]): string {
+  if (name.includes("/")) return "tests in a subfolder would never run (move the file into matrices/ itself)";
   const wanted = [
     ...packIds.flatMap((id) => MATRIX_ENDINGS.map((ending) => id + ending)),
     ...graphIds.map((id) => `${id}.rows.json`),

@@ -38,6 +38,16 @@ describe("configuration", () => {
     expect(findProject({ cwd, env: {} }, "gone.json", "configured").refusal.code).toBe("JPS-PROJECT-CONFIG-READ");
   });
 
+  test("a packs folder is a project of its own, unless the configuration above declares its packs", () => {
+    const root = folderWith({
+      ".git/HEAD": "",
+      "jpack.json": { configVersion: "1", packs: { a: { path: "./policy/packs/a.pack.json" } } },
+      "policy/packs/a.pack.json": "",
+      "other/packs/a.pack.json": "",
+    });
+    expect(["policy", "other"].map((name) => open(join(root, name)).value.configPath)).toEqual(["../jpack.json", ""]);
+  });
+
   test("parent folders are searched only inside a git repository", () => {
     const files = { "jpack.json": { configVersion: "1", packs }, "deep/er/x": "" };
     expect(open(join(folderWith({ ...files, ".git/HEAD": "" }), "deep/er")).value.configPath).toBe("../../jpack.json");
@@ -54,14 +64,19 @@ test("discovery takes every matrix of a pack, and names files that would be drop
     "aa.matrix.json",
     "a.matrix.jsn",
     "~$a.matrix.xlsx",
+    "a.matrix",
+    "old/2025/a.matrix.csv",
+    "old/facts.json",
   ].map((name) => `matrices/${name}`);
   const project = open(folderWith(Object.fromEntries([...names, ...tests].map((name) => [name, ""])))).value;
   expect(project.packs[0].matrices).toEqual(["matrices/a.matrix.json", "matrices/a.matrix.CSV"]);
   expect(project.graphs).toEqual([{ id: "g", path: "graphs/g.graph.json", rows: "matrices/g.rows.json" }]);
   expect(project.strayFiles.map(({ path }) => path)).toEqual([
     "packs/B.json",
+    "matrices/a.matrix",
     "matrices/a.matrix.jsn",
     "matrices/aa.matrix.json",
+    "matrices/old/2025/a.matrix.csv",
   ]);
 });
 

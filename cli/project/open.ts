@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { quotePath } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
@@ -68,6 +68,11 @@ function openDiscovered(cwd: string, root: string): Result<Project> {
   return ok({ ...declarations.value, folder, configPath: "", config: undefined });
 }
 
+/** Such a packs folder is no project of its own, or working beside it would skip the lock and the audit trail. */
+function declaresPacksIn({ folder, packs }: Project, place: string): boolean {
+  return packs.some(({ path }) => resolve(folder.root, path).startsWith(join(place, "packs") + sep));
+}
+
 /** The configuration that the caller chose, by flag or by environment. */
 export function chosenConfig({ env }: Surroundings, config?: string): string | undefined {
   return config?.trim() || env.JPACK_CONFIG?.trim() || undefined;
@@ -82,12 +87,17 @@ export function findProject(around: Surroundings, config?: string, only?: "confi
     return config?.trim() || isRemote(chosen) || exists(resolve(cwd, chosen))
       ? openConfigured(cwd, chosen)
       : ok(undefined);
+  let bare: string | undefined;
   for (const place of places(cwd)) {
     const path = join(place, CONFIG_NAME);
-    if (exists(path)) return openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
-    if (only === undefined && exists(join(place, "packs"))) return openDiscovered(cwd, place);
+    if (exists(path)) {
+      const project = openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
+      if (bare === undefined || (project.ok && declaresPacksIn(project.value, bare))) return project;
+      break;
+    }
+    if (only === undefined && bare === undefined && exists(join(place, "packs"))) bare = place;
   }
-  return ok(undefined);
+  return bare === undefined ? ok(undefined) : openDiscovered(cwd, bare);
 }
 
 export function openProject(around: Surroundings, config?: string): Result<Project> {

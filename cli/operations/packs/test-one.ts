@@ -77,7 +77,7 @@ export async function testPack(
   const matrices = read.flatMap((matrix) => (matrix.ok ? matrix.value : []));
   const unloaded = read.flatMap((matrix) => (matrix.ok ? [] : matrix.refusal));
   const run = await stepThrough(matrixSteps(evaluator, matrices, options), options.proceed);
-  if (!run.ok) return run;
+  if (!run.ok) return { ok: false, refusal: { ...run.refusal, message: `${entry.id}: ${run.refusal.message}` } };
   const { total, mismatched } = run.value.summary;
   const failed = unloaded.length > 0 || mismatched > 0;
   const problems = [...(failed && !evaluator.ok ? [evaluator.refusal] : []), ...unloaded].flatMap(problemsOf);

@@ -94,7 +94,7 @@ async function matrix(project: Project, entry: PackEntry, loaded: Result<LoadedP
   // A matrix can be well formed though its pack is missing.
   const pack = loaded.ok ? loaded.value : loadPack(sourceFromText(entry.path, ""));
   const read = await Promise.all(entry.matrices.map((path) => loadMatrix(project, path, pack)));
-  const rows = read.reduce((total, one) => total + (one.ok ? one.value.rows.length : 0), 0);
+  const rows = read.reduce((total, one) => total + (one.ok ? (one.value.skimmed ?? one.value).rows.length : 0), 0);
   const problems = read.flatMap((one) => (one.ok ? [] : problemsOf(one.refusal)));
   return checked("matrix", problems, itself, count(rows, "row"));
 }
