@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join, normalize } from "node:path";
 import * as v from "valibot";
 import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { quote, quotePath } from "../diagnostic/text.ts";
@@ -51,7 +51,10 @@ const REWRITE = "review the project, then write the lock again with `jpack packs
 
 function parseLock(source: Source): Result<Lock> {
   const parsed = readSavedJson(source);
-  if (!parsed.ok) return recode(parsed, "LOCK-JSON", EXIT.failed);
+  if (!parsed.ok) {
+    const { message, location } = parsed.refusal;
+    return refuse("LOCK-JSON", EXIT.failed, `the lock is not JSON: ${message}`, { hint: REWRITE, location });
+  }
   const version = member(parsed.value, "lockVersion");
   if (version !== LOCK_VERSION) {
     const advice = { hint: REWRITE, location: locator(source)("/lockVersion") };
@@ -70,8 +73,14 @@ function parseLock(source: Source): Result<Lock> {
 const parseLockOnce = remembering(parseLock);
 
 export function lockPlaceOf({ config, configPath }: Project): Result<LockPlace> {
-  const path = configPath.replace(/\.json$/, ".lock.json");
-  if (config && /.\.json$/s.test(basename(configPath))) return ok({ name: basename(path), path, config });
+  // The name is that of the file that was read: `jpack.json/` and `jpack.json/.` open jpack.json too.
+  const file = normalize(configPath);
+  const stem = /^(.+)\.json$/s.exec(basename(file))?.[1];
+  if (config && stem !== undefined) {
+    const name = `${stem}.lock.json`;
+    const path = configPath.endsWith(".json") ? configPath.replace(/json$/, "lock.json") : join(dirname(file), name);
+    return ok({ name, path, config });
+  }
   const [message, hint] = config
     ? [`a lock is named after its configuration, and ${quotePath(configPath)} is not <name>.json`, "rename it"]
     : ["a lock needs a jpack.json, and this project has none", "write one that declares the packs"];

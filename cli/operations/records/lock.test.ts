@@ -102,3 +102,15 @@ test("a dangling link in the lock's place is not taken for no lock", async () =>
   fs.symlinkSync("nowhere", path(LOCK));
   expect((await decide()).refusal).toBe("LOCK-READ 4");
 });
+
+test.each(["jpack.json/", "jpack.json/.", "jpack.json/x/..", "packs/../jpack.json"])(
+  "--config %s has the lock of jpack.json",
+  async (spelling) => {
+    const { run, read, write, decide } = project();
+    const config = read("jpack.json");
+    expect((await run(`packs lock --config ${spelling}`)).writtenTo).toEndWith(LOCK);
+    expect([read("jpack.json"), (await run("packs verify")).exit]).toEqual([config, 0]);
+    write("packs/echo.json", contrary);
+    expect((await decide(`--config ${spelling}`)).refusal).toBe("LOCK-VERIFY 1");
+  },
+);
