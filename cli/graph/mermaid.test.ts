@@ -20,3 +20,8 @@ test("a pointer stays text", () => {
   const picture = pictureOf({ edges: [{ from: "source", to: "end", fact: '/"|<b>`%%{#\nclick' }] });
   expect(picture).toContain('|"/#34;#124;#60;b#62;#96;#37;#37;#123;#35;#63;click"|');
 });
+
+test("a pointer cannot be taken for a `direction` statement", () => {
+  const picture = pictureOf({ edges: [{ from: "source", to: "end", fact: "/wind direction TB" }] });
+  expect(picture).toContain('|"/wind direction#32;TB"|');
+});

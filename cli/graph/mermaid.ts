@@ -1,11 +1,11 @@
 import { sanitize } from "../diagnostic/text.ts";
 import type { Feed, Outline } from "./outline.ts";
 
-/** Mermaid reads HTML, Markdown and its own directives inside labels, so punctuation goes in as entity codes. */
+/** Mermaid reads HTML, Markdown and directives inside labels, and drops any line that holds `direction TB`. */
+const MEANINGFUL = /[^\p{L}\p{N} /,.-]|(?<=direction) /giu;
+
 function label(...lines: readonly string[]): string {
-  const escaped = lines.map((line) =>
-    sanitize(line).replace(/[^\p{L}\p{N} /,.-]/gu, (sign) => `#${sign.codePointAt(0)};`),
-  );
+  const escaped = lines.map((line) => sanitize(line).replace(MEANINGFUL, (sign) => `#${sign.codePointAt(0)};`));
   return `"${escaped.join("<br/>")}"`;
 }
 
