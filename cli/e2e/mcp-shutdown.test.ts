@@ -30,6 +30,14 @@ async function expectTrail(root, records) {
   expect((await jpack(root, "audit verify")).exit).toBe(0);
 }
 
+test.skipIf(process.platform === "win32")("an input that cannot be read is an I/O failure", async () => {
+  const { exitCode, stdout, stderr } = await execa("sh", ["-c", '"$0" mcp < .', EXECUTABLE], {
+    cwd: project(),
+    reject: false,
+  });
+  expect([exitCode, stdout, stderr]).toEqual([4, "", "jpack mcp: cannot read the input: it is a folder"]);
+});
+
 test("cancelling stops a long run, and a waiting decision never starts", async () => {
   const root = project({ "a.matrix.json": rows(200) }, { copies: 2000 });
   const server = start(root);

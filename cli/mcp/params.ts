@@ -3,12 +3,14 @@ import { describeIssue, keyed } from "../json/shape.ts";
 import { type Inbound, RPC } from "./transport/message.ts";
 
 const NAMED = { name: v.string() };
+const PAGED = v.object({ cursor: v.optional(v.string()) });
 
 /** The SDK checks these too, but answers with a dump of its validator's issues. */
 const SHAPES = new Map<string, v.GenericSchema>([
   ["tools/call", v.object(NAMED)],
   ["prompts/get", v.object({ ...NAMED, arguments: v.optional(keyed(v.string(), v.string())) })],
   ["resources/read", v.object({ uri: v.string() })],
+  ...["tools", "prompts", "resources", "resources/templates"].map((kind) => [`${kind}/list`, PAGED] as const),
 ]);
 
 /** Clients written by hand for the Go runtime leave these out. */

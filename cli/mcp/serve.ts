@@ -3,6 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { OutputError, type Terminal } from "../argv/terminal.ts";
 import { EXIT, type ExitCode } from "../diagnostic/result.ts";
 import { sanitize } from "../diagnostic/text.ts";
+import { describeSystemError } from "../project/system-error.ts";
 import { READING } from "./limits.ts";
 import { withCheckedParams } from "./params.ts";
 import { Queue } from "./queue.ts";
@@ -20,6 +21,7 @@ export interface Serving {
 export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
   let exit: ExitCode = EXIT.ok;
   let stopping = false;
+  let inputFailed = false;
 
   function log(line: string): void {
     try {
@@ -49,15 +51,20 @@ export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): 
     }
   }
 
+  function unreadable(error: unknown): void {
+    inputFailed = true;
+    log(`cannot read the input: ${describeSystemError(error)}`);
+  }
+
   const transport = new LineTransport(write);
   const queue = new Queue(transport, input);
   const connection = serveStdio(() => makeServer({ cwd, env, queue, log }), { transport });
 
   async function run(): Promise<ExitCode> {
-    await listen(input, READING, (inbound, bytes) => queue.push(withCheckedParams(inbound), bytes));
+    await listen(input, READING, (inbound, bytes) => queue.push(withCheckedParams(inbound), bytes), unreadable);
     await queue.drained();
     await connection.close();
-    return exit;
+    return inputFailed ? EXIT.io : exit;
   }
 
   return { done: run(), stop };

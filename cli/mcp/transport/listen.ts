@@ -7,15 +7,22 @@ export function listen(
   input: Readable,
   reading: Reading,
   receive: (inbound: Inbound, bytes: number) => void,
+  fail?: (error: unknown) => void,
 ): Promise<void> {
   const lines = lineSplitter(reading.lineBytes, (line) => {
     const inbound = readMessage(line, reading);
     if (inbound) receive(inbound, line instanceof Uint8Array ? line.length : 0);
   });
   return new Promise((resolve) => {
-    input.on("data", lines.push);
+    const failed = (error: unknown): void => resolve(fail?.(error));
     input.once("end", () => resolve(lines.end()));
     input.once("close", () => resolve());
-    input.on("error", () => resolve());
+    input.on("error", failed);
+    try {
+      input.on("data", lines.push);
+    } catch (error) {
+      // Bun throws here for a stdin that cannot be read, such as a folder.
+      failed(error);
+    }
   });
 }
