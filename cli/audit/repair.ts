@@ -1,10 +1,8 @@
 import type { Result } from "../diagnostic/result.ts";
 import { commit, linesFor, type WritableTrail, withWritable } from "./append.ts";
-import { lastLine, linesOf } from "./lines.ts";
-import { entryOf } from "./link.ts";
+import { lastLine } from "./lines.ts";
 import { newRunId, timestamp } from "./stamp.ts";
 import { tailOf } from "./tail.ts";
-import type { Extent } from "./trail-file.ts";
 
 export interface Discontinuity {
   readonly reason: "incomplete-last-line" | "damaged-line";
@@ -27,15 +25,4 @@ export function repairTrail(file: WritableTrail, about: object = {}): Result<Dis
     commit(file, extent, Buffer.concat([Buffer.from(state === "torn" ? "\n" : ""), linesFor([record], next)]));
     return discontinuity;
   });
-}
-
-const OPENING = '{"recordVersion"';
-
-/** Whether the first line is a record, or what a crash leaves of one: its beginning, or zeros. */
-export function beginsAsTrail(extent: Extent): boolean {
-  const [first] = linesOf(extent);
-  const opening = first?.bytes?.toString("latin1", 0, OPENING.length).replace(/\0+$/, "") ?? "";
-  if (OPENING.startsWith(opening)) return true;
-  const entry = entryOf(first?.bytes);
-  return entry.kind !== "damaged" && entry.record.recordVersion !== undefined;
 }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { withProjectTrail } from "../../audit/project-trail.ts";
 import type { TrailFile } from "../../audit/trail-file.ts";
-import { EXIT, type Result, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
+import { quotePath } from "../../diagnostic/text.ts";
 import { openProject } from "../../project/open.ts";
 import { configField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";
@@ -14,6 +15,10 @@ export const trailFields = {
 };
 
 export const sinceField = integer({ argv: "--since <line>", help: "Only the records after this line" }, 0);
+
+export function notATrail({ name }: TrailFile): Failure {
+  return refuse("AUDIT-READ", EXIT.io, `${quotePath(name)} is not an audit trail: none of its lines is a record`);
+}
 
 /** Calls `use` with the trail that was named, or else the project's. */
 export function withChosenTrail<T>(

@@ -42,10 +42,24 @@ test("what checkpoint prints, verify reads", async () => {
   ]);
 });
 
-test("repair leaves a file that is no trail untouched", async () => {
-  const { run, read, root } = project({}, { "facts.json": '{"a":1}' });
+test.each(["partial", '{"torn', '{"a":1}'])(
+  "the project's trail is repaired even if all it holds is %s",
+  async (torn) => {
+    const { decide, run, write } = project();
+    await decide();
+    write(TRAIL, torn);
+    expect((await decide()).refusal).toBe("AUDIT-WRITE 4");
+    expect([(await run("audit repair")).status, (await decide()).exit]).toEqual(["repaired", 0]);
+    expect((await run(`audit verify --trail ${TRAIL}`)).status).toBe("segmented");
+    expect((await run(`audit repair --trail ${TRAIL}`)).status).toBe("intact");
+  },
+);
+
+test("a file that is no trail is neither repaired nor called valid", async () => {
+  const { run, read, root } = project({}, { "facts.json": '{"a":1}', "line.json": '{"a":1}\n' });
   const names = readdirSync(root);
-  expect((await run("audit repair --trail facts.json")).refusal).toBe("AUDIT-REPAIR 1");
+  expect((await run("audit repair --trail facts.json")).refusal).toBe("AUDIT-READ 4");
+  expect((await run("audit verify --trail line.json")).refusal).toBe("AUDIT-READ 4");
   expect([read("facts.json"), readdirSync(root)]).toEqual(['{"a":1}', names]);
 });
 
@@ -54,6 +68,7 @@ test.each([
   ["audit verify --trail gone.jsonl", "AUDIT-READ 4"],
   ["audit verify --trail -", "INVOCATION-STDIN 3"],
   ["audit verify --trail chain.json --config gone.json", "PROJECT-CONFIG-READ 4"],
+  ["audit verify --expect=", "INVOCATION-ARGUMENTS 3"],
   ["audit checkpoint --limit 2", "INVOCATION-ARGUMENTS 3"],
   ...[
     "audit key generate seed",

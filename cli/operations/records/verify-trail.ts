@@ -1,13 +1,14 @@
 import { type Checkpoint, readCheckpoints } from "../../audit/checkpoint.ts";
+import { resemblesTrail } from "../../audit/recognise.ts";
 import { readTrail } from "../../audit/trail-file.ts";
 import type { Verification } from "../../audit/verification.ts";
 import { verifyTrail } from "../../audit/verify.ts";
-import { EXIT, ok, type Result } from "../../diagnostic/result.ts";
+import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { MIB } from "../../json/limits.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import { integer, list, text } from "../field.ts";
 import { answer, type Context, defineOperation } from "../operation.ts";
-import { trailFields, withChosenTrail } from "./chosen-trail.ts";
+import { notATrail, trailFields, withChosenTrail } from "./chosen-trail.ts";
 import { unsupported } from "./reserved.ts";
 
 const CHECKPOINTS_BYTES = 256 * MIB;
@@ -21,6 +22,8 @@ export interface TrailReport extends Verification {
 }
 
 function readExpected(context: Context, paths: readonly string[]): Result<Checkpoint[]> {
+  // An unset shell variable must not turn the check off.
+  if (paths.includes("")) return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, "--expect needs the name of a file");
   const references = paths.map((path) => ({ path }));
   const fault = documentsFault(references);
   if (fault) return fault;
@@ -73,15 +76,18 @@ export const operation = defineOperation({
     if (input.roots) return unsupported("--tsa-roots");
     const expect = readExpected(context, input.expect);
     if (!expect.ok) return expect;
-    const report = withChosenTrail(context, input, (file) =>
-      readTrail(file, (snapshot): TrailReport => {
+    const read = withChosenTrail(context, input, (file) =>
+      readTrail(file, (snapshot): Result<TrailReport> => {
         const verification = verifyTrail(snapshot, { expect: expect.value, requireThrough: input.requireThrough });
         const { status, ...members } = verification;
+        // Any one-line JSON file would otherwise pass as a trail of one unchained record.
+        if (input.trail && status === "valid" && !resemblesTrail(snapshot)) return notATrail(file);
         const scope = expect.value.length > 0 ? "chain-and-checkpoints" : "chain";
         const about = { trailPath: file.name, snapshotBetweenWrites: snapshot.betweenWrites, scope } as const;
-        return { status, ...about, ...members, ...claims(verification) };
+        return ok({ status, ...about, ...members, ...claims(verification) });
       }),
     );
+    const report = read.ok ? read.value : read;
     return report.ok ? answer(report.value, report.value.status === "invalid" ? EXIT.failed : EXIT.ok) : report;
   },
 });
