@@ -16,6 +16,13 @@ function npm(command) {
   if (spawnSync(line, { shell: true, stdio: ["ignore", 2, 2] }).status !== 0) process.exit(1);
 }
 
+// Asked for a global install from git, npm links to its temporary clone, deletes the clone and reports success.
+const { npm_config_global, npm_config_install_links } = process.env;
+if (npm_config_global === "true" && npm_config_install_links !== "true" && /git-clone\w+$/.test(process.cwd())) {
+  console.error("error: a global install of jpack from a git URL needs --install-links");
+  process.exit(1);
+}
+
 if (!Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   // --ignore-scripts keeps the install from running `prepare`, and so this script, again.
   npm("ci --include=dev --ignore-scripts --no-audit --no-fund");
