@@ -1,4 +1,5 @@
 // Decisions a second through the public API, beside other engines: bun scripts/bench/library.ts [--peers DIR] [--seed N]
+// Bundled for Node 20, it needs --no-turbo-inline-js-wasm-calls: V8 otherwise aborts when the peers run.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
