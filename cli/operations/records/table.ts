@@ -7,7 +7,4 @@ export const recordOperations = {
   "audit checkpoint": { load: () => import("./checkpoint.ts") },
   "audit repair": { load: () => import("./repair.ts") },
   "audit replay": { load: () => import("./replay.ts") },
-  "audit key generate": { load: () => import("./reserved.ts") },
-  "audit key rotate": { load: () => import("./reserved.ts") },
-  "audit stamp": { load: () => import("./reserved.ts") },
 } satisfies Table;

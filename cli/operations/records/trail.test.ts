@@ -74,10 +74,18 @@ test.each([
     "audit key generate seed",
     "audit key rotate",
     "audit stamp",
+    "audit stamp --tsa https://tsa.example --timeout=5",
+    "audit --config ci.json key rotate --next seed --help",
     "audit verify --public-key k",
     "audit verify --require-signed-through 1",
     "audit verify --tsa-roots r",
   ].map((args) => [args, "CAPABILITY-UNSUPPORTED 2"]),
 ])("%s is refused with %s", async (args, refusal) => {
   expect((await project({ audit: undefined }).run(args)).refusal).toBe(refusal);
+});
+
+test.each(["help", "audit"])("`jpack %s` lists no reserved command", async (args) => {
+  const help = await project().human(args);
+  expect(help).toContain("audit verify");
+  expect(help).not.toMatch(/audit (key|stamp)/);
 });

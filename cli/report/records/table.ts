@@ -1,8 +1,6 @@
 import type { recordOperations } from "../../operations/records/table.ts";
 import type { FormatTable } from "../formats.ts";
 
-const none = async (): Promise<{ formats: object }> => ({ formats: {} });
-
 export const recordFormats: FormatTable<typeof recordOperations> = {
   "packs lock": async () => ({ formats: (await import("./lock.ts")).lockFormats }),
   "packs verify": async () => ({ formats: (await import("./lock.ts")).driftFormats }),
@@ -10,7 +8,4 @@ export const recordFormats: FormatTable<typeof recordOperations> = {
   "audit checkpoint": async () => ({ formats: (await import("./upkeep.ts")).checkpointFormats }),
   "audit repair": async () => ({ formats: (await import("./upkeep.ts")).repairFormats }),
   "audit replay": () => import("./replay.ts"),
-  "audit key generate": none,
-  "audit key rotate": none,
-  "audit stamp": none,
 };
