@@ -5,7 +5,7 @@ import { canonicalText, type Disposition } from "../evaluate/disposition.ts";
 import type { Observation } from "../evaluate/observation.ts";
 import type { Graph, PackLoader } from "../graph/graph.ts";
 import type { Plan } from "../graph/plan.ts";
-import { type GraphRun, runGraph } from "../graph/run.ts";
+import { type GraphRun, type NodeRun, runGraph } from "../graph/run.ts";
 import type { Source } from "../json/source.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
@@ -27,6 +27,8 @@ export interface Departure {
   readonly node?: string | undefined;
   readonly old: Disposition | undefined;
   readonly now: Result<Observation> | undefined;
+  /** Today's run of the node, for a departure in a graph. */
+  readonly run?: NodeRun;
 }
 
 /** `foreign`: by a pack or graph that the project does not declare. `unsure`: it cannot be told what would happen. */
@@ -80,9 +82,9 @@ export function redecidePack(record: EvaluationRecord, today: Today): Redecided 
   return departs(overall) ? { status: "different", id, overall } : { status: "same" };
 }
 
-function nodeDepartures(record: GraphRecord, run: GraphRun): Departure[] {
+function nodeDepartures(record: GraphRecord, { nodes }: GraphRun): Departure[] {
   const before = new Map(record.nodes.map(({ graph, disposition }) => [graph?.node, disposition]));
-  const after = run.nodes.map(({ node, observation }) => ({ node, old: before.get(node), now: ok(observation) }));
+  const after = nodes.map((run) => ({ node: run.node, old: before.get(run.node), now: ok(run.observation), run }));
   const lost = [...before].filter(([name]) => !after.some(({ node }) => node === name));
   return [...after, ...lost.map(([node, old]) => ({ node, old, now: undefined }))];
 }
@@ -99,7 +101,7 @@ export function redecideGraph(record: GraphRecord, today: Today): Redecided {
   const { graph, plan } = declared;
   const run = plan.ok ? runGraph(plan.value, recordedInputs(record, graph), today) : plan;
   if (!run.ok) return { status: "different", id, overall: { old: record.disposition, now: run } };
-  const overall = { old: record.disposition, now: ok(run.value.result.observation) };
+  const overall = { old: record.disposition, now: ok(run.value.result.observation), run: run.value.result };
   const firstNode = nodeDepartures(record, run.value).find(departs);
   if (firstNode) return { status: "different", id, overall, firstNode };
   return departs(overall) ? { status: "different", id, overall } : { status: "same" };

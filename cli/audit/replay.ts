@@ -2,6 +2,7 @@ import { describeProblem } from "../diagnostic/result.ts";
 import type { Disposition } from "../evaluate/disposition.ts";
 import { type Explanation, explain } from "../evaluate/explain.ts";
 import { describeDisposition } from "../evaluate/words.ts";
+import { explainNode } from "../graph/explain-node.ts";
 import type { Target } from "../pack/pack.ts";
 import { decisionsOf, type EvaluationRecord, type GraphRecord } from "./read-decisions.ts";
 import { type Departure, departs, type Redecided, redecideGraph, redecidePack, type Today } from "./redecide.ts";
@@ -67,7 +68,8 @@ export function describeSide(side: Side | undefined): string {
 }
 
 function differenceOf(record: EvaluationRecord | GraphRecord, { id, overall, firstNode }: Different): Difference {
-  const { old, now } = firstNode ?? overall;
+  const { old, now, run } = firstNode ?? overall;
+  const facts = record.kind === "evaluation" ? record.inputs.facts : undefined;
   return {
     line: record.line,
     run: record.run,
@@ -76,7 +78,7 @@ function differenceOf(record: EvaluationRecord | GraphRecord, { id, overall, fir
     id,
     ...sides(overall),
     ...(firstNode && { firstNode: { node: firstNode.node, ...sides(firstNode) } }),
-    ...(now?.ok && { explanation: explain(now.value, old?.outcomeId) }),
+    ...(now?.ok && { explanation: run ? explainNode(run, old?.outcomeId) : explain(now.value, old?.outcomeId, facts) }),
   };
 }
 

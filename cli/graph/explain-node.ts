@@ -3,8 +3,9 @@ import { isAncestor } from "../json/pointer.ts";
 import type { NodeRun } from "./run.ts";
 
 /** As for a pack, except that the caller is never asked for what only an edge may supply. */
-export function explainNode({ observation, factFeeds, evidenceFeeds }: NodeRun, expectedOutcome?: string): Explanation {
-  const explanation = explain(observation, expectedOutcome);
+export function explainNode(run: NodeRun, expectedOutcome?: string): Explanation {
+  const { observation, factFeeds, evidenceFeeds } = run;
+  const explanation = explain(observation, expectedOutcome, run.facts);
   if (explanation.needs === undefined) return explanation;
   const { facts, evidence } = explanation.needs;
   const needs = {

@@ -88,6 +88,19 @@ test("a fact that came by an edge is gone once the edge is", async () => {
   expect((await run("audit replay")).differences).toMatchObject([{ new: { disposition: { reasons: ["unknown"] } } }]);
 });
 
+test("a difference does not ask for a fact that only an edge may bring", async () => {
+  const { decideGraph, run, write } = project();
+  await decideGraph();
+  write("chain.json", {
+    ...chain,
+    nodes: { ...chain.nodes, mute: { pack: "echo" } },
+    edges: [{ ...chain.edges[0], from: "mute" }],
+  });
+  write("packs/echo.json", { ...echo, escalation: undefined });
+  const [{ firstNode, explanation }] = (await run("audit replay")).differences;
+  expect([firstNode.node, explanation.needs.facts]).toEqual(["end", []]);
+});
+
 test("a new node matters if it would ask for a handoff", async () => {
   const { decideGraph, run, write, human } = project();
   await decideGraph();
