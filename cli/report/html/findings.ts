@@ -31,7 +31,7 @@ function example({ facts, evidence }: Witness): Markup {
 }
 
 function excerptOf({ excerpt }: Location): Content {
-  if (!excerpt) return undefined;
+  if (!excerpt?.text.trim()) return undefined;
   const { text, start, length } = excerpt;
   const [before, marked, after] = [text.slice(0, start), text.slice(start, start + length), text.slice(start + length)];
   return html`<pre>${before.trimStart()}<mark>${marked}</mark>${after}</pre>`;

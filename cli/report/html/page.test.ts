@@ -95,3 +95,9 @@ test("a handoff for no match is not promised where a fallback decides", async ()
   expect(await wordsFor(pack)).toContain("Desk (queue), when something is unknown.");
   expect(await wordsFor({ ...pack, fallbackOutcome: undefined })).toContain("is unknown or no rule holds.");
 });
+
+test("a pack that fails comes before those that pass", async () => {
+  const page = await pageOf(project({ "packs/zebra.pack.json": "{\n" }));
+  expect(page.match(/<section id="([^"]*)"/)[1]).toBe("pack.zebra");
+  expect(page).not.toContain("<pre><mark></mark></pre>");
+});

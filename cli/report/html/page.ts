@@ -48,6 +48,12 @@ function findingCounts(suite: Suite): Content {
   return badges.length > 0 ? joined(badges, " ") : suite.analysis && html`<span class="faint">none</span>`;
 }
 
+/** What failed comes first, then what has warnings: a long policy must not bury them. */
+function urgency({ suite }: Subject): number {
+  const { errors, mismatched, warnings } = tally(suite ? [suite] : []);
+  return errors + mismatched > 0 ? 2 : Math.min(warnings, 1);
+}
+
 function overviewRow(subject: Subject): Markup {
   const { kind, id, suite, pack, plan } = subject;
   const about = pack?.decision.question ?? (plan && `A graph of ${count(plan.steps.length, "step")}`);
@@ -63,7 +69,7 @@ function overviewRow(subject: Subject): Markup {
 /** One file that needs no script and no network. Its policy forbids both, whatever a pack may hold. */
 export function htmlPage(results: Results, project: Project | undefined): string {
   const { command, passed, findings, suites } = results;
-  const subjects = project ? subjectsOf(suites, project) : [];
+  const subjects = (project ? subjectsOf(suites, project) : []).toSorted((a, b) => urgency(b) - urgency(a));
   const name = (project && basename(project.folder.root)) || "Policy report";
   const verdict = passed ? "Passed" : "Failed";
   const heads = ["Decision", "Result", "Tests", "Coverage", "Findings"];
