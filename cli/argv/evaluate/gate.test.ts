@@ -110,6 +110,13 @@ test.each(["passing", "orders.json", "jpack.json"])("the summary never replaces 
   expect([exit, read(name).includes("verdict")]).toEqual([2, false]);
 });
 
+test("the summary replaces a file of its name, but not a spreadsheet", async () => {
+  const run = (name) => gated(`--batch passing --require-outcome accept --gate-summary ${name}`, { [name]: "old" });
+  const [report, matrix] = [await run("gate.json"), await run("orders.matrix.csv")];
+  expect([report.exit, JSON.parse(report.read("gate.json")).verdict]).toEqual([0, "pass"]);
+  expect([matrix.exit, matrix.read("orders.matrix.csv")]).toEqual([2, "old"]);
+});
+
 test("stderr names twenty items", async () => {
   const { stderr } = await gated("--batch many --require-outcome accept", { many: item("b", "7777").repeat(25) });
   expect(stderr.split("\n").slice(19)).toEqual([

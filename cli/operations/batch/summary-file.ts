@@ -7,6 +7,7 @@ import { writeNewFile } from "../../project/new-file.ts";
 import type { Permit } from "../../project/permit.ts";
 import { readSome } from "../../project/read-file.ts";
 import { describeSystemError } from "../../project/system-error.ts";
+import { isSpreadsheet } from "../../table/file-kind.ts";
 import { badGate, type GateSummary } from "./gate.ts";
 
 const CODE = "GATE-SUMMARY-WRITE";
@@ -15,8 +16,9 @@ function unwritable(path: string, cause: string): Failure {
   return refuse(CODE, EXIT.io, `cannot write the gate summary ${quotePath(path)}: ${cause}`);
 }
 
-/** A pack, a configuration, a lock, a matrix, a graph or a trail. Each names its version near its start. */
+/** A pack, a configuration, a lock, a matrix, a graph or a trail. Each but a spreadsheet names its version near its start. */
 function isProjectFile(target: string): boolean {
+  if (isSpreadsheet(target)) return true;
   const head = Buffer.alloc(2 ** 16);
   const descriptor = openSync(target, "r");
   try {
