@@ -1,12 +1,14 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { MIB } from "../json/limits.ts";
-import { type Problem, type SheetRow, trimCell } from "./sheet.ts";
+import { describeSize } from "../diagnostic/text.ts";
+import { type Problem, ROW_LENGTH, type SheetRow, trimCell } from "./sheet.ts";
 
-/** The longest row of a text file, quoted line breaks included. */
-export const ROW_BYTES = MIB;
-
-const QUOTE_HINT = 'put the whole cell in quotes, and double each quote inside it ("")';
+export const QUOTE_HINT = 'put the whole cell in quotes, and double each quote inside it ("")';
 const UNCLOSED: Problem = { message: "a quoted cell is not closed properly", hint: QUOTE_HINT };
+const TOO_LONG = { message: `its line is over ${describeSize(ROW_LENGTH)}`, isLimit: true } as const;
+/** A Markdown fence, or the end-of-file mark that `copy` leaves on Windows. */
+const WRAPPING = /^(?:```[a-z]*|\cZ)$/;
+/** A cell of the line under a Markdown table's header. */
+const RULER = /^(?::?-{3,}:?|:-+:?|-+:)?$/;
 
 interface Attempt {
   /** The records before the error, if there is one. */
@@ -31,6 +33,7 @@ export class CsvSplitter {
   private readonly delimiter: string;
   /** The lines of a row whose quoted cell is still open. */
   private open: string[] = [];
+  private openLength = 0;
   private line = 1;
   private row = 1;
 
@@ -38,22 +41,25 @@ export class CsvSplitter {
     this.delimiter = separator;
   }
 
-  /** The first line that has not been given back as a row. */
-  get nextLine(): number {
-    return this.line + this.open.length;
-  }
-
   /** `text` holds whole lines, each ending in `\n`. */
   push(text: string, last: boolean): SheetRow[] {
     const lines = this.open.concat(text.split("\n").slice(0, -1));
+    this.openLength += text.length;
+    // Only a quote can close the cell, so there is no need to parse its lines again yet.
+    if (this.open.length > 0 && !last && this.openLength <= ROW_LENGTH && !text.includes('"')) {
+      this.open = lines;
+      return [];
+    }
     const rows: SheetRow[] = [];
     const first = this.line;
     this.open = [];
     for (let at = 0; at < lines.length; at = this.line - first) {
       const line = lines[at] ?? "";
-      if (!line.includes('"')) this.add(rows, line.split(this.delimiter), 1);
+      if (line.length > ROW_LENGTH) this.refuse(rows, TOO_LONG);
+      else if (!line.includes('"')) this.add(rows, line.split(this.delimiter), 1);
       else if (!this.addQuoted(rows, lines, at, last)) {
         this.open = lines.slice(at);
+        this.openLength = this.open.reduce((length, open) => length + open.length + 1, 0);
         break;
       }
     }
@@ -64,27 +70,37 @@ export class CsvSplitter {
   private addQuoted(rows: SheetRow[], lines: readonly string[], at: number, last: boolean): boolean {
     const { delimiter } = this;
     for (let span = 64; ; span *= 4) {
-      const text = `${lines.slice(at, at + span).join("\n")}\n`;
-      const { records, error } = attempt(text, { delimiter, trim: true });
+      const ahead = lines.slice(at, at + span);
+      const tooLong = ahead.findIndex((line) => line.length > ROW_LENGTH);
+      const text = `${(tooLong < 0 ? ahead : ahead.slice(0, tooLong)).join("\n")}\n`;
+      // What follows the last quote closes nothing, and is quicker to split without the parser.
+      const quoted = text.slice(0, text.indexOf("\n", text.lastIndexOf('"')) + 1);
+      const { records, error } = attempt(quoted, { delimiter, trim: true });
       for (const record of records) this.add(rows, record, record.join("").split("\n").length);
       if (records.length > 0) return true;
-      const mayClose = error === "CSV_QUOTE_NOT_CLOSED" && text.length <= ROW_BYTES;
+      const mayClose = error === "CSV_QUOTE_NOT_CLOSED" && tooLong < 0 && text.length <= ROW_LENGTH;
       if (mayClose && at + span < lines.length) continue;
       if (mayClose && !last) return false;
       // A quote inside a cell that does not start with one is just a character, as in `5" pipe`.
       const [plain] =
         error === "INVALID_OPENING_QUOTE" ? attempt(lines[at] ?? "", { delimiter, relax_quotes: true }).records : [];
       if (plain) this.add(rows, plain, 1);
-      else rows.push({ line: this.line++, row: this.row++, cells: [], fault: UNCLOSED });
+      else this.refuse(rows, UNCLOSED);
       return true;
     }
   }
 
+  private refuse(rows: SheetRow[], fault: Problem): void {
+    rows.push({ line: this.line++, row: this.row++, cells: [], fault });
+  }
+
   private add(rows: SheetRow[], record: readonly string[], lines: number): void {
     const cells = record.map(trimCell);
-    // A table pasted from a chat or a README comes between Markdown fences.
-    const isFence = cells.length === 1 && /^```[a-z]*$/.test(cells[0] ?? "");
-    if (!isFence && cells.some((cell) => cell !== "")) rows.push({ line: this.line, row: this.row, cells });
+    const isDecoration =
+      cells.length === 1
+        ? WRAPPING.test(cells[0] ?? "")
+        : this.delimiter === "|" && cells.every((cell) => RULER.test(cell));
+    if (!isDecoration && cells.some((cell) => cell !== "")) rows.push({ line: this.line, row: this.row, cells });
     this.line += lines;
     this.row++;
   }

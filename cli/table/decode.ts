@@ -1,6 +1,9 @@
 import { byteOrderMark, decodeUtf8 } from "../json/source.ts";
+import { ROW_LENGTH } from "./sheet.ts";
 
 const [LF, CR] = [0x0a, 0x0d];
+/** The rest of a longer line is dropped. What is kept is still too long in any encoding, so the line is refused. */
+const MOST_KEPT = 4 * ROW_LENGTH;
 /** Windows-1252 from 0x80 to 0x9F. Elsewhere it agrees with Unicode. Not every runtime's decoder knows this. */
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
@@ -53,8 +56,8 @@ export class LineDecoder {
   private bytes: Uint8Array[] = [];
   private text = "";
   private afterReturn = false;
-  /** The size of the line that has not ended yet. */
-  pending = 0;
+  /** The bytes of the line that has not ended yet. */
+  private pending = 0;
 
   /** `head` is the start of the file, which is looked at and not consumed. */
   constructor(head: Uint8Array) {
@@ -73,7 +76,7 @@ export class LineDecoder {
   private narrowLines(chunk: Uint8Array, last: boolean): string {
     const end = last ? chunk.length : chunk.findLastIndex((byte) => byte === LF || byte === CR) + 1;
     if (end === 0 && !last) {
-      this.bytes.push(chunk);
+      if (this.pending <= MOST_KEPT) this.bytes.push(chunk);
       this.pending += chunk.length;
       return "";
     }
@@ -87,8 +90,8 @@ export class LineDecoder {
     const text = decoder.decode(chunk, { stream: !last });
     const end = last ? text.length : Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
     const lines = end === 0 && !last ? "" : this.text + text.slice(0, end);
-    this.text = lines === "" ? this.text + text : text.slice(end);
-    this.pending = this.text.length;
+    if (lines !== "") this.text = text.slice(end);
+    else if (this.text.length <= MOST_KEPT) this.text += text;
     return lines;
   }
 }

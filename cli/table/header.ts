@@ -5,7 +5,7 @@ import { type Problem, type SheetRow, textOf } from "./sheet.ts";
 
 /** The header is looked for in this many rows. */
 export const HEADER_ROWS = 100;
-const SEPARATORS = [",", ";", "\t", "|"];
+export const SEPARATORS = [",", ";", "\t", "|"];
 const SEPARATOR_LINE = /^"?sep=([^\n"\p{L}\p{N}])"?[,;\t ]*\n/iu;
 
 export interface Candidate {

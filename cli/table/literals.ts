@@ -5,6 +5,8 @@ import { isShortened } from "./numbers.ts";
 import { type Cell, type Problem, textOf } from "./sheet.ts";
 
 const DIGITS = /^-?[0-9]+(?:\.[0-9]+)?$/;
+/** A spreadsheet keeps 15 digits of a card or account number that is typed as a number. */
+const PAST_PRECISION = /^[0-9]{16,}$/;
 const ISO_DATE = /^[0-9]{4}-[0-9]{2}-[0-9]{2}/;
 const LOCAL_DATE =
   /^(?:[0-9]{1,4}([./-])[0-9]{1,2}\1[0-9]{1,4}\b|[0-9]{1,2}[ -]\p{L}{3,9}[ -][0-9]{2,4}$|\p{L}{3,9} [0-9]{1,2}, [0-9]{4}$)/u;
@@ -72,7 +74,8 @@ export class Literals {
   damage(cell: Cell): Problem | undefined {
     const text = textOf(cell);
     if (this.byNumber.size > 0) {
-      if (isShortened(text)) return { message: "has lost some of its digits", hint: AS_TEXT };
+      const isRounded = typeof cell !== "string" && PAST_PRECISION.test(text);
+      if (isShortened(text) || isRounded) return { message: "has lost some of its digits", hint: AS_TEXT };
       const twin = DIGITS.test(text) ? this.byNumber.get(numberKey(text)) : undefined;
       if (twin !== undefined && (typeof cell !== "string" || twin.replace(/^0+(?=[0-9])/, "") === text)) {
         return { message: `may be the pack's ${quote(twin)} with its zeros dropped`, hint: AS_TEXT };

@@ -27,15 +27,15 @@ export interface TableInput {
 
 function readWhole({ name, bytes }: Source, packs: readonly Pack[]): Result<{ table: Table; rows: TableRow[] }> {
   const reader = new TableReader(name, packs, Number.POSITIVE_INFINITY);
-  let rows: TableRow[] = [];
+  const rows: TableRow[] = [];
   for (let at = 0; at <= bytes.length; at += MIB) {
     const ready = reader.push(bytes.subarray(at, at + MIB), at + MIB > bytes.length);
     if (!ready.ok) return ready;
-    rows = rows.concat(ready.value);
     if (reader.count > MATRIX_ROWS) {
       const message = `the spreadsheet has more than ${count(MATRIX_ROWS, "row")}`;
       return refuse("RESOURCE-ROW-LIMIT", EXIT.io, message, { hint: "split it", location: startOf(name) });
     }
+    for (const row of ready.value) rows.push(row);
   }
   if (!reader.table) throw new Error("a spreadsheet was read to its end with neither a header nor a refusal");
   return ok({ table: reader.table, rows });

@@ -12,15 +12,17 @@ function streamed(bytes, size, lookahead = Number.POSITIVE_INFINITY) {
   for (let at = 0; at <= bytes.length; at += size) {
     const ready = reader.push(bytes.subarray(at, at + size), at + size > bytes.length);
     if (!ready.ok) return ready.refusal.message;
-    rows.push(...ready.value.map(({ id, inputs }) => [id, inputs.ok ? inputs.value[0].facts : inputs.refusal.code]));
+    rows.push(
+      ...Array.from(ready.value, ({ id, inputs }) => [id, inputs.ok ? inputs.value[0].facts : inputs.refusal.code]),
+    );
   }
   return rows;
 }
 
 test("a row is ready as soon as its line ends", () => {
   const reader = new TableReader("-", [ORDERS]);
-  expect(reader.push(Buffer.from("total,giftWrap,city\n1,y,Oslo\n2,"), false).value).toHaveLength(1);
-  expect(reader.push(Buffer.from("n,Oslo\n"), false).value).toHaveLength(1);
+  expect([...reader.push(Buffer.from("total,giftWrap,city\n1,y,Oslo\n2,"), false).value]).toHaveLength(1);
+  expect([...reader.push(Buffer.from("n,Oslo\n"), false).value]).toHaveLength(1);
 });
 
 test("a broken quote costs only its own row", () => {
@@ -34,8 +36,44 @@ test("a stream waits for the cells that settle a number, and stops if a later on
   expect(streamed(bytes, 8, 20)).toContain("row 53: its decimal mark is not the one");
 });
 
-test("a line that never ends is refused, not gathered", () => {
-  expect(streamed(Buffer.from(`total,giftWrap,city\n${"9".repeat(2 ** 21)}`), 2 ** 16)).toBe("a line is over 1 MiB");
+function verdicts(text, encoding = "utf8") {
+  return streamed(Buffer.from(text, encoding), 2 ** 16).map(([id, facts]) => (typeof facts === "string" ? facts : id));
+}
+
+test.each(["utf8", "utf16le"])("a line that is too long costs only its own row (%s)", (encoding) => {
+  const long = "x".repeat(5 * 2 ** 20);
+  const limit = "JPS-RESOURCE-TABLE-BYTE-LIMIT";
+  const text = `id,city\n"a",Oslo\nb,"${long}"\nc,Rome\nd,${long}`;
+  expect(verdicts(text, encoding)).toEqual(["a", limit, "c", limit]);
+});
+
+test("a quote that is never closed gives the later rows back", () => {
+  const rest = Array.from({ length: 1500 }, (_, at) => `r${at},${"x".repeat(1000)}\n`);
+  const rows = verdicts(`id,city\na,"Oslo\n${rest.join("")}`);
+  expect(rows).toEqual(["JPS-TABLE-ROW", ...rest.map((_, at) => `r${at}`)]);
+});
+
+test("a line that is not a case is refused, and is not decided with no facts", () => {
+  const refused = "JPS-TABLE-ROW";
+  expect(verdicts("id,total,city\na,1\nExported on Monday\nb;2000;Oslo\nc,,\n\x1a")).toEqual([
+    "a",
+    refused,
+    refused,
+    "c",
+  ]);
+  expect(verdicts("city,total\nOslo\nOslo;2000\n")).toEqual(["2", refused]);
+  expect(verdicts("total;city\n1,5\n")).toEqual(["2"]);
+});
+
+test("stray quotes that join whole rows are refused, and a note of several lines is not", () => {
+  const header = "id,total,city,note\n";
+  expect(factsOf(`${header}a,1,",x\nb,2000,",y\n`)).toBe("row 2: a stray quote seems to join it with the next 1 row");
+  expect(factsOf(`${header}a,1,Oslo,"rush\nb,2000,Oslo,\nc,3,Oslo,a 5"\n`)).toContain("the next 2 rows");
+  expect(verdicts(`${header}a,1,Oslo,"to pack:\nred, green, blue, black"\n`)).toEqual(["a"]);
+});
+
+test("a Markdown table is read without its ruler", () => {
+  expect(verdicts("| id | total | city |\n|---|--:|:-:|\n| a | 1 | Oslo |\n")).toEqual(["a"]);
 });
 
 test("whatever is written as CSV is read back", () => {
@@ -110,4 +148,17 @@ test("a workbook with changed XML never throws", () => {
     expect(read.length).toBeGreaterThan(0);
   });
   fc.assert(property, RUNS);
+});
+
+test("a row with no fact is decided, and named", () => {
+  const reader = new TableReader("cases.csv", [ORDERS]);
+  const rows = [...reader.push(Buffer.from("id,total,giftWrap,city\na,1,,\nExported on Monday,,,\n"), true).value];
+  expect(rows.map(({ inputs }) => inputs.ok)).toEqual([true, true]);
+  expect(reader.table.notes).toEqual(["cases.csv: row 3 gives no fact; remove it if it is not a case"]);
+});
+
+test("a long code that a workbook stored as a number is refused", () => {
+  const pack = packOf([["/card", "equals", "4111111111111111"]]);
+  const workbook = workbookOf({ Cases: sheetOf([textCell("card"), "<c><v>4.11111111111111E+15</v></c>"]) });
+  expect(factsOf(workbook, pack)).toContain("`4111111111111110` has lost some of its digits");
 });

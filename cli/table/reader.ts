@@ -1,15 +1,15 @@
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
 import { describeSize, quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
 import { MATRIX_BYTES } from "../matrix/matrix.ts";
 import type { Pack } from "../pack/pack.ts";
-import { CsvSplitter, ROW_BYTES } from "./csv.ts";
+import { CsvSplitter } from "./csv.ts";
 import { concatBytes, LineDecoder } from "./decode.ts";
 import { foreignFormat, isZip } from "./file-kind.ts";
 import { findSeparator } from "./header.ts";
 import { Names } from "./names.ts";
 import { type Opened, openSheet, openWorkbook } from "./open.ts";
-import { refuseTable, type SheetRow, startOf } from "./sheet.ts";
+import { refuseSize, refuseTable, type SheetRow, startOf } from "./sheet.ts";
 import type { Table, TableRow } from "./table.ts";
 
 /** How far a stream is read ahead for the cells that settle a number like `1,200`. */
@@ -46,8 +46,11 @@ export class TableReader {
     this.names = new Names(packs);
   }
 
-  /** The rows that are ready. `chunk` is kept, so its memory must not be used again. */
-  push(chunk: Uint8Array, last: boolean): Result<readonly TableRow[]> {
+  /**
+   * The rows that are ready. They are typed as they are taken, which must be before the next call.
+   * `chunk` is kept, so its memory must not be used again.
+   */
+  push(chunk: Uint8Array, last: boolean): Result<Iterable<TableRow>> {
     this.size += chunk.length;
     const rows = this.decoder ? this.fromText(this.decoder, chunk, last) : this.fromStart(chunk, last);
     if (!rows.ok) return rows;
@@ -60,7 +63,9 @@ export class TableReader {
     const [head = chunk] = this.unread;
     if (head.length < SIGNATURE_BYTES && !last) return ok([]);
     if (isZip(head)) {
-      if (this.size > MATRIX_BYTES) return this.tooLarge(`the workbook is over ${describeSize(MATRIX_BYTES)}`, 1);
+      if (this.size > MATRIX_BYTES) {
+        return refuseSize({ message: `the workbook is over ${describeSize(MATRIX_BYTES)}` }, startOf(this.file));
+      }
       if (!last) return ok([]);
       return this.adopt(openWorkbook({ name: this.file, bytes: concatBytes(this.unread) }, this.names, this.packs));
     }
@@ -75,9 +80,6 @@ export class TableReader {
   }
 
   private fromText(decoder: LineDecoder, chunk: Uint8Array, last: boolean): Result<readonly SheetRow[]> {
-    if (decoder.pending > ROW_BYTES) {
-      return this.tooLarge(`a line is over ${describeSize(ROW_BYTES)}`, this.splitter?.nextLine ?? 1);
-    }
     const text = decoder.push(chunk, last);
     if (this.splitter) return ok(this.splitter.push(text, last));
     this.opening += text;
@@ -97,7 +99,7 @@ export class TableReader {
     return ok(opened.value.rows);
   }
 
-  private release(table: Table, rows: readonly SheetRow[], last: boolean): Result<readonly TableRow[]> {
+  private release(table: Table, rows: readonly SheetRow[], last: boolean): Result<Iterable<TableRow>> {
     for (const unscreened of rows) {
       const row = table.shapes.screen(unscreened);
       this.count++;
@@ -117,10 +119,6 @@ export class TableReader {
     if (!last && this.size < (this.waitUntil ?? 0)) return ok([]);
     const ready = this.waiting;
     [this.waiting, this.waitUntil] = [[], undefined];
-    return ok(ready.map((row) => table.read(row)));
-  }
-
-  private tooLarge(message: string, line: number): Failure {
-    return refuse("RESOURCE-TABLE-BYTE-LIMIT", EXIT.io, message, { location: { file: this.file, line, column: 1 } });
+    return ok(table.readEach(ready));
   }
 }

@@ -1,28 +1,81 @@
 import { count, quote } from "../diagnostic/text.ts";
+import { QUOTE_HINT } from "./csv.ts";
+import { SEPARATORS } from "./header.ts";
+import type { Layout } from "./layout.ts";
+import { readNumber } from "./numbers.ts";
 import { type Origin, type Problem, type SheetRow, textOf } from "./sheet.ts";
 
 const ENDS_SHORT_NUMBER = /(?<![0-9.])[0-9]{1,3}$/;
 const STARTS_DIGIT_GROUP = /^[0-9]{2,3}(?![0-9])/;
 const TOTALS = /^(?:(?:grand |sub-?)?totals?|sum):?$/i;
+/** With fewer columns, a line of ordinary prose could have a row's number of cells. */
+const TELLING_WIDTH = 4;
+
+function isNumber(text: string): boolean {
+  return Object.keys(readNumber(text)).length > 0;
+}
 
 /** Finds the rows that are not cases, or whose cells may not be under their headers. It must see each row once, in order. */
 export class RowShapes {
   private readonly origin: Origin;
   private readonly headers: readonly string[];
   private readonly numeric: readonly number[];
+  private readonly startsWithFact: boolean;
   /** The most cells that a sound row has had, blank ones included. */
   private width: number;
 
-  constructor(origin: Origin, header: SheetRow, headers: readonly string[], numeric: readonly number[]) {
+  constructor(origin: Origin, header: SheetRow, { headers, facts }: Layout, numeric: readonly number[]) {
     [this.origin, this.headers, this.numeric, this.width] = [origin, headers, numeric, header.cells.length];
+    this.startsWithFact = [...facts.values()].includes(0);
   }
 
   /** The row, with its fault if it has one. */
   screen(row: SheetRow): SheetRow {
-    const fault = row.fault ?? this.overflow(row) ?? this.repetition(row) ?? this.totals(row);
+    const fault =
+      row.fault ??
+      this.unsplit(row) ??
+      this.swallowed(row) ??
+      this.overflow(row) ??
+      this.repetition(row) ??
+      this.totals(row);
     if (fault) return { ...row, fault };
     this.width = Math.max(this.width, row.cells.length);
     return row;
+  }
+
+  /** A footer, a comment or a line with another separator would otherwise be decided as a case with no facts. */
+  private unsplit({ cells }: SheetRow): Problem | undefined {
+    const { separator } = this.origin;
+    if (cells.length > 1 || separator === undefined || this.headers.length === 1) return undefined;
+    const text = textOf(cells[0]);
+    const other = SEPARATORS.find((each) => each !== separator && text.split(each).length >= this.headers.length);
+    // `1,5` is one number, whatever the separator.
+    if (this.startsWithFact && (other === undefined || isNumber(text))) return undefined;
+    return {
+      message: `${quote(text)} is one cell, and the header has ${this.headers.length}`,
+      hint: `remove the line if it is not a case, or separate its cells as the header does`,
+    };
+  }
+
+  /** Two stray quotes in one column, such as ditto marks, make the rows between them into one valid cell. */
+  private swallowed({ cells }: SheetRow): Problem | undefined {
+    const { separator } = this.origin;
+    if (separator === undefined || cells.length < TELLING_WIDTH) return undefined;
+    const holder = cells.find((cell) => typeof cell === "string" && cell.includes("\n") && cell.includes(separator));
+    if (holder === undefined) return undefined;
+    const lines = cells
+      .map((cell) => (cell === holder ? textOf(cell) : ""))
+      .join(separator)
+      .split(/\n+/);
+    const isRow = (line: string): boolean => {
+      const parts = line.split(separator).map((part) => part.trim());
+      return parts.length === cells.length && this.numeric.every((at) => !parts[at] || isNumber(parts[at]));
+    };
+    if (!lines.every(isRow)) return undefined;
+    return {
+      message: `a stray quote seems to join it with the next ${count(lines.length - 1, "row")}`,
+      hint: QUOTE_HINT,
+    };
   }
 
   /** An unquoted `1,200` pushes the row one cell to the right, and what falls off the end may be blank. */

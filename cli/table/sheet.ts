@@ -1,5 +1,6 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
 import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
+import { MIB } from "../json/limits.ts";
 
 /** A workbook cell that is more than text. A `number` is a plain decimal; a `date` is in ISO 8601 form. */
 export interface StoredCell {
@@ -19,8 +20,11 @@ export interface SheetRow {
   /** A workbook's rows have holes where cells are blank. */
   readonly cells: readonly (Cell | undefined)[];
   /** Why the row could not be split into cells. */
-  readonly fault?: Problem;
+  readonly fault?: Problem & { readonly isLimit?: true };
 }
+
+/** The longest row of a text file, in characters. */
+export const ROW_LENGTH = MIB;
 
 export interface Problem {
   readonly message: string;
@@ -63,6 +67,10 @@ export function locateCell({ file, separator }: Origin, { line, cells }: SheetRo
 
 export function refuseTable(code: string, { message, hint }: Problem, location: Location): Failure {
   return refuse(`TABLE-${code}`, EXIT.failed, message, { hint, location });
+}
+
+export function refuseSize({ message, hint }: Problem, location: Location): Failure {
+  return refuse("RESOURCE-TABLE-BYTE-LIMIT", EXIT.io, message, { hint, location });
 }
 
 export function startOf(file: string): Location {

@@ -11,7 +11,16 @@ import { DecimalMarks } from "./marks.ts";
 import type { Mark } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { SeenIds } from "./seen-ids.ts";
-import { columnLetters, locateCell, type Origin, type Problem, refuseTable, type SheetRow, textOf } from "./sheet.ts";
+import {
+  columnLetters,
+  locateCell,
+  type Origin,
+  type Problem,
+  refuseSize,
+  refuseTable,
+  type SheetRow,
+  textOf,
+} from "./sheet.ts";
 
 export interface TableRow {
   readonly id: string;
@@ -51,11 +60,14 @@ export class Table {
   /** For stderr, each once. Reading a row may add one. */
   readonly notes: string[];
   private readonly columns: readonly { readonly facts: Column[]; readonly evidence: Column[] }[];
+  /** The columns that show a row to be a case. */
+  private readonly given: readonly number[];
   private readonly ids = new SeenIds();
 
   constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
     [this.origin, this.header, this.layout] = [origin, header, layout];
     this.notes = [...layout.notes];
+    this.given = [...layout.facts.values(), ...layout.evidence.values(), layout.own.get("expect") ?? -1];
     const numeric: number[] = [];
     this.columns = packs.map((pack) => ({
       facts: factUses(pack).flatMap((use) => {
@@ -72,7 +84,7 @@ export class Table {
         return index === undefined ? [] : { index, parents: [], name: id, read: readAvailability };
       }),
     }));
-    this.shapes = new RowShapes(origin, header, layout.headers, numeric);
+    this.shapes = new RowShapes(origin, header, layout, numeric);
     // A file of one column shows no separator.
     this.marks = new DecimalMarks(numeric, header.cells.length > 1 ? origin.separator : undefined);
   }
@@ -90,7 +102,8 @@ export class Table {
   }
 
   refuseRow(row: SheetRow, { message, hint }: Problem, index = 0): Failure {
-    return refuseTable("ROW", { message: `row ${row.row}: ${message}`, hint }, locateCell(this.origin, row, index));
+    const [problem, location] = [{ message: `row ${row.row}: ${message}`, hint }, locateCell(this.origin, row, index)];
+    return row.fault?.isLimit ? refuseSize(problem, location) : refuseTable("ROW", problem, location);
   }
 
   refuseCell(row: SheetRow, index: number, { message, hint }: Problem): Failure {
@@ -100,11 +113,20 @@ export class Table {
     return refuseTable("CELL", problem, locateCell(this.origin, row, index));
   }
 
-  /** `written` has been screened for its shape. */
-  read(written: SheetRow): TableRow {
-    const id = this.own(written, "id") || String(written.line);
-    const misshapen = written.fault && this.refuseRow(written, written.fault);
-    return { id, written, inputs: misshapen ?? this.idFault(written, id) ?? this.inputsOf(written) };
+  /** The rows have been screened for their shape. */
+  *readEach(rows: readonly SheetRow[]): Generator<TableRow> {
+    for (const written of rows) {
+      const id = this.own(written, "id") || String(written.line);
+      const misshapen = written.fault && this.refuseRow(written, written.fault);
+      if (!misshapen) this.noteIfLone(written);
+      yield { id, written, inputs: misshapen ?? this.idFault(written, id) ?? this.inputsOf(written) };
+    }
+  }
+
+  /** A case with no facts and a remark under the table look the same. */
+  private noteIfLone({ row, cells }: SheetRow): void {
+    if (this.notes.length >= MOST_NOTES || this.given.some((index) => cells[index])) return;
+    this.notes.push(`${this.origin.file}: row ${row} gives no fact; remove it if it is not a case`);
   }
 
   inputsOf(row: SheetRow): Result<readonly Inputs[]> {

@@ -22,7 +22,7 @@ export interface Item {
 
 /** Turns a batch's bytes into items as they arrive. A refusal of the call itself stops the batch. */
 export interface ItemReader {
-  push(chunk: Uint8Array, last: boolean): Result<readonly Item[]>;
+  push(chunk: Uint8Array, last: boolean): Result<Iterable<Item>>;
   /** A spreadsheet's own columns, without `id`. They are known by the first item. */
   columns(): readonly string[];
   /** What there is to tell the user since the last call. */

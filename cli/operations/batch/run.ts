@@ -7,7 +7,7 @@ import { choosePack, type PackChoice } from "../packs/chosen-pack.ts";
 import { openDecider } from "../records/decider.ts";
 import { chooseReader } from "./choose-reader.ts";
 import type { Gate } from "./gate.ts";
-import { type ItemReader, onLine, type Settled } from "./item.ts";
+import { type Item, type ItemReader, onLine, type Settled } from "./item.ts";
 import { Settler } from "./settler.ts";
 import { type BatchSource, openSource, type ReadSome } from "./source.ts";
 
@@ -37,6 +37,27 @@ interface Stream {
   readonly head: Uint8Array;
 }
 
+/** A workbook, or a long wait for a decimal mark, makes many rows ready at once. So many are held as items. */
+const SLICE_ITEMS = 2048;
+
+/** At least one slice, which may be empty. */
+function* slices(items: Iterable<Item>): Generator<readonly Item[]> {
+  let slice: Item[] = [];
+  for (const item of items) {
+    if (slice.length === SLICE_ITEMS) {
+      yield slice;
+      slice = [];
+    }
+    slice.push(item);
+  }
+  yield slice;
+}
+
+function tooMany(maxItems: number): Failure {
+  const message = `the batch has more than ${count(maxItems, "item")}, and the rest were not decided`;
+  return refuse("RESOURCE-BATCH-ITEMS", EXIT.io, message, { hint: "raise --max-items" });
+}
+
 function drain(
   { source, reader, head }: Stream,
   settler: Settler,
@@ -51,22 +72,17 @@ function drain(
   let taken = 0;
   for (let chunk = head; ; ) {
     const last = chunk.length === 0;
-    const items = reader.push(chunk, last);
-    if (!items.ok) return items;
-    receiver.note(reader.takeNotes());
-    if (taken === 0 && (items.value.length > 0 || last)) receiver.begin(reader.columns());
-    const surplus = items.value[maxItems - taken];
-    const unrecorded = settler.settle(surplus ? items.value.slice(0, maxItems - taken) : items.value, release);
-    if (unrecorded) return unrecorded;
-    if (surplus) {
-      const message = `the batch has more than ${count(maxItems, "item")}, and the rest were not decided`;
-      return onLine(
-        refuse("RESOURCE-BATCH-ITEMS", EXIT.io, message, { hint: "raise --max-items" }),
-        source.name,
-        surplus.line,
-      );
+    const ready = reader.push(chunk, last);
+    if (!ready.ok) return ready;
+    for (const items of slices(ready.value)) {
+      receiver.note(reader.takeNotes());
+      if (taken === 0 && (items.length > 0 || last)) receiver.begin(reader.columns());
+      const surplus = items[maxItems - taken];
+      const unrecorded = settler.settle(surplus ? items.slice(0, maxItems - taken) : items, release);
+      if (unrecorded) return unrecorded;
+      if (surplus) return onLine(tooMany(maxItems), source.name, surplus.line);
+      taken += items.length;
     }
-    taken += items.value.length;
     if (last) return undefined;
     const next = source.read();
     if (!next.ok) return next;

@@ -22,6 +22,9 @@ export function sheetReader(file: string, pack: Pack): ItemReader {
     inputs: inputs.ok ? ok(inputs.value[0] ?? { facts: {}, evidence: undefined }) : inputs,
     cells: withoutId(headers().map((_, at) => textOf(written.cells[at]))),
   });
+  function* toItems(rows: Iterable<TableRow>): Generator<Item> {
+    for (const row of rows) yield toItem(row);
+  }
   let told: number | undefined;
   return {
     columns: () => withoutId(headers()),
@@ -35,7 +38,7 @@ export function sheetReader(file: string, pack: Pack): ItemReader {
     },
     push(chunk, last) {
       const rows = reader.push(chunk, last);
-      return rows.ok ? ok(rows.value.map(toItem)) : rows;
+      return rows.ok ? ok(toItems(rows.value)) : rows;
     },
   };
 }

@@ -57,6 +57,9 @@ export async function openSource(
   const hash = hashed ? (await import("node:crypto")).createHash("sha256") : undefined;
   if (path === "-") return ok(new BatchSource("<stdin>", readStdin, hash));
   const file = openRegularFile(resolve(cwd, path), path);
+  if (!file.ok && path.startsWith("/dev/")) {
+    return { ok: false, refusal: { ...file.refusal, hint: "pipe it in, and give --batch -" } };
+  }
   if (!file.ok) return file;
   const { descriptor } = file.value;
   return ok(

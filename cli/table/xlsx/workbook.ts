@@ -1,6 +1,6 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { ok, type Result } from "../../diagnostic/result.ts";
 import type { Source } from "../../json/source.ts";
-import { refuseTable, type SheetRow, startOf } from "../sheet.ts";
+import { refuseSize, refuseTable, type SheetRow, startOf } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
 import { type DateSystem, type Format, formatOf } from "./stored.ts";
 import { type Book, readWorksheet, richText } from "./worksheet.ts";
@@ -110,6 +110,6 @@ export function readWorkbook({ name, bytes }: Source): Result<Sheet[]> {
     if (!(error instanceof Unreadable)) throw error;
     const { message, isLimit } = error;
     if (!isLimit) return refuseTable("FORMAT", { message, hint: "save it again as .xlsx or CSV" }, startOf(name));
-    return refuse("RESOURCE-TABLE-BYTE-LIMIT", EXIT.io, message, { hint: "save it as CSV", location: startOf(name) });
+    return refuseSize({ message, hint: "save it as CSV" }, startOf(name));
   }
 }
