@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
+import { operandTypes } from "../evaluate/comparable.ts";
 import { canonicalText } from "../evaluate/disposition.ts";
 import { compile } from "../evaluate/evaluator.ts";
+import { select } from "../json/pointer.ts";
 import { typeOf } from "../json/value.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { analyzePack } from "./analyze.ts";
@@ -73,18 +75,24 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
   expect(dispositions.map(({ witness }) => observe(witness).decision.canonical)).toEqual(reached);
   expect(findings.map(nameOf).sort()).toEqual(bruteForce(pack, inputs, runs).sort());
 
-  for (const { kind, rules, when, witness } of findings) {
+  for (const { kind, rules, when, witness, message } of findings) {
     kindsMet.add(kind);
     if (kind === "conflict") {
       expect(conflictsIn(observe(witness))).toContain(rules.join(" "));
-      const inside = when.includes("not (") ? undefined : readWords(when);
+      const [region, proviso] = when.split(", unless ");
+      const inside = region.includes("not (") ? undefined : readWords(region);
       const weighed = (run) =>
-        rules.every((id) => run.steps.some(({ clause, verdict }) => clause?.id === id && verdict.truth));
+        !proviso || rules.every((id) => run.steps.some(({ clause, verdict }) => clause?.id === id && verdict.truth));
       const wrong = inputs.filter(
         (input, index) =>
           inside && weighed(runs[index]) && inside(input) !== conflictsIn(runs[index]).includes(rules.join(" ")),
       );
       expect(wrong).toEqual([]);
+    }
+    if (kind === "mixed-types" && witness) {
+      const uses = sitesOf(pack).filter(({ comparison }) => comparison.path === message.split(" ")[0]);
+      const type = typeOf(select(witness.facts, uses[0].comparison.path));
+      expect(new Set(uses.map(({ comparison }) => operandTypes(comparison).includes(type))).size).toBe(2);
     }
     if (kind === "gap") {
       const isGap = ({ decision }) => decision.disposition.reasons.includes("no-match");

@@ -28,6 +28,31 @@ test("rules that overlap only under a forced outcome do not conflict", () => {
   expect(findingsOf("conflict", { rules, exceptions })).toEqual([]);
 });
 
+test("a conflict's region says what can decide first, and only that", () => {
+  const rules = [rule("large", over("500"), "no"), rule("small", under("600"), "yes")];
+  const whenWith = (members) => findingsOf("conflict", { rules, ...members })[0].when;
+  const region = "/amount > 500 and /amount < 600";
+  expect(whenWith({ exceptions: [exception("huge", over("900"), "escalate")] })).toBe(region);
+  expect(whenWith({ exceptions: [exception("big", over("550"), "suppress-rule", { targetRule: "small" })] })).toBe(
+    `${region}, unless an exception acts first`,
+  );
+  const evidenceRequirements = [{ id: "form", description: "A form.", required: true }];
+  expect(whenWith({ applicability: is("/open", true), evidenceRequirements })).toBe(
+    `${region}, unless applicability is not met or required evidence is lacking`,
+  );
+});
+
+test("mixed types have a witness, unless one list holds them all", () => {
+  const rules = [rule("large", over("500"), "no", "escalate"), rule("free", is("/amount", 0), "yes")];
+  const [mixed] = findingsOf("mixed-types", { rules: rules.toReversed() });
+  expect(mixed.witness.facts).toEqual({ amount: 0 });
+  expect(mixed.message).toEndWith(
+    "a number, which /rules/1/when does not expect, and ends in unresolved (unknown), with no handoff",
+  );
+  const [listed] = findingsOf("mixed-types", { rules: [rule("a", fact("/amount", "in", [0, "0"]), "yes")] });
+  expect(listed).not.toHaveProperty("witness");
+});
+
 test("a gap says whether it needs a missing or odd value", () => {
   const [hole] = findingsOf("gap", { rules: [rule("a", over("5"), "no", "escalate"), rule("b", under("5"), "yes")] });
   expect(hole).toMatchObject({ severity: "warning", when: "/amount = 5", witness: { facts: { amount: "5" } } });

@@ -44,7 +44,7 @@ function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): G
 /** Everything that a pack can do, over all inputs. */
 export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnalysis {
   const dispositions: Reachable[] = [];
-  const findings = [...mixedTypes(pack)];
+  const findings: Finding[] = [];
   const tried = attempt(() => {
     const study = studyOf(pack, budget);
     for (const each of reachable(study)) dispositions.push(each);
@@ -52,7 +52,9 @@ export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnal
     for (const search of [gaps, deadClauses, conflicts, redundantRules]) {
       for (const finding of search(study)) findings.push(finding);
     }
+    return study;
   });
+  for (const finding of mixedTypes(pack, tried.exact ? tried.value : undefined)) findings.push(finding);
   findings.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
   return { ...exactness(tried), dispositions, findings };
 }

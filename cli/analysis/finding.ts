@@ -1,4 +1,5 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import type { JsonObject } from "../json/value.ts";
 import type { Witness } from "./space/witness.ts";
 
 export const FINDING_KINDS = [
@@ -24,7 +25,10 @@ export interface Finding {
   /** Ids of rules or exceptions. */
   readonly rules?: readonly string[];
   readonly when?: string;
+  /** For an edge, it is what the receiving node is given. */
   readonly witness?: Witness;
+  /** For an edge: the graph's inputs that lead to the witness. */
+  readonly inputs?: JsonObject;
   readonly message: string;
   /** Present where the document's text is at hand. */
   readonly location?: Location;

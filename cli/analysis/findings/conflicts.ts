@@ -1,8 +1,8 @@
-import { abbreviate, quote } from "../../diagnostic/text.ts";
+import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
 import type { Finding } from "../finding.ts";
 import { groupBy } from "../group-by.ts";
-import type { Claim } from "../logic/circuit.ts";
+import { type Claim, NEVER, not } from "../logic/circuit.ts";
 import { type Action, outcomeOf } from "../model.ts";
 import { overlap, type Region } from "../region/box.ts";
 import { describeRegion } from "../region/words.ts";
@@ -16,6 +16,26 @@ interface Portrait {
   readonly region: Region;
   readonly words: string;
   readonly steps: number;
+}
+
+/** What keeps the two from a conflict on some of the inputs where both conditions are true. */
+function proviso({ space, conditions, model, finder }: Study, pair: readonly Action[], reached: Claim): string {
+  const acting = space.circuit.all([reached, ...pair.map(({ fires }) => fires)]);
+  const claims = [...pair.map(({ clause }) => conditions.of(clause.when).isTrue), not(acting)];
+  const stages: [Claim, string][] = [
+    [model.applies, "applicability is not met"],
+    [space.circuit.all([not(model.lacksEvidence), not(model.isUnsureOfEvidence)]), "required evidence is lacking"],
+    [NEVER, "an exception acts first"],
+  ];
+  const obstacles = stages.filter(([passes], index) =>
+    finder.possible([...claims, not(passes), ...stages.slice(0, index).map(([earlier]) => earlier)]),
+  );
+  return obstacles.length > 0
+    ? `, unless ${listed(
+        obstacles.map(([, words]) => words),
+        "or",
+      )}`
+    : "";
 }
 
 function* conflictsAmong(study: Study, actions: readonly Action[], reached: Claim, noun: string): Generator<Finding> {
@@ -58,7 +78,7 @@ function* conflictsAmong(study: Study, actions: readonly Action[], reached: Clai
         severity: "warning",
         pointer: other.pointer,
         rules: [one.clause.id, other.clause.id],
-        when: describe(one, other),
+        when: describe(one, other) + proviso(study, [one, other], reached),
         witness: replay.confirm(found.witness, ({ disposition }) => disposition.reasons.includes("conflict")),
         message: `the ${noun} ${first} and ${second} can both hold, which ends in a conflict`,
       };

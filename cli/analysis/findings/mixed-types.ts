@@ -1,13 +1,43 @@
 import { listed } from "../../diagnostic/text.ts";
 import { operandTypes } from "../../evaluate/comparable.ts";
-import { describePath } from "../../evaluate/words.ts";
-import { describeType, type JsonType } from "../../json/value.ts";
+import { describeDisposition, describePath } from "../../evaluate/words.ts";
+import { describeType, type JsonType, typeOf } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
-import { sitesOf } from "../../pack/sites.ts";
+import { type Site, sitesOf } from "../../pack/sites.ts";
 import type { Finding } from "../finding.ts";
 import { groupBy } from "../group-by.ts";
+import { attempt } from "../logic/budget.ts";
+import type { Witness } from "../space/witness.ts";
+import type { Study } from "../study.ts";
 
-export function* mixedTypes(pack: Pack): Generator<Finding> {
+/** An input whose fact suits one comparison, in a type that another can never match. One mixed list alone has none. */
+function illustration(study: Study, path: string, sites: readonly Site[]): [Witness, string] | undefined {
+  const { space, model, finder, replay, quiet } = study;
+  const dimension = space.facts.get(path);
+  if (!dimension) return undefined;
+  const { list } = dimension.classes;
+  const reached = { applicability: [], exception: [model.applies], rule: [model.applies, model.reachesRules] };
+  for (const { comparison, pointer, stage } of sites.toReversed()) {
+    space.budget.spend(list.length);
+    const types = operandTypes(comparison);
+    const misfits = list.flatMap(({ kind, value }, position) =>
+      value === undefined || kind === "other" || types.includes(typeOf(value)) ? [] : position,
+    );
+    const found = finder.find([space.circuit.among(dimension.choice, misfits)], [...reached[stage], ...quiet]);
+    if (!found) continue;
+    const type = typeOf(list[finder.search.position(dimension.choice)]?.value ?? null);
+    const { disposition, handoffTarget } = replay.decide(found.witness);
+    const ending = describeDisposition(disposition, handoffTarget);
+    return [
+      found.witness,
+      `the witness has ${describeType(type)}, which ${pointer} does not expect, and ends in ${ending}`,
+    ];
+  }
+  return undefined;
+}
+
+/** These need no search, so they are all found even without a study. Only their witnesses take one. */
+export function* mixedTypes(pack: Pack, study: Study | undefined): Generator<Finding> {
   for (const [path, sites] of groupBy(sitesOf(pack), ({ comparison }) => comparison.path)) {
     const firstUses = new Map<JsonType, string>();
     for (const { comparison, pointer } of sites) {
@@ -16,12 +46,16 @@ export function* mixedTypes(pack: Pack): Generator<Finding> {
     const [, pointer] = firstUses.values();
     if (pointer === undefined) continue;
     const uses = Array.from(firstUses, ([type, place]) => `${describeType(type)} (at ${place})`);
+    const tried = attempt(() => study && illustration(study, path, sites));
+    const [witness, remark] = (tried.exact && tried.value) || [];
+    const message = `${describePath(path)} is compared with ${listed(uses)}, and values of different types are never equal`;
     yield {
       kind: "mixed-types",
       // Comparing with null as well is how a pack allows for an empty value.
       severity: firstUses.size === 2 && firstUses.has("null") ? "note" : "warning",
       pointer,
-      message: `${describePath(path)} is compared with ${listed(uses)}, and values of different types are never equal`,
+      ...(witness && { witness }),
+      message: remark ? `${message}; ${remark}` : message,
     };
   }
 }

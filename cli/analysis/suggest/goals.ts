@@ -20,6 +20,7 @@ import { FINEST_PLACES, precisionIn } from "../strength/edits.ts";
 import { firstFailing } from "../strength/strength.ts";
 import { variantsOf } from "../strength/variants.ts";
 import { type Study, studyOf } from "../study.ts";
+import { Sieve } from "./sieve.ts";
 
 /** An input, and what the pack makes of it. */
 export interface Trial {
@@ -91,15 +92,19 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: Brief, budget: Budget)
   const probes = [...probesOf(pack), ...near];
   const covered = coveredBy(rows, probes);
   const decisionSteps = 20 + sitesOf(pack).length;
+  const sieve = new Sieve(pack, budget);
   return function* () {
     for (const probe of probes) yield probeGoal(study, probe, covered);
     for (const { make, declaration } of variantsOf(pack)) {
       if (!make) continue;
       budget.spend(100 * decisionSteps);
-      const variant = new Replay(make());
+      const changed = make();
+      const mayDiffer = sieve.mayDiffer(changed);
+      const variant = new Replay(changed);
       yield {
         purpose: { changed: declaration },
         isMetBy({ witness, decision }) {
+          if (!mayDiffer(witness)) return false;
           budget.spend(decisionSteps);
           return decisionKey(variant.decide(witness)) !== decisionKey(decision);
         },

@@ -1,6 +1,6 @@
 import { analyzePack, type PackAnalysis } from "../../analysis/analyze.ts";
 import type { Finding, FindingKind } from "../../analysis/finding.ts";
-import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../../analysis/joins.ts";
+import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../../analysis/graph/joins.ts";
 import type { Diagnostic, Location } from "../../diagnostic/diagnostic.ts";
 import type { Refusal, Result } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
@@ -86,9 +86,8 @@ export function graphFindings(
     if (evaluator.ok) packs.set(node, analysed(evaluator.value.pack));
     else return { ...name, exact: false, reason: `node ${quote(node)}: ${evaluator.refusal.message}`, findings: [] };
   }
-  const { graph } = plan.value;
-  const analysis = analyzeGraph(graph, packs);
-  return { ...name, ...analysis, findings: located(analysis.findings, graph.source) };
+  const analysis = analyzeGraph(plan.value, packs, load);
+  return { ...name, ...analysis, findings: located(analysis.findings, plan.value.graph.source) };
 }
 
 type Proceed = (done: number, total: number, label: string) => Promise<boolean>;

@@ -82,3 +82,28 @@ test("a ref that is no commit is refused, and never read as a flag", async () =>
   }
   expect(existsSync(join(root, "made"))).toBe(false);
 });
+
+test("a graph that is wired differently is never called equivalent", async () => {
+  const graph = (edge) => ({
+    formatVersion: "1",
+    id: "flow",
+    version: "1.0.0",
+    nodes: { up: { pack: "limit" }, down: { pack: "limit" } },
+    edges: [{ from: "up", to: "down", fact: "/up", ...edge }],
+    result: "down",
+  });
+  const { root, save } = committed({ "packs/limit.pack.json": limitPack(), "graphs/flow.graph.json": graph() });
+  const gate = (more = "") => jpack(root, `compare --since HEAD --fail-on-change --format json${more}`);
+
+  save("graphs/flow.graph.json", graph({ description: "Only words." }));
+  expect(await gate()).toMatchObject({ exit: 0, json: { equivalent: true } });
+  save("graphs/flow.graph.json", graph({ fact: "/amount" }));
+  expect(await gate()).toMatchObject({
+    exit: 1,
+    json: { equivalent: false, exact: false, graphs: [{ id: "flow", change: "changed" }] },
+  });
+  expect((await gate(" --id limit")).exit).toBe(0);
+  expect((await jpack(root, "compare --since HEAD --format markdown")).stdout).toContain("NOT COMPARED");
+  renameSync(join(root, "graphs/flow.graph.json"), join(root, "graphs/stream.graph.json"));
+  expect((await gate()).json.graphs.map(({ change }) => change)).toEqual(["removed", "added"]);
+});

@@ -6,11 +6,12 @@ import { ID } from "../../json/shape.ts";
 import { readConfig } from "../../project/config.ts";
 import { CONFIG_NAME } from "../../project/open.ts";
 import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
-import { findPack, type Project } from "../../project/project.ts";
+import { type Declarations, findPack, type Project } from "../../project/project.ts";
 import type { Context } from "../operation.ts";
 import { cancelled } from "../selection.ts";
 import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
 import { type Commit, openCommit } from "./commit.ts";
+import { type GraphChange, graphChanges } from "./graph-changes.ts";
 import type { NamedPack } from "./named-pack.ts";
 
 export interface PackChange extends Change {
@@ -25,6 +26,8 @@ export interface ProjectChange {
   readonly since: string;
   readonly commit: string;
   readonly packs: readonly PackChange[];
+  /** Only those that are wired differently. They are not compared, so a `changed` one leaves the answer inexact. */
+  readonly graphs?: readonly GraphChange[];
 }
 
 export interface SinceOptions extends ChangeOptions {
@@ -41,20 +44,24 @@ interface Versions {
   readonly next: NamedPack | undefined;
 }
 
-/** The path of each pack by decision id, as the commit declares them or else as its file names do. */
-async function pathsAt(commit: Commit, project: Project): Promise<Result<Map<string, string>>> {
+/** The path of each pack or graph by id, as the commit declares them or else as its file names do. */
+async function pathsAt(commit: Commit, project: Project, kind: "pack" | "graph"): Promise<Result<Map<string, string>>> {
+  const folder = `${kind}s` as const;
+  const pathsOf = (declarations: Declarations): Map<string, string> =>
+    new Map(declarations[folder].map(({ id, path }) => [id, path]));
   const config = await commit.read(basename(project.configPath) || CONFIG_NAME);
   if (!config.ok) return config;
   if (config.value) {
     const declared = readConfig(config.value);
-    return declared.ok ? ok(new Map(declared.value.packs.map(({ id, path }) => [id, path]))) : declared;
+    return declared.ok ? ok(pathsOf(declared.value)) : declared;
   }
-  const files = await commit.list("packs");
+  const files = await commit.list(folder);
   if (!files.ok) return files;
-  const paths = new Map(project.packs.map(({ id, path }) => [id, path]));
+  const paths = pathsOf(project);
   const claimed = new Set(paths.values());
+  const named = new RegExp(`^${folder}/(.*)\\.${kind}\\.json$`);
   for (const path of files.value) {
-    const id = /^packs\/(.*)\.pack\.json$/.exec(path)?.[1] ?? "";
+    const id = named.exec(path)?.[1] ?? "";
     if (ID.test(id) && !claimed.has(path)) paths.set(id, path);
   }
   return ok(paths);
@@ -98,7 +105,7 @@ export async function changesSince(
   const { since, id, cases, casesNameTheirPack } = options;
   const commit = await openCommit(project.folder.root, since, context);
   if (!commit.ok) return commit;
-  const paths = await pathsAt(commit.value, project);
+  const paths = await pathsAt(commit.value, project, "pack");
   if (!paths.ok) return paths;
   const wanted = id === undefined || paths.value.has(id) ? undefined : findPack(project, id);
   if (wanted && !wanted.ok) return wanted;
@@ -113,6 +120,10 @@ export async function changesSince(
     const message = `${listed(changed.map((each) => quote(each.id)))} have all changed, and the inputs are for one pack`;
     return refuse("INVOCATION-COMPARE", EXIT.malformed, message, { hint: "choose it with --id" });
   }
+  for (const { detail, path } of project.strayFiles)
+    if (!path.startsWith("matrices/")) options.notes.add(`not compared: ${detail}`);
+  if (cases && changed.length === 0 && versions.length !== 1)
+    options.notes.add("no pack was edited, so no case was run");
   const packs: PackChange[] = [];
   for (const each of versions) {
     if (!(await context.proceed(packs.length, versions.length, each.id))) return cancelled();
@@ -121,6 +132,11 @@ export async function changesSince(
     if (!change.ok) return change;
     packs.push(change.value);
   }
-  const [equivalent, exact] = [packs.every((pack) => pack.equivalent), packs.every((pack) => pack.exact)];
-  return ok({ equivalent, exact, since, commit: commit.value.hash, packs });
+  const graphPaths = id === undefined ? await pathsAt(commit.value, project, "graph") : undefined;
+  const rewired = graphPaths?.ok ? await graphChanges(project, commit.value, graphPaths.value) : graphPaths;
+  if (rewired && !rewired.ok) return rewired;
+  const graphs = rewired?.value ?? [];
+  const equivalent = graphs.length === 0 && packs.every((pack) => pack.equivalent);
+  const exact = graphs.every(({ change }) => change !== "changed") && packs.every((pack) => pack.exact);
+  return ok({ equivalent, exact, since, commit: commit.value.hash, packs, ...(graphs.length > 0 && { graphs }) });
 }

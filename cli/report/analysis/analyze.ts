@@ -33,7 +33,7 @@ function verdict(entry: Entry): string {
   const found = Array.from(kinds, ([kind, { length }]) => count(length, nounFor(kind))).join(", ");
   if (!entry.exact) return `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
   if (!("dispositions" in entry))
-    return found || "proven: every edge is read, and every value expected of it can occur";
+    return found || "proven: every edge is read, and its pack can produce every value expected of it";
   const absent = (["conflict", "gap", "dead-rule"] as const).filter((kind) => !kinds.has(kind));
   const proven = absent.length > 0 && `proven: no ${listed(absent.map(nounFor), "or")}`;
   return [found, proven].filter(Boolean).join("; ");
@@ -51,7 +51,10 @@ function lastLine({ status, exact, packs, graphs, failOn = [] }: AnalysisReport,
   if (status === "invalid") return view.bad("The analysis is incomplete, for the errors above.");
   if (status === "failed") return view.bad(`Failed: not proven free of ${listed(failOn)}.`);
   if (!exact) return view.warn("Not exact: what is listed is so, and there may be more.");
-  const subjects = [count(packs.length, "pack"), ...(graphs.length > 0 ? [count(graphs.length, "graph")] : [])];
+  const subjects = [
+    ...(packs.length > 0 || graphs.length === 0 ? [count(packs.length, "pack")] : []),
+    ...(graphs.length > 0 ? [count(graphs.length, "graph")] : []),
+  ];
   const more = packs.length > 1 ? " Name one pack to see an input for each of its dispositions." : "";
   return view.good(`Analysed ${listed(subjects)}, over all inputs.`) + view.faint(more);
 }

@@ -18,6 +18,13 @@ export function comparedIn(report: ComparisonReport): Compared[] {
   return [{ ...report, name: sanitize(`${report.old?.path} -> ${report.new?.path}`) }];
 }
 
+export function graphsIn(report: ComparisonReport): { id: string; verdict: string }[] {
+  return (("graphs" in report && report.graphs) || []).map(({ id, change }) => ({
+    id,
+    verdict: change === "changed" ? "the graph is wired differently, and NOT COMPARED" : `the graph was ${change}`,
+  }));
+}
+
 export function verdictOf({ change, equivalent, exact, transitions, refusals }: Compared): string {
   if (change && change !== "changed") return change;
   if (equivalent) return "proven equivalent: every input gets the same disposition and handoff target";

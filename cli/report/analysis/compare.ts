@@ -14,6 +14,7 @@ import {
   comparedIn,
   describeCases,
   describeExamples,
+  graphsIn,
   MOST_TRANSITIONS,
   otherMoves,
   verdictOf,
@@ -53,17 +54,21 @@ function packBlocks(pack: Compared, view: View): string[][] {
   ];
 }
 
-function overviewRow(pack: Compared, { failOnChange }: ComparisonReport, view: View): string[] {
-  const mark = pack.equivalent ? view.good("same") : failOnChange ? view.bad("FAIL") : view.warn("diff");
+function overviewRow(pack: Compared, differs: string, view: View): string[] {
+  const mark = pack.equivalent ? view.good("same") : differs;
   return [mark, sanitize(pack.name), [verdictOf(pack), describeCases(pack)].filter(Boolean).join("; ")];
 }
 
 export const formats: Formats<ComparisonReport> = {
   human(report, view) {
     const packs = comparedIn(report);
+    const differs = report.failOnChange ? view.bad("FAIL") : view.warn("diff");
     return page(
       ...packs.flatMap((pack) => packBlocks(pack, view)),
-      columns(packs.map((pack) => overviewRow(pack, report, view))),
+      columns([
+        ...packs.map((pack) => overviewRow(pack, differs, view)),
+        ...graphsIn(report).map(({ id, verdict }) => [differs, sanitize(id), verdict]),
+      ]),
       packs.length === 0 ? ["The project has no packs, and had none."] : [],
     );
   },

@@ -4,7 +4,7 @@ import { describeLocation } from "../../diagnostic/diagnostic.ts";
 import { count, sanitize } from "../../diagnostic/text.ts";
 import { indent } from "../layout.ts";
 import type { View } from "../view.ts";
-import { detailLines, witnessDetails } from "./witness.ts";
+import { detailLines, inputsDetails, witnessDetails } from "./witness.ts";
 
 const MOST_OF_A_KIND = 10;
 
@@ -13,12 +13,13 @@ export function findingLines(
   view: View,
   label: "error" | Finding["severity"] = finding.severity,
 ): string[] {
-  const { kind, message, location, pointer, when, witness } = finding;
+  const { kind, message, location, pointer, when, witness, inputs } = finding;
+  const example = inputs ? inputsDetails(inputs) : witnessDetails(witness, when);
   const paint = { error: view.bad, warning: view.warn, note: view.accent }[label];
   const place = location ? describeLocation(location) : pointer;
   return [
     `${view.strong(paint(`${label}[${kind}]:`))} ${view.strong(sanitize(message))}`,
-    ...indent(detailLines([["at", place], ["when", when], ...witnessDetails(witness, when)], view)),
+    ...indent(detailLines([["at", place], ["when", when], ...example], view)),
   ];
 }
 

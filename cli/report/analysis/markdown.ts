@@ -12,6 +12,7 @@ import {
   comparedIn,
   describeCases,
   describeExamples,
+  graphsIn,
   MOST_TRANSITIONS,
   otherMoves,
   verdictOf,
@@ -85,11 +86,12 @@ export function markdown(report: ComparisonReport): string {
   const since = "since" in report ? ` since ${code(report.since)}` : "";
   const headline = report.equivalent
     ? "No decision changes"
-    : report.exact
+    : report.exact || packs.some(({ transitions }) => transitions.length > 0)
       ? "Decisions change"
       : "Decisions may change";
   const blocks = [
     [`## ${headline}${since}`],
+    graphsIn(report).map(({ id, verdict }) => `- ${code(id)}: ${verdict}.`),
     ...packs.filter(({ change }) => change !== "unchanged").flatMap(packBlocks),
     unchanged.length > 0 ? [`Unchanged: ${unchanged.map(({ name }) => code(name)).join(", ")}.`] : [],
   ];

@@ -47,6 +47,12 @@ export function witnessDetails(witness: Witness | undefined, words = ""): Detail
   ];
 }
 
+/** A graph's inputs document. */
+export function inputsDetails(inputs: Json): Detail[] {
+  const whole = printableJson(inputs);
+  return [["inputs", whole.length <= 2 * LONGEST_WITNESS ? whole : "too long to show; see --format json"]];
+}
+
 export function detailLines(details: readonly Detail[], view: View): string[] {
   return columns(details.flatMap(([label, text]) => (text ? [[view.faint(label), sanitize(text)]] : [])));
 }

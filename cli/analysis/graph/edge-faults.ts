@@ -1,0 +1,112 @@
+import { nearest } from "../../diagnostic/nearest.ts";
+import { abbreviate, quote } from "../../diagnostic/text.ts";
+import { describePath } from "../../evaluate/words.ts";
+import type { Edge } from "../../graph/graph.ts";
+import { isAncestor, select } from "../../json/pointer.ts";
+import { equalityKey, showValue } from "../../json/stringify.ts";
+import type { Json } from "../../json/value.ts";
+import { type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
+import { type Leaf, visitLeaves } from "../../pack/sites.ts";
+import type { Finding } from "../finding.ts";
+import { groupBy } from "../group-by.ts";
+import type { Scene } from "./examples.ts";
+
+/** An edge, with the outcomes that can come along it and the pack that they reach. */
+export interface Join {
+  readonly edge: Edge;
+  readonly pointer: string;
+  readonly outcomes: readonly string[];
+  readonly pack: Pack;
+}
+
+export interface EdgeFault extends Scene {
+  readonly finding: Finding;
+}
+
+/** A comparison or evidence test, with the whole condition and the rule or exception that it stands in. */
+interface Reader {
+  readonly leaf: Leaf;
+  readonly when: Condition;
+  readonly clause: string | undefined;
+}
+
+function readersOf({ applicability, rules, exceptions }: Pack): Reader[] {
+  const readers: Reader[] = [];
+  const scope = applicability ? [{ id: undefined, when: applicability }] : [];
+  for (const { id, when } of [...scope, ...rules, ...exceptions])
+    visitLeaves(when, "", (leaf) => readers.push({ leaf, when, clause: id }));
+  return readers;
+}
+
+/** An outcome is a string, so a pointer below the fed one reads nothing of it. */
+function reads({ leaf }: Reader, fact: string): boolean {
+  return leaf.op === "fact" && (leaf.path === fact || isAncestor(leaf.path, fact));
+}
+
+function* unread({ edge, pointer, outcomes, pack }: Join, readers: readonly Reader[]): Generator<EdgeFault> {
+  const { to, fact, evidence } = edge;
+  const fault = (part: string, message: string, meant?: string): EdgeFault => ({
+    finding: { kind: "unread-edge", severity: "warning", pointer: `${pointer}/${part}`, message },
+    edge,
+    outcomes,
+    wishes: ({ model }) => [model.reachesRules],
+    unsupplied: meant,
+  });
+  if (fact !== undefined && !readers.some((reader) => reads(reader, fact))) {
+    const paths = readers.flatMap(({ leaf }) => (leaf.op === "fact" ? leaf.path : []));
+    const meant = nearest(fact, paths);
+    const hint = meant === undefined ? "" : ` (did you mean ${quote(meant)}?)`;
+    const message = `the edge feeds ${describePath(fact)}, which no condition of node ${quote(to)} reads${hint}`;
+    yield fault("fact", message, meant);
+  }
+  const required = pack.evidenceRequirements.some(({ id, required }) => required && id === evidence?.id);
+  const tested = readers.some(({ leaf }) => leaf.op !== "fact" && leaf.evidenceRequirement === evidence?.id);
+  if (evidence && !required && !tested) {
+    const message = `the edge feeds the evidence ${quote(evidence.id)}, which node ${quote(to)} neither requires nor tests`;
+    yield fault("evidence", message);
+  }
+}
+
+/** What a comparison expects to find at the fed pointer. */
+function expectedAt(fact: string, leaf: Leaf): readonly Json[] {
+  if (leaf.op !== "fact") return [];
+  if (leaf.path === fact) return operandsOf(leaf);
+  if (!isAncestor(leaf.path, fact) || isOrdered(leaf)) return [];
+  return operandsOf(leaf)
+    .map((operand) => select(operand, fact.slice(leaf.path.length)))
+    .filter((value) => value !== undefined);
+}
+
+function* impossible({ edge, pointer, outcomes }: Join, readers: readonly Reader[]): Generator<EdgeFault> {
+  const { from, to, fact } = edge;
+  if (fact === undefined || !readers.some((reader) => reads(reader, fact))) return;
+  const uses = readers.flatMap((reader) => expectedAt(fact, reader.leaf).map((value) => ({ ...reader, value })));
+  const expected = new Set(uses.map(({ value }) => value));
+  const gives = outcomes.length > 0 ? `only ${abbreviate(outcomes.map(showValue).join(", "), 200)}` : "no outcome";
+  const fault = (culprits: readonly Reader[], complaint: string): EdgeFault => {
+    const rules = [...new Set(culprits.flatMap(({ clause }) => clause ?? []))];
+    const message = `node ${quote(to)} ${complaint}, but node ${quote(from)} can produce ${gives}`;
+    const place = { pointer: `${pointer}/fact`, ...(rules.length > 0 && { rules }) };
+    return {
+      finding: { kind: "impossible-value", severity: "warning", ...place, message },
+      edge,
+      // The outcome that nothing expects is the one that a misspelled value most likely stands for.
+      outcomes: outcomes.toSorted((a, b) => Number(expected.has(a)) - Number(expected.has(b))),
+      wishes: ({ conditions, model }) => [
+        ...culprits.map(({ when }) => conditions.of(when).isTrue),
+        model.reachesRules,
+      ],
+    };
+  };
+  const strays = uses.filter(({ value }) => typeof value !== "string" || !outcomes.includes(value));
+  for (const group of groupBy(strays, ({ value }) => equalityKey(value)).values())
+    yield fault(group, `compares ${describePath(fact)} with ${showValue(group[0]?.value ?? null)}`);
+  for (const [path, group] of groupBy(readers, ({ leaf }) => (leaf.op === "fact" ? leaf.path : ""))) {
+    if (isAncestor(fact, path)) yield fault(group, `reads ${describePath(path)}, inside what the edge feeds`);
+  }
+}
+
+export function edgeFaults(join: Join): EdgeFault[] {
+  const readers = readersOf(join.pack);
+  return [...unread(join, readers), ...impossible(join, readers)];
+}

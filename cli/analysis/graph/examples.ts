@@ -1,0 +1,119 @@
+import { decided, decisionKey } from "../../evaluate/disposition.ts";
+import type { Edge, PackLoader } from "../../graph/graph.ts";
+import { inputsFrom } from "../../graph/inputs.ts";
+import type { Plan, PlanStep } from "../../graph/plan.ts";
+import { type NodeRun, runGraph } from "../../graph/run.ts";
+import { select, tokensOf } from "../../json/pointer.ts";
+import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
+import type { Comparison, Pack } from "../../pack/pack.ts";
+import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
+import type { Claim } from "../logic/circuit.ts";
+import type { Witness } from "../space/witness.ts";
+import { type Study, studyOf } from "../study.ts";
+
+/** What a run of the graph should be like, in order to show the fault of one edge. */
+export interface Scene {
+  readonly edge: Edge;
+  /** What the feeding node should give, the best first. */
+  readonly outcomes: readonly string[];
+  /** For the input of the receiving node. They come before what the edge can really bring. */
+  readonly wishes: (study: Study) => Claim[];
+  /** A fact of the receiving node that the caller would leave to the edge. */
+  readonly unsupplied?: string | undefined;
+}
+
+export interface Example {
+  /** A graph's inputs document. */
+  readonly inputs: JsonObject;
+  /** The outcome that crossed the edge. */
+  readonly fed: string;
+  readonly receiver: NodeRun;
+}
+
+/** The facts without what lies at the pointer, and with only objects on the way to it, as a graph demands. */
+function without(facts: Json | undefined, [name, ...rest]: readonly string[]): JsonObject | undefined {
+  if (name === undefined || !(isObject(facts) || isArray(facts))) return undefined;
+  const members = Object.entries(facts).flatMap(([key, value]) => {
+    const kept = key === name ? without(value, rest) : value;
+    return kept === undefined ? [] : [[key, kept] as const];
+  });
+  return members.length > 0 ? Object.fromEntries(members) : undefined;
+}
+
+function callersPart({ facts, evidence }: Witness, incoming: readonly Edge[], unsupplied?: string): JsonObject {
+  const pointers = [unsupplied, ...incoming.map(({ fact }) => fact)].filter((pointer) => pointer !== undefined);
+  const own = pointers.reduce((left: Json, pointer) => without(left, tokensOf(pointer)) ?? {}, facts);
+  const states = Object.entries(evidence).filter(([id]) => !incoming.some((edge) => edge.evidence?.id === id));
+  return { facts: own, ...(states.length > 0 && { evidence: Object.fromEntries(states) }) };
+}
+
+const equals = (path: string, value: string): Comparison => ({ op: "fact", path, operator: "equals", value });
+
+/** Finds inputs for a whole graph. It has a budget of its own, so that it can never cost a proof. */
+export class Examples {
+  private readonly plan: Plan;
+  private readonly load: PackLoader;
+  private readonly packs: ReadonlyMap<string, { readonly pack: Pack; readonly outcomes: readonly string[] }>;
+  private readonly studies = new Map<string, Study>();
+  private readonly budget = new Budget(WORK_BUDGET / 10);
+
+  constructor(plan: Plan, load: PackLoader, packs: Examples["packs"]) {
+    this.plan = plan;
+    this.load = load;
+    this.packs = packs;
+  }
+
+  /** Undefined if no run was found in which an outcome crosses the edge. */
+  find(scene: Scene): Example | undefined {
+    const tried = attempt(() => this.inputsFor(scene));
+    const inputs = tried.exact ? inputsFrom(this.plan.graph, tried.value) : undefined;
+    if (!tried.exact || !inputs?.ok) return undefined;
+    const supportedExtensions = [...this.packs.values()].flatMap(({ pack }) => pack.requiredExtensions);
+    const run = runGraph(this.plan, inputs.value, { load: this.load, supportedExtensions });
+    const [feeder, receiver] = [scene.edge.from, scene.edge.to].map((name) =>
+      run.ok ? run.value.nodes.find(({ node }) => node === name) : undefined,
+    );
+    const fed = feeder?.observation.decision.disposition.outcomeId;
+    return fed !== undefined && receiver ? { inputs: tried.value, fed, receiver } : undefined;
+  }
+
+  /** From the last node back, since the input of each settles what its feeders must give. */
+  private inputsFor(scene: Scene): JsonObject {
+    const wanted = new Map([[scene.edge.from, scene.outcomes]]);
+    const wantedOf = (node: string): readonly string[] => wanted.get(node) ?? this.packs.get(node)?.outcomes ?? [];
+    const entries = this.plan.steps.toReversed().map((step) => {
+      const study = this.studyAt(step);
+      const { space, conditions, model, finder, quiet } = study;
+      const endings = wantedOf(step.node).flatMap(
+        (id) => model.endings.get(decisionKey(decided(id, model.pack.escalation)))?.claim ?? [],
+      );
+      const feeds = step.incoming.flatMap(({ from, fact, evidence }) => [
+        ...(fact === undefined
+          ? []
+          : [space.circuit.any(wantedOf(from).map((id) => conditions.of(equals(fact, id)).isTrue))]),
+        ...(evidence && space.evidence.has(evidence.id) ? [conditions.evidence(evidence.id).isTrue] : []),
+      ]);
+      const isReceiver = step.node === scene.edge.to;
+      const own = isReceiver ? scene.wishes(study) : [];
+      const { witness } = finder.best([], [...own, ...feeds, space.circuit.any(endings), ...endings, ...quiet]);
+      for (const { from, fact } of step.incoming) {
+        const value = fact === undefined ? undefined : select(witness.facts, fact);
+        if (from !== scene.edge.from && typeof value === "string" && wantedOf(from).includes(value))
+          wanted.set(from, [value]);
+      }
+      return [step.node, callersPart(witness, step.incoming, isReceiver ? scene.unsupplied : undefined)] as const;
+    });
+    return Object.fromEntries(entries.reverse());
+  }
+
+  private studyAt({ node, incoming }: PlanStep): Study {
+    const pack = this.packs.get(node)?.pack;
+    if (!pack) throw new RangeError(`the node ${node} has no pack`);
+    const arrivals = incoming.flatMap(({ from, fact }) =>
+      fact === undefined ? [] : (this.packs.get(from)?.outcomes ?? []).map((id) => equals(fact, id)),
+    );
+    const study = this.studies.get(node) ?? studyOf(pack, this.budget, arrivals);
+    this.studies.set(node, study);
+    return study;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Condition, Exception, Pack, Rule } from "../../pack/pack.ts";
+import { sitesOf } from "../../pack/sites.ts";
+import type { Budget } from "../logic/budget.ts";
+import { Replay } from "../replay.ts";
+import type { Witness } from "../space/witness.ts";
+
+type Truth = "true" | "false" | "unknown";
+
+const clausesOf = ({ rules, exceptions }: Pack): (Rule | Exception)[] => [...rules, ...exceptions];
+
+/** Evaluates one condition, as the only rule of a pack. */
+function truthOf(pack: Pack, when: Condition, budget: Budget): (witness: Witness) => Truth {
+  const { applicability: _, fallbackOutcome: __, ...rest } = pack;
+  const alone: Pack = {
+    ...rest,
+    evidenceRequirements: pack.evidenceRequirements.map((each) => ({ ...each, required: false })),
+    rules: pack.rules.slice(0, 1).map((rule) => ({ ...rule, when, onUnknown: "escalate" })),
+    exceptions: [],
+  };
+  const replay = new Replay(alone);
+  const steps = 20 + sitesOf(alone).length + pack.evidenceRequirements.length;
+  return (witness) => {
+    budget.spend(steps);
+    const { kind, reasons } = replay.decide(witness).disposition;
+    return kind === "outcome" ? "true" : reasons.includes("unknown") ? "unknown" : "false";
+  };
+}
+
+/** Most variants change one clause, and that clause alone rules out most inputs far faster than the whole pack would. */
+export class Sieve {
+  private readonly pack: Pack;
+  private readonly budget: Budget;
+  private readonly originals = new Map<Condition, (witness: Witness) => Truth>();
+
+  constructor(pack: Pack, budget: Budget) {
+    this.pack = pack;
+    this.budget = budget;
+  }
+
+  /** The test is false only for an input on which the variant and the pack agree. */
+  mayDiffer(variant: Pack): (witness: Witness) => boolean {
+    const { pack } = this;
+    const [before, after] = [clausesOf(pack), clausesOf(variant)];
+    const index = before.findIndex((clause, at) => clause !== after[at]);
+    const [old, next] = [before[index], after[index]];
+    const isOnlyChange =
+      before.findLastIndex((clause, at) => clause !== after[at]) === index &&
+      pack.applicability === variant.applicability &&
+      pack.fallbackOutcome === variant.fallbackOutcome;
+    if (!old || !next || !isOnlyChange) return () => true;
+    const was = this.original(old.when);
+    if (old.when === next.when) return (witness) => was(witness) !== "false";
+    const is = truthOf(pack, next.when, this.budget);
+    return (witness) => was(witness) !== is(witness);
+  }
+
+  private original(when: Condition): (witness: Witness) => Truth {
+    const known = this.originals.get(when);
+    if (known) return known;
+    const evaluate = truthOf(this.pack, when, this.budget);
+    const truths = new Map<Witness, Truth>();
+    const remembered = (witness: Witness): Truth => {
+      const truth = truths.get(witness) ?? evaluate(witness);
+      truths.set(witness, truth);
+      return truth;
+    };
+    // Variants come clause by clause, so one is all that need be kept.
+    this.originals.clear();
+    this.originals.set(when, remembered);
+    return remembered;
+  }
+}
