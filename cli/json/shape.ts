@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { didYouMean } from "../diagnostic/nearest.ts";
 import { type ExitCode, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { quote, sanitize } from "../diagnostic/text.ts";
+import { listed, quote } from "../diagnostic/text.ts";
 import { locator } from "./locate.ts";
 import { isPointer, POINTER, pointerTo } from "./pointer.ts";
 import type { Source } from "./source.ts";
@@ -82,6 +82,14 @@ export interface Misfit {
   readonly hint?: string;
 }
 
+const TYPE_WORDS: ReadonlyMap<string, string> = new Map([
+  ["Array", "an array"],
+  ["Object", "an object"],
+  ["boolean", "true or false"],
+  ["number", "a number"],
+  ["string", "a string"],
+]);
+
 export function describeIssue(issue: v.BaseIssue<unknown>, base = ""): Misfit {
   const tokens = issue.path?.map((step) => String(step.key)) ?? [];
   const pointer = base + pointerTo(tokens);
@@ -91,9 +99,13 @@ export function describeIssue(issue: v.BaseIssue<unknown>, base = ""): Misfit {
   if (part === "name" && issue.kind === "schema") return { pointer, part, message: `the member ${name} is missing` };
   const subject = part === "name" ? `the name ${name}` : pointer === "" ? "the document" : quote(pointer);
   if (!issue.message.startsWith("Invalid ")) return { pointer, part, message: `${subject} ${issue.message}` };
-  const wanted = sanitize(issue.expected ?? "something else").replace(/^\((.*)\)$/, "$1");
+  const choices = (issue.expected ?? "something else").replace(/^\((.*)\)$/, "$1").split(" | ");
+  const wanted = listed(
+    choices.map((choice) => TYPE_WORDS.get(choice) ?? choice),
+    "or",
+  );
   const found = showValue((issue.input ?? null) as Json);
-  return { pointer, part, message: `${subject} must be ${wanted.replaceAll(" | ", " or ")}, not ${found}` };
+  return { pointer, part, message: `${subject} must be ${wanted}, not ${found}` };
 }
 
 export interface Blame {
