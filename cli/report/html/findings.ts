@@ -71,7 +71,8 @@ export function failedRowCard(row: Row): Markup {
   return card("bad", "failed", html`Test <bdi>${id}</bdi>`, location, [
     html`<p>${message(detail)}</p>`,
     decided.length > 0 && html`<p><i>The steps decided</i></p><dl class="facts">${decided}</dl>`,
-    wrong && html`<p><i>The first wrong step is</i> ${code(wrong.node)}. ${message(wrong.detail)}</p>`,
+    wrong &&
+      html`<p><i>The first wrong step is</i> ${code(wrong.node)}. ${!detail.endsWith(wrong.detail) && message(wrong.detail)}</p>`,
     causes("Because", explanation?.causes),
     causes("The expected outcome was not given, because", explanation?.whyNot),
     needs.length > 0 && html`<p><i>To go further, supply</i> ${joined(needs, ", ")}</p>`,

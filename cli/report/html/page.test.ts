@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { cpSync, readFileSync } from "node:fs";
 import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
 import { chain } from "../../graph/testing/fixtures.ts";
 import {
@@ -100,4 +101,14 @@ test("a pack that fails comes before those that pass", async () => {
   const page = await pageOf(project({ "packs/zebra.pack.json": "{\n" }));
   expect(page.match(/<section id="([^"]*)"/)[1]).toBe("pack.zebra");
   expect(page).not.toContain("<pre><mark></mark></pre>");
+});
+
+test("a graph's row that fails on a step does not say that it got what it expects", async () => {
+  const { cases, ...rest } = JSON.parse(readFileSync(`${REPOSITORY}/matrices/vendor-expense.rows.json`, "utf8"));
+  const wrong = JSON.parse(JSON.stringify(cases[0]).replace('"approved"', '"probation"'));
+  const cwd = project({ "matrices/vendor-expense.rows.json": { ...rest, cases: [wrong] } });
+  for (const folder of ["packs", "graphs"]) cpSync(`${REPOSITORY}/${folder}`, `${cwd}/${folder}`, { recursive: true });
+  const text = textOf(await pageOf(cwd, "test-graphs"));
+  expect(text).toContain("approve Node vendor: expected probation, got approved");
+  expect(text).not.toContain("but got");
 });

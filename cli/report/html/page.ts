@@ -45,7 +45,7 @@ function findingCounts(suite: Suite): Content {
     warnings > 0 && badge("warn", count(warnings, "warning")),
     notes > 0 && badge("plain", count(notes, "note")),
   ].filter((each) => each !== false);
-  return badges.length > 0 ? joined(badges, " ") : suite.analysis && html`<span class="faint">none</span>`;
+  return badges.length > 0 ? joined(badges, " ") : suite.analysis && html`<span class="faint">no findings</span>`;
 }
 
 /** What failed comes first, then what has warnings: a long policy must not bury them. */

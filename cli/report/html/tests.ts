@@ -33,20 +33,18 @@ function coverage({ kind, coverage: probes, analysis }: Suite): Content {
   );
 }
 
-function answerOf(canonical: string, errorClass: string | undefined): Content {
-  const words = canonical
-    ? describeDisposition(JSON.parse(canonical))
-    : errorClass
-      ? `the error ${errorClass}`
-      : "no answer";
-  return html`<bdi>${words}</bdi>`;
+function answerOf(canonical: string, errorClass: string | undefined): string {
+  return canonical ? describeDisposition(JSON.parse(canonical)) : errorClass ? `the error ${errorClass}` : "no answer";
 }
 
 function rowLine(each: Row): Markup {
-  const got = isFailing(each) && html`<div><i>but got</i> ${answerOf(each.actual, each.actualErrorClass)}</div>`;
+  const expected = answerOf(each.expected, each.expectedErrorClass);
+  const actual = isFailing(each) && answerOf(each.actual, each.actualErrorClass);
+  // The two read alike when the row failed on a step of its graph, or on where the case was handed.
+  const got = actual === expected ? message(each.detail ?? "") : actual && html`<i>but got</i> <bdi>${actual}</bdi>`;
   return row(isFailing(each) ? badge("bad", "failed") : badge("good", "passed"), html`<bdi>${each.id}</bdi>`, [
-    answerOf(each.expected, each.expectedErrorClass),
-    got,
+    html`<bdi>${expected}</bdi>`,
+    got && html`<div>${got}</div>`,
   ]);
 }
 
