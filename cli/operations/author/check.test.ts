@@ -113,6 +113,7 @@ test("the lint runs only with --producers", async () => {
   for (const file of ["none.json", "lost.json"]) {
     expect(await check(cwd, `--producers ${file}`)).toMatchObject({ exit: 1, kinds: ["error lint"], failed: ["lint"] });
   }
+  expect((await jpack(cwd, "check --producers=")).exit).toBe(3);
 });
 
 test("a required extension fails the check until it is declared supported", async () => {

@@ -7,7 +7,7 @@ import { failOnField } from "../analysis/fail-on.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";
 import { projectMembers } from "../envelope.ts";
-import { document } from "../field.ts";
+import { type DocumentRef, document, type Field } from "../field.ts";
 import { packLoader } from "../graphs/files.ts";
 import { testDeclaredGraphs } from "../graphs/test-suites.ts";
 import { answer, defineOperation } from "../operation.ts";
@@ -19,6 +19,20 @@ import { layoutFindings, lintStep, lockStep } from "./check-project.ts";
 import type { Checked, Checking, CheckReport } from "./check-report.ts";
 import { analysisStep, testStep, validationStep } from "./check-steps.ts";
 import { severities } from "./finding.ts";
+
+// Other documents read an empty value as none. Here an unset shell variable must not skip the lint.
+const NamedFile = v.pipe(
+  v.string(),
+  v.nonEmpty("needs the name of a file"),
+  v.transform((path) => ({ path })),
+);
+const producersField: Field<DocumentRef | undefined> = {
+  ...document({
+    tool: "producers",
+    help: "Also check the packs against this manifest of the facts and evidence that your systems supply",
+  }),
+  argv: { name: "--producers <file>", schema: NamedFile },
+};
 
 export const operation = defineOperation({
   summary: "Validate, test and analyse the whole project, with one summary and one exit status.",
@@ -37,11 +51,7 @@ export const operation = defineOperation({
   },
   input: {
     failOn: failOnField,
-    producers: document({
-      argv: "--producers <file>",
-      tool: "producers",
-      help: "Also check the packs against this manifest of the facts and evidence that your systems supply",
-    }),
+    producers: producersField,
     supportedExtensions: supportedExtensionsField,
     config: configField,
   },
