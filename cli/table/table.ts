@@ -37,7 +37,7 @@ interface Column {
   readonly read: CellReader;
 }
 
-const MOST_NOTES = 24;
+const [MOST_NOTES, MOST_LONE] = [24, 3];
 
 type Branch = Record<string, Json>;
 
@@ -63,6 +63,7 @@ export class Table {
   /** The columns that show a row to be a case. */
   private readonly given: readonly number[];
   private readonly ids = new SeenIds();
+  private lone = 0;
 
   constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
     [this.origin, this.header, this.layout] = [origin, header, layout];
@@ -125,7 +126,7 @@ export class Table {
 
   /** A case with no facts and a remark under the table look the same. */
   private noteIfLone({ row, cells }: SheetRow): void {
-    if (this.notes.length >= MOST_NOTES || this.given.some((index) => cells[index])) return;
+    if (this.given.some((index) => cells[index]) || ++this.lone > MOST_LONE) return;
     this.notes.push(`${this.origin.file}: row ${row} gives no fact; remove it if it is not a case`);
   }
 
