@@ -100,7 +100,11 @@ describe("test-packs", () => {
       exit: 1,
       stdout: expect.stringContaining("no row matches"),
     });
-    expect((await jpack(folderWith({ "packs/a.pack.json": pack }), "test-packs")).exit).toBe(1);
+    expect(await jpack(folderWith({ "packs/a.pack.json": pack }), "test-packs")).toMatchObject({
+      exit: 1,
+      stdout: expect.stringContaining("Nothing was tested: `a` has no matrix."),
+    });
+    expect((await jpack(cwd, "test-packs --shard 9/9")).stdout).toContain("there is no row in shard 9/9");
   });
 
   test.each([1, 2, 3, 4, 5])("%d shards run each row once", async (count) => {

@@ -6,7 +6,7 @@ import { declare } from "./declare.ts";
 import { arityFault, readInput } from "./input.ts";
 import { type Match, matchCommand, type Named, spellings, suggestCommand } from "./match.ts";
 import { presentRefusal, viewOf } from "./present.ts";
-import { OutputError, type Terminal } from "./terminal.ts";
+import { OutputError, ProcessError, type Terminal } from "./terminal.ts";
 import { badArguments, readTokens } from "./tokens.ts";
 
 /** How to report a call whose arguments do not parse. */
@@ -94,6 +94,8 @@ function reportFault(error: unknown, invocation: Invocation): ExitCode {
   const lost = error instanceof OutputError;
   try {
     if (lost) invocation.terminal.stderr.write(`error: cannot write the output: ${sanitize(error.message)}\n`);
+    else if (error instanceof ProcessError)
+      presentRefusal(invocation, refuse("INPUT-READ", EXIT.io, error.message).refusal);
     else {
       const message = `jpack has a fault, and gave no answer: ${error instanceof Error ? error.stack : String(error)}`;
       presentRefusal(invocation, refuse("INTERNAL", EXIT.internal, message.replace(/\n\s*/g, " | ")).refusal);
@@ -101,7 +103,7 @@ function reportFault(error: unknown, invocation: Invocation): ExitCode {
   } catch {
     // There is nowhere left to say it. The exit status still does.
   }
-  return lost ? EXIT.io : EXIT.internal;
+  return error instanceof ProcessError ? EXIT.io : EXIT.internal;
 }
 
 export async function runCommandLine(

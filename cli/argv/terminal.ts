@@ -20,7 +20,18 @@ export interface Terminal extends Surroundings {
   readSomeStdin(buffer: Uint8Array): number;
 }
 
-export class OutputError extends Error {}
+/** The process has lost something that it works with. That is an I/O failure, and no fault of jpack's. */
+export class ProcessError extends Error {}
+export class OutputError extends ProcessError {}
+
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch (error) {
+    const cause = errorCode(error) === "ENOENT" ? "it has been removed" : describeSystemError(error);
+    throw new ProcessError(`cannot use the working folder: ${cause}`);
+  }
+}
 
 function isTerminal(descriptor: number): boolean {
   // Loading node:tty costs start-up time, which a pipe or a file need not pay.
@@ -49,7 +60,9 @@ function streamFor(descriptor: number): Stream {
 
 export function processTerminal(): Terminal {
   return {
-    cwd: process.cwd(),
+    get cwd() {
+      return workingFolder();
+    },
     env: process.env,
     stdout: streamFor(1),
     stderr: streamFor(2),

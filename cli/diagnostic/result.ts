@@ -52,6 +52,11 @@ export function recode({ refusal }: Failure, code: string, exit: ExitCode = refu
   return { ok: false, refusal: { ...refusal, code: `JPS-${code}`, exit } };
 }
 
+/** The same refusal with this hint, if there is one. */
+export function withHint(failure: Failure, hint: string | undefined): Failure {
+  return hint === undefined ? failure : { ok: false, refusal: { ...failure.refusal, hint } };
+}
+
 /** Place, cause and hint on one line, for a `detail` member. */
 export function describeProblem({ location, message, hint }: Advice & { readonly message: string }): string {
   return `${location ? `${describeLocation(location)}: ` : ""}${message}${hint ? ` (${hint})` : ""}`;

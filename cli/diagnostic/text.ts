@@ -15,8 +15,12 @@ export function quote(text: string): string {
   return `\`${sanitize(abbreviate(text))}\``;
 }
 
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 export function listed(items: readonly string[], conjunction: "and" | "or" = "and"): string {

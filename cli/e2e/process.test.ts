@@ -58,6 +58,12 @@ test("endless input is refused at its limit", async () => {
   expect([exitCode, JSON.parse(stdout).diagnostics[0].code]).toEqual([4, "JPS-RESOURCE-INPUT-BYTE-LIMIT"]);
 });
 
+test("a working folder that has been removed is named as the cause", async () => {
+  const line = 'rmdir "$PWD" && "$0" test-packs';
+  const { exitCode, stderr } = await execa("sh", ["-c", line, EXECUTABLE], { cwd: folderWith(), reject: false });
+  expect([exitCode, stderr]).toEqual([4, "error: cannot use the working folder: it has been removed"]);
+});
+
 test("--watch runs again after an edit", async () => {
   const cwd = project(1);
   const watcher = execa(EXECUTABLE, ["test-packs", "--watch", "--format", "json"], {

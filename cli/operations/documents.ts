@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../diagnostic/result.ts";
 import { quotePath } from "../diagnostic/text.ts";
 import { type Source, sourceFromText } from "../json/source.ts";
 import { writeNewFile } from "../project/new-file.ts";
@@ -39,8 +39,7 @@ export function readDocument(context: Context, reference: DocumentRef, limit: nu
   if (isStdin(reference)) return context.readStdin(limit);
   const { path } = reference;
   const source = documentsFault([reference]) ?? readRegularFile(resolve(context.cwd, path), path, limit);
-  const hint = source.ok || isOversized(source) ? undefined : stdinHint(path);
-  return source.ok || hint === undefined ? source : { ok: false, refusal: { ...source.refusal, hint } };
+  return source.ok || isOversized(source) ? source : withHint(source, stdinHint(path));
 }
 
 export interface Delivery {

@@ -25,8 +25,11 @@ export function cleanPath(path: string): string | undefined {
   return clean === ".." || clean.startsWith("../") ? undefined : clean;
 }
 
-function escapes(path: string): Failure {
-  return refuse("PROJECT-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`);
+const AS_WRITTEN = "paths are relative to the folder of the configuration, and stay below it";
+const BY_LINK = "a symbolic link on the way is absolute, leads out of the project, or loops";
+
+function escapes(path: string, hint: string): Failure {
+  return refuse("PROJECT-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`, { hint });
 }
 
 export function isEscape(result: Result<unknown>): boolean {
@@ -87,6 +90,28 @@ function stillInside(root: string, path: string): boolean {
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }
 
+/** Enters the folders of `names`, and calls `use` with the system path of `last` in the innermost. */
+function walk<T>(
+  root: string,
+  { path, names, last }: { readonly path: string; readonly names: string[]; readonly last: string },
+  use: (systemPath: string) => Result<T>,
+  create?: (systemPath: string) => void,
+): Result<T> {
+  const chain: Held[] = [];
+  try {
+    chain.push(hold(root, 0));
+    if (!descend(chain, names, create)) return escapes(path, BY_LINK);
+    const systemPath = `${chain.at(-1)?.path}${sep}${last}`;
+    const result = use(systemPath);
+    return stillInside(root, systemPath) ? result : escapes(path, BY_LINK);
+  } catch (error) {
+    if (errorCode(error) === "") throw error;
+    return refuse("INPUT-READ", EXIT.io, `cannot open ${quotePath(path)}: ${describeSystemError(error)}`);
+  } finally {
+    chain.forEach(release);
+  }
+}
+
 /**
  * Calls `use` with a system path for `path` whose folders all lie inside `root`. That path is good only during the
  * call, and its last part may be a link. A missing folder on the way is passed to `create`, if given.
@@ -99,18 +124,13 @@ export function withinFolder<T>(
 ): Result<T> {
   const names = cleanPath(path)?.split("/");
   const last = names?.pop();
-  if (names === undefined || last === undefined) return escapes(path);
-  const chain: Held[] = [];
-  try {
-    chain.push(hold(root, 0));
-    if (!descend(chain, names, create)) return escapes(path);
-    const systemPath = `${chain.at(-1)?.path}${sep}${last}`;
-    const result = use(systemPath);
-    return stillInside(root, systemPath) ? result : escapes(path);
-  } catch (error) {
-    if (errorCode(error) === "") throw error;
-    return refuse("INPUT-READ", EXIT.io, `cannot open ${quotePath(path)}: ${describeSystemError(error)}`);
-  } finally {
-    chain.forEach(release);
-  }
+  if (names === undefined || last === undefined) return escapes(path, AS_WRITTEN);
+  return walk(root, { path, names, last }, use, create);
+}
+
+/** As `withinFolder`, for a `path` that is itself a folder. */
+export function insideFolder<T>(root: string, path: string, use: (systemPath: string) => Result<T>): Result<T> {
+  const names = cleanPath(path)?.split("/");
+  if (names === undefined) return escapes(path, AS_WRITTEN);
+  return walk(root, { path, names, last: "." }, use);
 }

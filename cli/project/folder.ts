@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { ok, type Result } from "../diagnostic/result.ts";
+import { join, posix, sep } from "node:path";
+import { ok, type Result, withHint } from "../diagnostic/result.ts";
+import { quote } from "../diagnostic/text.ts";
 import { sorted } from "../json/order.ts";
 import type { Source } from "../json/source.ts";
-import { isEscape, withinFolder } from "./confine.ts";
-import { readRegularFile } from "./read-file.ts";
+import { insideFolder, isEscape, withinFolder } from "./confine.ts";
+import { isOversized, readRegularFile } from "./read-file.ts";
 
 /** A project's folder, with no means to write to it or to read outside it. */
 export interface Folder {
@@ -19,14 +20,30 @@ export interface Folder {
   escapes(path: string): boolean;
 }
 
+function list(root: string, path: string): Result<string[]> {
+  return insideFolder(root, path, (systemPath) => ok(sorted(readdirSync(systemPath))));
+}
+
+/** What was probably meant by a path that names nothing. */
+function hintFor(root: string, path: string): string | undefined {
+  if (sep === "/" && path.includes("\\")) return "write / between the parts of a path";
+  const [siblings, name] = [list(root, posix.dirname(path)), posix.basename(path)];
+  if (!siblings.ok || siblings.value.includes(name)) return undefined;
+  const twin = siblings.value.find((sibling) => sibling.toLowerCase() === name.toLowerCase());
+  return twin && `capitals count: did you mean ${quote(twin)}?`;
+}
+
 export function folderAt(root: string, shownAs: string): Folder {
   const display = (path: string): string => (shownAs === "." ? path : join(shownAs, path));
   return {
     root,
     display,
-    read: (path, limit) => withinFolder(root, path, (systemPath) => readRegularFile(systemPath, display(path), limit)),
-    // Naming an entry of the folder makes the walk enter the folder itself.
-    list: (path) => withinFolder(root, `${path}/_`, (entry) => ok(sorted(readdirSync(entry.slice(0, -1))))),
+    read(path, limit) {
+      const source = withinFolder(root, path, (systemPath) => readRegularFile(systemPath, display(path), limit));
+      if (source.ok || source.refusal.hint || isOversized(source)) return source;
+      return withHint(source, hintFor(root, path));
+    },
+    list: (path) => list(root, path),
     escapes: (path) => isEscape(withinFolder(root, path, ok)),
   };
 }

@@ -121,6 +121,19 @@ describe("reads", () => {
     expect(read(path).refusal.message).toContain(cause);
   });
 
+  test.each([
+    ["out/secret", "symbolic link"],
+    ["../secret", "relative to the folder"],
+    ["real/File", "did you mean `file`?"],
+    ["real\\file", "write /"],
+  ])("%s comes with a hint", (path, words) => {
+    expect(read(path).refusal.hint).toContain(words);
+  });
+
+  test("a folder that cannot be listed is named as it was given", () => {
+    expect(folderAt(root, ".").list("out").refusal.message).toBe("`out` is not a path inside the project");
+  });
+
   test("the size limit allows its own value", () => {
     expect([read("real/file", 3).ok, read("real/file", 2).refusal.code]).toEqual([
       true,

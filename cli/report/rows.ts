@@ -1,5 +1,5 @@
 import { describeLocation, type Location } from "../diagnostic/diagnostic.ts";
-import { abbreviate, count, sanitize } from "../diagnostic/text.ts";
+import { abbreviate, count, grouped, sanitize } from "../diagnostic/text.ts";
 import type { ProbeResult } from "../matrix/coverage.ts";
 import type { Summary } from "../matrix/run.ts";
 import type { StrayFile } from "../project/project.ts";
@@ -42,7 +42,7 @@ export function statusMark(status: "passed" | "mismatch" | "skipped", view: View
 }
 
 export function describeRows({ total, mismatched }: Summary): string {
-  return mismatched > 0 ? `${mismatched} of ${count(total, "row")} failed` : count(total, "row");
+  return mismatched > 0 ? `${grouped(mismatched)} of ${count(total, "row")} failed` : count(total, "row");
 }
 
 /** Probes that no input can witness are left out. */
@@ -60,7 +60,7 @@ export function summaryLine(
   const { passed, mismatched } = report.summary;
   if (report.status === "skipped")
     return view.strong(view.warn(`Nothing was tested: ${sanitize(report.detail ?? "no row ran")}.`));
-  const counts = `${count(passed, "row")} passed, ${mismatched} failed`;
+  const counts = `${count(passed, "row")} passed, ${grouped(mismatched)} failed`;
   if (report.status === "passed") return view.strong(view.good(counts));
   return view.strong(view.bad(mismatched > 0 ? counts : `${counts}, but the run fails for the errors above`));
 }

@@ -16,7 +16,7 @@ export function viewFor(colour: boolean): View {
   // Colour libraries touch process.stdout as they load, which would double the time of a small run.
   const paint = (style: keyof typeof inspect.colors): Paint => {
     const [on, off] = (colour && inspect.colors[style]) || [];
-    return (text) => (on === undefined ? text : `\u001b[${on}m${text}\u001b[${off}m`);
+    return (text) => (on === undefined || text === "" ? text : `\u001b[${on}m${text}\u001b[${off}m`);
   };
   return {
     good: paint("green"),

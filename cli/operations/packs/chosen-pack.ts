@@ -1,4 +1,4 @@
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { ID } from "../../json/shape.ts";
@@ -47,8 +47,8 @@ export function choosePack({ pack, packId = "", config }: PackChoice, context: C
     const source = readDocument(context, pack, DOCUMENT_BYTES);
     if (source.ok) return chosen(project.value, undefined, ok(loadPackOnce(source.value)));
     const isId = "path" in pack && ID.test(pack.path) && !isOversized(source);
-    const hint = isId ? `for one of the project's packs, write --pack-id ${pack.path}` : source.refusal.hint;
-    return chosen(project.value, undefined, { ok: false, refusal: { ...source.refusal, hint } });
+    const hint = isId ? `for one of the project's packs, write --pack-id ${pack.path}` : undefined;
+    return chosen(project.value, undefined, withHint(source, hint));
   }
   const project = openProject(context, config);
   if (!project.ok) return project;

@@ -6,12 +6,12 @@ import { byteLength } from "../../json/source.ts";
 import { type Summary, summarize } from "../../matrix/run.ts";
 import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { openProject } from "../../project/open.ts";
-import { type StrayFile, selectPacks } from "../../project/project.ts";
+import { type PackEntry, type StrayFile, selectPacks } from "../../project/project.ts";
 import { gateFault, gateFields, hasGates } from "../analysis/gate-fields.ts";
 import type { GateMembers } from "../analysis/gates.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { CLAIM, type ProjectMembers, projectMembers } from "../envelope.ts";
-import { flag } from "../field.ts";
+import { flag, type InputOf } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { cancelled, selectionFields, selectRuns } from "../selection.ts";
 import { type PackTest, testPack } from "./test-one.ts";
@@ -37,6 +37,15 @@ function targetBudgetFault(bytes: number): Failure | undefined {
   return bytes > HANDOFF_TARGET_BYTES
     ? refuse("RESOURCE-MATRIX-HANDOFF-TARGETS", EXIT.io, message, { hint })
     : undefined;
+}
+
+function whyNothingRan(entries: readonly PackEntry[], { row, shard }: InputOf<typeof selectionFields>): string {
+  const [only] = entries;
+  if (only === undefined) return "the project has no packs";
+  if (entries.every(({ matrices }) => matrices.length === 0))
+    return entries.length === 1 ? `${quote(only.id)} has no matrix` : "no pack has a matrix";
+  const part = shard ? ` in shard ${shard.index}/${shard.count}` : "";
+  return row === undefined ? `there is no row${part}` : `no row matches ${quote(row)}${part}`;
 }
 
 export const operation = defineOperation({
@@ -88,7 +97,6 @@ export const operation = defineOperation({
     const summary = summarize(packs.map((pack) => pack.summary));
     const failed = strayFiles.length > 0 || packs.some(({ status }) => status === "mismatch");
     const status = failed ? "mismatch" : summary.total > 0 ? "passed" : "skipped";
-    const nothingRan = input.row === undefined ? "no row ran" : `no row matches ${quote(input.row)}`;
     const report: PackTestReport = {
       status,
       experimental: true,
@@ -101,7 +109,7 @@ export const operation = defineOperation({
       summary,
       packs,
       strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
-      detail: status === "skipped" ? nothingRan : undefined,
+      detail: status === "skipped" ? whyNothingRan(entries.value, input) : undefined,
     };
     return answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes, subjects: () => project.value });
   },

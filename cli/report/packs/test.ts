@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, grouped, sanitize } from "../../diagnostic/text.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
 import { describeStrength, gateBlocks } from "../analysis/gates.ts";
@@ -32,7 +32,7 @@ function profileLines({ id, profile }: PackTest, view: View): string[] {
   if (!profile) return [];
   const origins = profile.agreement.map(({ origin, rows, passed }) => [
     origin,
-    `${passed} of ${count(rows, "row")} agree`,
+    `${grouped(passed)} of ${count(rows, "row")} agree`,
   ]);
   const disputed = (profile.thresholds ?? []).flatMap(({ pointer, literal, origins: sides }) =>
     sides.flatMap(({ origin, below, at, above }) =>
@@ -40,7 +40,7 @@ function profileLines({ id, profile }: PackTest, view: View): string[] {
         .filter(([, side]) => side.disagreeing > 0)
         .map(([name, side]) => [
           origin,
-          `${side.disagreeing} of ${side.rows} disagree with ${pointer} ${name} ${literal} (nearest: ${side.nearestDisagreeing})`,
+          `${grouped(side.disagreeing)} of ${grouped(side.rows)} disagree with ${pointer} ${name} ${literal} (nearest: ${side.nearestDisagreeing})`,
         ]),
     ),
   );
@@ -53,7 +53,7 @@ function overviewRow(pack: PackTest, view: View): string[] {
   return [
     statusMark(status, view),
     sanitize(id),
-    outcome,
+    problems && summary.total > 0 && summary.mismatched === 0 ? `${outcome}, and a matrix did not load` : outcome,
     view.faint(describeCoverage(coverage)),
     describeStrength(pack.strength),
   ];
