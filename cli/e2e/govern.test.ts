@@ -102,6 +102,20 @@ test.concurrent.each(["cancellation", "end of input", "SIGINT", "SIGTERM"])(
   },
 );
 
+test.concurrent("a caller who has stopped reading cannot keep the governor from shutting down", async () => {
+  const root = rawProject(undefined, {
+    tools: { loud: { tier: "readonly", argv: ["sh", "-c", "yes | head -c 900000"] } },
+  });
+  await using governor = started(root);
+  await governor.open();
+  await governor.call("pay", '{"amount":1}');
+  governor.child.stdout.pause();
+  for (let calls = 0; calls < 3; calls++) governor.call("loud");
+  await until(() => logOf(root).length === 8);
+  governor.child.kill("SIGTERM");
+  expect([await governor.exited, linesIn(root, "pids").filter(isRunning)]).toEqual([0, []]);
+});
+
 test("the example in docs/govern.md works as it says", async () => {
   const ours = (path) => readFileSync(join(REPOSITORY, path), "utf8");
   const page = ours("docs/govern.md");

@@ -11,6 +11,7 @@ export const LIMITS = {
   callMs: 60 * SECOND,
   discoveryMs: 10 * SECOND,
   discoveryPages: 100,
+  listWaitMs: 6 * SECOND,
   listAgeMs: 30 * SECOND,
   running: 8,
   queued: 64,

@@ -22,7 +22,7 @@ const input = {
 type Input = InputOf<typeof input>;
 
 async function openDoor(governor: Governor, { http, port }: Input, invocation: Invocation): Promise<Result<Door>> {
-  if (!http) return ok((await import("../serve/stdio.ts")).stdioDoor(governor, invocation.terminal.stdout));
+  if (!http) return ok((await import("../serve/stdio.ts")).stdioDoor(governor));
   const { config } = governor.setup;
   if (!config.http) {
     const hint = "give its `resource`, `issuer` and `jwksFile`";

@@ -55,3 +55,10 @@ test("a remote $ref is not fetched, and nothing is valid under it", async () => 
   await fetch(server.url);
   expect(asked).toEqual([server.url.href]);
 });
+
+test("an argument may be declared through composition", () => {
+  const $defs = { base: { properties: { a: { type: "string" } }, required: ["a"] } };
+  const definition = { inputSchema: { $defs, allOf: [{ $ref: "#/$defs/base" }, { properties: { b: {} } }] } };
+  expect(argumentsFault(definition, { a: "x", b: 1 })).toBeUndefined();
+  expect(argumentsFault(definition, { a: "x", c: 1 }).refusal.message).toContain("no argument `c`");
+});

@@ -4,8 +4,9 @@ import { didYouMean } from "../../diagnostic/nearest.ts";
 import type { Failure } from "../../diagnostic/result.ts";
 import { abbreviate, quote, sanitize } from "../../diagnostic/text.ts";
 import { ExactNumber } from "../../json/exact-number.ts";
+import { select } from "../../json/pointer.ts";
 import { showValue } from "../../json/stringify.ts";
-import { isObject, type JsonObject, member } from "../../json/value.ts";
+import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../../json/value.ts";
 import { causeOf, deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { beyond, decimalOf, mapExact, nearest, numbersIn } from "./numbers.ts";
@@ -15,9 +16,19 @@ export const jsonSchemaValidator = new CfWorkerJsonSchemaValidator();
 
 const validators = new WeakMap<JsonObject, JsonSchemaValidator<unknown>>();
 
-export function declaredArguments(definition: JsonObject): JsonObject {
-  const properties = member(definition.inputSchema, "properties");
-  return isObject(properties) ? properties : {};
+/** The top-level `properties`, also those that the schema brings in by composition or by a `$ref` into itself. */
+export function declaredArguments({ inputSchema = null }: JsonObject): JsonObject {
+  const schemas = new Set<Json | undefined>([inputSchema]);
+  for (const schema of schemas) {
+    const reference = textMember(schema, "$ref");
+    if (reference.startsWith("#/")) schemas.add(select(inputSchema, reference.slice(1)));
+    for (const keyword of ["allOf", "anyOf", "oneOf"]) {
+      const parts = member(schema, keyword);
+      for (const part of isArray(parts) ? parts : []) schemas.add(part);
+    }
+  }
+  const lists = Array.from(schemas, (schema) => member(schema, "properties")).filter(isObject);
+  return Object.fromEntries(lists.flatMap((properties) => Object.entries(properties)));
 }
 
 function validatorFor(definition: JsonObject): JsonSchemaValidator<unknown> {

@@ -66,7 +66,8 @@ export class Governor implements Workings {
   }
 
   async list(): Promise<JsonObject[]> {
-    await this.catalog.settled();
+    // A server that hangs must not cost a caller the other tools. If it answers later, that is announced.
+    await untilAborted(this.catalog.settled(), AbortSignal.timeout(LIMITS.listWaitMs));
     this.shown ??= this.names();
     return [...this.catalog.listing(), STATUS_DEFINITION];
   }

@@ -1,11 +1,12 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { Stream } from "../../argv/terminal.ts";
 import { listen } from "../../mcp/transport/listen.ts";
 import { LineTransport } from "../../mcp/transport/transport.ts";
 import { LOCAL_CALLER } from "../judge/facts.ts";
 import { MESSAGES } from "../limits.ts";
 import type { Governor } from "./governor.ts";
 import { mcpServer, type Origin } from "./mcp-server.ts";
+
+const LINGER_MS = 500;
 
 /** A way in for callers. */
 export interface Door {
@@ -15,15 +16,18 @@ export interface Door {
   close(): Promise<void>;
 }
 
-export function stdioDoor(governor: Governor, stdout: Stream): Door {
-  const transport = new LineTransport((line) => {
-    try {
-      stdout.write(line);
-    } catch {
-      // Nobody is reading, so nothing more may be carried out.
-      process.stdin.destroy();
-    }
-  });
+/** A write that blocked on a caller who has stopped reading would keep timeouts and signals from being heard. */
+function stdoutWriter(onClosed: () => void): (line: string) => void {
+  // Deno's `process.stdout` does block.
+  const { Deno } = globalThis as { Deno?: { stdout: { writable: WritableStream<Uint8Array> } } };
+  const writer = Deno?.stdout.writable.getWriter();
+  if (writer) return (line) => void writer.write(Buffer.from(line)).catch(onClosed);
+  process.stdout.on("error", onClosed);
+  return (line) => void process.stdout.write(line);
+}
+
+export function stdioDoor(governor: Governor): Door {
+  const transport = new LineTransport(stdoutWriter(() => process.stdin.destroy()));
   const origin: Origin = ({ mcpReq }) => {
     const pending = transport.pending(mcpReq.id);
     return pending && { caller: LOCAL_CALLER, arguments: pending.arguments };
@@ -44,6 +48,8 @@ export function stdioDoor(governor: Governor, stdout: Stream): Door {
       process.stdin.destroy();
       await transport.drained();
       await served.close();
+      // Output that nobody reads would keep the process alive, and on Deno so would a read of stdin.
+      setTimeout(() => process.exit(), LINGER_MS).unref();
     },
   };
 }

@@ -21,13 +21,13 @@ export const INITIALIZE = JSON.stringify({
 export function started(root, args = [], env = {}) {
   const child = spawn(JPACK, ["govern", ...args], { cwd: root, env: { ...process.env, ...env } });
   const exited = new Promise((resolve) => child.on("exit", resolve));
-  const [lines, waiting] = [[], new Map()];
+  const waiting = new Map();
   let [stderr, ids] = ["", 0];
   child.stderr.on("data", (chunk) => {
     stderr += chunk;
   });
   createInterface({ input: child.stdout }).on("line", (text) => {
-    lines.push(text);
+    if (!text.endsWith("}")) return;
     const message = JSON.parse(text);
     waiting.get(message.id)?.({ ...message, text });
   });
@@ -40,7 +40,6 @@ export function started(root, args = [], env = {}) {
   return {
     child,
     exited,
-    lines,
     send,
     ask,
     open: () => ask(0, INITIALIZE),

@@ -108,9 +108,10 @@ export async function until(condition) {
 
 /** A process that has ended counts as gone, whether or not anything has reaped it. */
 export function isRunning(pid) {
-  return /^[^Z]/.test(
-    Bun.spawnSync(["ps", "-o", "stat=", "-p", String(pid)])
-      .stdout.toString()
-      .trim(),
-  );
+  try {
+    process.kill(Number(pid), 0);
+    return process.platform !== "linux" || !readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z ");
+  } catch {
+    return false;
+  }
 }

@@ -66,7 +66,7 @@ export class Catalog {
       return deny("OFFLINE", `the server ${quote(entry.server)} is OFFLINE: ${finding.reason}`);
     const [definition, twin] = finding.tools.get(entry.name ?? name) ?? [];
     if (definition && !twin) return ok(definition);
-    const fault = twin ? "lists more than one tool named" : "has no tool";
+    const fault = twin ? "lists more than one tool named" : "lists no well-formed tool named";
     return deny(
       "MISSING",
       `${quote(name)} is MISSING: the server ${quote(entry.server)} ${fault} ${quote(entry.name ?? name)}`,

@@ -59,7 +59,7 @@ test("in tier c1 the verdict is only recorded, and the other steps still count",
 });
 
 test("a command that overruns is stopped, with an unknown effect", async () => {
-  const { result } = await run(sh("sleep 60", { timeoutMs: 30 }));
+  const { result } = await run(sh("exec sleep 60", { timeoutMs: 30 }));
   expect(result._meta["jpack/govern"]).toMatchObject({ code: "JPS-GOVERN-TIMEOUT", effect: "unknown" });
 });
 

@@ -1,6 +1,7 @@
 import {
   Client,
   type ClientOptions,
+  isSpecType,
   ProtocolError,
   ProtocolErrorCode,
   SdkError,
@@ -16,7 +17,7 @@ import { jsonSchemaValidator } from "../judge/schema.ts";
 import { LIMITS } from "../limits.ts";
 import type { Link } from "./child-link.ts";
 import { type Dispatch, interrupted, type Reply } from "./dispatch.ts";
-import { exactOf, verbatim } from "./exact.ts";
+import { exactOf, rounded, verbatim } from "./exact.ts";
 import { encodeHeader, paramHeaders } from "./param-headers.ts";
 
 /** How long a stdio server may leave `server/discover` unanswered before it is taken for an older one. */
@@ -95,6 +96,8 @@ export class Connection {
       const page = exactOf(await this.client.request({ method: "tools/list", params }, Anything, { signal }));
       if (!isArray(page?.tools)) throw new Error("its list of tools is malformed");
       for (const tool of page.tools.filter(isObject)) {
+        // A client refuses a whole list over one malformed tool, and ours holds other servers' tools too.
+        if (!isSpecType.Tool(rounded(tool))) continue;
         const name = textMember(tool, "name");
         tools.set(name, [...(tools.get(name) ?? []), tool]);
       }

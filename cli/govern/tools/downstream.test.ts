@@ -62,9 +62,10 @@ test("a changed tool is hidden and refused, after a notice or once the list is 3
   await it.call("announce");
   expect(summary(await it.call("pay", { amount: 1 }))).toBe("VOID CHANGED");
   expect(await shown()).toEqual(["say", "hang", "die", "announce", "secret", "govern_status"]);
-  offer(root, [...TOOLS, TOOLS[0]]);
+  offer(root, [...TOOLS.slice(0, -1), TOOLS[0], { name: "secret", inputSchema: [] }]);
   setSystemTime(Date.now() + 31_000);
   expect(summary(await it.call("pay", { amount: 1 }))).toBe("VOID MISSING");
+  expect(summary(await it.call("secret"))).toBe("VOID MISSING");
   expect(callsReceived(root)).toHaveLength(1);
 });
 

@@ -16,7 +16,7 @@ export function verbatim<T extends Json | undefined>(value: T): T {
   return mapExact(value, ({ text }) => json.rawJSON(text)) as T;
 }
 
-function rounded(value: Json | undefined): JsonObject {
+export function rounded(value: Json | undefined): JsonObject {
   return isObject(value) ? JSON.parse(stringify(value)) : {};
 }
 
