@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { analyzePack } from "./analyze.ts";
 import { comparePacks } from "./compare/compare.ts";
+import { coverageShortfalls } from "./gates.ts";
 import { Budget } from "./logic/budget.ts";
 import { unreachableProbes } from "./probes.ts";
 import { all, exception, fact, is, packWith, pigeonholes, rule } from "./testing/packs.ts";
@@ -107,6 +108,14 @@ test("a pointer deeper than any document is not reasoned about", () => {
   expect(analysis).toMatchObject({ exact: false, reason: expect.stringContaining("deeper"), findings: [] });
 });
 
+test.each([
+  ["nested", is("/a".repeat(100), JSON.parse("[".repeat(60) + "]".repeat(60)))],
+  ["longer", fact("/a", "greater-than", "9".repeat(2 ** 20))],
+])("no disposition rests on a witness that could not be read (%s)", (cause, when) => {
+  const analysis = analyzePack(packWith({ rules: [rule("a", when, "yes")] }));
+  expect(analysis).toMatchObject({ exact: false, reason: expect.stringContaining(cause), dispositions: [] });
+});
+
 test("a hard pack is proven within its budget, and beyond it nothing is claimed", () => {
   const packOf = (when) => packWith({ rules: [rule("crowded", when, "yes")], fallbackOutcome: "no" });
   expect(analyzePack(packOf(pigeonholes(5))).findings.map(({ kind }) => kind)).toContain("dead-rule");
@@ -119,4 +128,17 @@ test("a hard pack is proven within its budget, and beyond it nothing is claimed"
     ...stopped,
     unreachable: new Set(),
   });
+});
+
+test("an unsettled probe counts as missing, so stopping early can only fail a gate", () => {
+  const coverage = [
+    { probe: "outcome:no", status: "covered" },
+    { probe: "boundary:/amount:5", status: "missing" },
+  ];
+  const missed = (wanted) => coverageShortfalls(wanted, { exact: false, reason: "it stopped", coverage });
+  expect(missed({ minCoverage: 50 })).toEqual([]);
+  expect(missed({ minCoverage: 51, requireBoundaries: true })).toMatchObject([
+    { requirement: "min-coverage", detail: expect.stringContaining("it stopped") },
+    { requirement: "require-boundaries", detail: expect.stringContaining("it stopped") },
+  ]);
 });

@@ -2,7 +2,7 @@ import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
 import type { Finding } from "../finding.ts";
 import { groupBy } from "../group-by.ts";
-import { type Claim, NEVER, not } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/circuit.ts";
 import { type Action, outcomeOf } from "../model.ts";
 import { overlap, type Region } from "../region/box.ts";
 import { describeRegion } from "../region/words.ts";
@@ -20,22 +20,17 @@ interface Portrait {
 
 /** What keeps the two from a conflict on some of the inputs where both conditions are true. */
 function proviso({ space, conditions, model, finder }: Study, pair: readonly Action[], reached: Claim): string {
-  const acting = space.circuit.all([reached, ...pair.map(({ fires }) => fires)]);
-  const claims = [...pair.map(({ clause }) => conditions.of(clause.when).isTrue), not(acting)];
-  const stages: [Claim, string][] = [
-    [model.applies, "applicability is not met"],
-    [space.circuit.all([not(model.lacksEvidence), not(model.isUnsureOfEvidence)]), "required evidence is lacking"],
-    [NEVER, "an exception acts first"],
-  ];
-  const obstacles = stages.filter(([passes], index) =>
-    finder.possible([...claims, not(passes), ...stages.slice(0, index).map(([earlier]) => earlier)]),
-  );
-  return obstacles.length > 0
-    ? `, unless ${listed(
-        obstacles.map(([, words]) => words),
-        "or",
-      )}`
-    : "";
+  const { applies, lacksEvidence, isUnsureOfEvidence } = model;
+  const both = pair.map(({ clause }) => conditions.of(clause.when).isTrue);
+  const occurs = (...claims: Claim[]): boolean => finder.possible([...both, ...claims]);
+  const hasEvidence = space.circuit.all([not(lacksEvidence), not(isUnsureOfEvidence)]);
+  const needs = [reached, ...pair.map(({ fires }) => fires)];
+  const obstacles = [
+    occurs(not(applies)) && "applicability is not met",
+    occurs(applies, not(hasEvidence), not(reached)) && "required evidence is lacking",
+    needs.some((need) => occurs(applies, hasEvidence, not(need))) && "an exception acts first",
+  ].filter((words) => words !== false);
+  return obstacles.length > 0 ? `, unless ${listed(obstacles, "or")}` : "";
 }
 
 function* conflictsAmong(study: Study, actions: readonly Action[], reached: Claim, noun: string): Generator<Finding> {

@@ -1,4 +1,9 @@
+import { describeSize } from "../../diagnostic/text.ts";
+import { DOCUMENT_BYTES } from "../../json/limits.ts";
+import { readJson } from "../../json/read.ts";
+import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
+import { Unproven } from "../logic/budget.ts";
 import type { Claim } from "../logic/circuit.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "./samples.ts";
@@ -23,6 +28,14 @@ function usualPosition({ samples }: Dimension): number {
         0,
         samples.findIndex(({ grade }) => grade === GRADE.plain),
       );
+}
+
+/** The evaluator takes any value, but a user can only give it what the reader lets through. */
+function limitFault(facts: string): string | undefined {
+  const source = sourceFromText("facts", facts);
+  if (source.bytes.length > DOCUMENT_BYTES) return `larger than ${describeSize(DOCUMENT_BYTES)}`;
+  const read = readJson(source);
+  return read.ok ? undefined : read.refusal.message;
 }
 
 /** Finds the inputs that a person would most readily believe. */
@@ -58,7 +71,10 @@ export class Finder {
       0,
     );
     const witness = witnessAt(space, positionOf, this.base);
-    space.budget.spend(CHARACTER_STEPS * stringify(witness).length);
+    const facts = stringify(witness.facts);
+    space.budget.spend(CHARACTER_STEPS * (facts.length + stringify(witness.evidence).length));
+    const fault = limitFault(facts);
+    if (fault) throw new Unproven(`a witness would be beyond what a facts document may hold: ${fault}`);
     return { witness, grade };
   }
 

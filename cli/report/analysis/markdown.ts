@@ -35,13 +35,15 @@ function code(text: string): string {
 function tableLines(transitions: readonly CountedTransition[], counted: boolean): string[] {
   if (transitions.length === 0) return [];
   const result = ({ handoff: _, ...rest }: Disposition): string => code(describeDisposition(rest));
+  const resultAfter = ({ from, to }: CountedTransition): string =>
+    result(from) === result(to) ? "the same, handed off differently" : result(to);
   const row = (cells: readonly string[], last: string): string =>
     `| ${[...cells, ...(counted ? [last] : [])].join(" | ")} |`;
   return [
     row(["", "From", "To", "Through"], "Cases"),
     row(["--:", "---", "---", "---"], "--:"),
     ...transitions.map((each, index) =>
-      row([`${index + 1}`, result(each.from), result(each.to), causesOf(each, code)], `${each.count}`),
+      row([`${index + 1}`, result(each.from), resultAfter(each), causesOf(each, code)], `${each.count}`),
     ),
   ];
 }
