@@ -15,7 +15,7 @@ test("a person sees each fault in file order, with its line and a hint", async (
     'error: `title` must not be empty\n --> bad.json:5:12\n5 |   "title": "",\n  |            ^^\n',
   );
   expect(stdout).toContain('hint: thresholds are decimal strings: write "500"');
-  expect(stdout).toContain("FAIL  bad.json  2 errors");
+  expect(stdout).toContain("FAIL  2 errors");
 });
 
 test("one file, or stdin, gives one report", async () => {
