@@ -49,7 +49,8 @@ export function closed<const E extends v.ObjectEntries>(entries: E): v.StrictObj
   return runAs(v.strictObject(entries), (object, config) => {
     const stray = Object.keys(object).find((name) => !Object.hasOwn(entries, name));
     if (stray === undefined) return known["~run"]({ value: object }, config);
-    const message = didYouMean(stray, Object.keys(entries)) ?? "";
+    const names = Object.keys(entries);
+    const message = didYouMean(stray, names) ?? (names.length > 0 ? `it may have ${listed(names.map(quote))}` : "");
     const issue = { kind: "schema", type: "unknown_member", message, path: [issueAt(object, stray, "key")] };
     return { typed: false, value: object, issues: [issue] };
   });

@@ -1,0 +1,48 @@
+import type { Location } from "../diagnostic/diagnostic.ts";
+import { sanitize } from "../diagnostic/text.ts";
+
+interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+const [EXCERPT_BEFORE, EXCERPT_AFTER] = [60, 100];
+/** Positions are kept this far apart, which bounds both the memory and the cost of finding one. */
+const STRIDE = 1024;
+
+function advance(text: string, start: Position, from: number, to: number): Position {
+  let { line, column } = start;
+  for (let at = from; at < to; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit === 0x0a || (unit === 0x0d && text.charCodeAt(at + 1) !== 0x0a)) {
+      line++;
+      column = 1;
+    } else if (unit < 0xdc00 || unit > 0xdfff) column++;
+  }
+  return { line, column };
+}
+
+function excerptAt(text: string, start: number, end: number, column: number): NonNullable<Location["excerpt"]> {
+  const clean = (part = ""): string => sanitize(part.replaceAll("\t", "  ").replace(/\p{Cs}/gu, "?"));
+  const lead =
+    text
+      .slice(Math.max(0, start - EXCERPT_BEFORE), start)
+      .split(/[\r\n]/)
+      .at(-1) ?? "";
+  const before = ([...lead].length < column - 1 ? "…" : "") + clean(lead);
+  const after = clean(text.slice(start, start + EXCERPT_AFTER).split(/[\r\n]/)[0]);
+  return { text: before + after, start: before.length, length: Math.max(1, Math.min(end - start, after.length)) };
+}
+
+/** Gives the place of a span of `text`. */
+export function placesIn(file: string, text: string): (start: number, end: number) => Location {
+  const marks: Position[] = [{ line: 1, column: 1 }];
+  return (start, end) => {
+    const mark = Math.floor(start / STRIDE);
+    for (let next = marks.length; next <= mark; next++) {
+      marks.push(advance(text, marks[next - 1] as Position, (next - 1) * STRIDE, next * STRIDE));
+    }
+    const { line, column } = advance(text, marks[mark] as Position, mark * STRIDE, start);
+    return { file, line, column, excerpt: excerptAt(text, start, end, column) };
+  };
+}
