@@ -48,6 +48,11 @@ describe("configuration", () => {
     expect(["policy", "other"].map((name) => open(join(root, name)).value.configPath)).toEqual(["../jpack.json", ""]);
   });
 
+  test("a configuration above that will not load may declare them, so it is not passed over", () => {
+    const root = folderWith({ ".git/HEAD": "", "jpack.json": "{", "policy/packs/a.pack.json": "" });
+    expect(open(join(root, "policy")).refusal.location.file).toBe("../jpack.json");
+  });
+
   test("parent folders are searched only inside a git repository", () => {
     const files = { "jpack.json": { configVersion: "1", packs }, "deep/er/x": "" };
     expect(open(join(folderWith({ ...files, ".git/HEAD": "" }), "deep/er")).value.configPath).toBe("../../jpack.json");

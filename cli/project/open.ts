@@ -92,7 +92,7 @@ export function findProject(around: Surroundings, config?: string, only?: "confi
     const path = join(place, CONFIG_NAME);
     if (exists(path)) {
       const project = openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
-      if (bare === undefined || (project.ok && declaresPacksIn(project.value, bare))) return project;
+      if (bare === undefined || !project.ok || declaresPacksIn(project.value, bare)) return project;
       break;
     }
     if (only === undefined && bare === undefined && exists(join(place, "packs"))) bare = place;
