@@ -132,6 +132,7 @@ test("origins, contradicting headers, batches, repeats and long bodies are refus
   const headers = await bearer();
   const old = await session(headers);
   await expectRefused(403, () => call({ ...headers, origin: "https://evil.example.com" }));
+  await expectRefused(400, () => call({ ...headers, "mcp-param-note": "b" }, "pay", '{"amount":5,"note":"a"}'));
   await expectRefused(400, () => call({ ...headers, "mcp-name": "say" }));
   await expectRefused(400, () => call({ ...headers, "mcp-protocol-version": "2025-11-25" }));
   await expectRefused(400, () => post(callText(1, "pay", '{"amount":5}'), { ...old, "mcp-method": "tools/list" }));

@@ -67,7 +67,10 @@ export class Governor implements Workings {
 
   async list(): Promise<JsonObject[]> {
     // A server that hangs must not cost a caller the other tools. If it answers later, that is announced.
-    await untilAborted(this.catalog.settled(), AbortSignal.timeout(LIMITS.listWaitMs));
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), LIMITS.listWaitMs);
+    await untilAborted(this.catalog.settled(), patience.signal);
+    clearTimeout(timer);
     this.shown ??= this.names();
     return [...this.catalog.listing(), STATUS_DEFINITION];
   }

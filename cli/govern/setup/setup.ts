@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import { choiceHint } from "../../graph/check.ts";
 import type { PackLoader } from "../../graph/graph.ts";
@@ -90,7 +90,9 @@ export function readSetup(around: Surroundings, configPath: string | undefined):
   const project = openProject(around, configPath);
   if (!project.ok) return project;
   const source = project.value.folder.read(GOVERN_NAME, MIB);
-  if (!source.ok) return recode(source, "GOVERN-CONFIG-READ");
+  const hint = "it lists the governed tools; docs/govern.md has an example";
+  if (!source.ok)
+    return refuse("GOVERN-CONFIG-READ", EXIT.io, source.refusal.message, { hint: source.refusal.hint ?? hint });
   const config = readGovernConfig(source.value);
   if (!config.ok) return config;
   const pins = readPins(project.value.folder);

@@ -9,7 +9,7 @@ const tool = (name, properties = {}, required = []) => ({
 });
 
 export const TOOLS = [
-  tool("pay", { amount: number, note: { type: "string" } }, ["amount"]),
+  tool("pay", { amount: number, note: { type: "string", "x-mcp-header": "Note" } }, ["amount"]),
   tool("say", { answer: { type: "string" } }),
   tool("hang"),
   tool("die"),

@@ -37,7 +37,18 @@ process.on("exit", () => {
 });
 
 /** Starts a program without a shell, as the leader of a process group of its own. */
-export function launch({ argv: [program = "", ...args], cwd, env, role }: Launch): Child {
+export function launch(program: Launch): Child {
+  try {
+    return spawn(program);
+  } catch {
+    // Where the system refuses at once, execa on Bun throws an error of its own that has lost the cause.
+    const cause = "the system refused; it may not be a program, or its arguments may be too long";
+    const streams = { stdin: null, stdout: null, stderr: null };
+    return { streams, exited: Promise.resolve({ started: false, cause }), stop: async () => {} };
+  }
+}
+
+function spawn({ argv: [program = "", ...args], cwd, env, role }: Launch): Child {
   const stdio = role === "server" ? (["pipe", "pipe", "inherit"] as const) : (["ignore", "pipe", "pipe"] as const);
   const options = { cwd, env, stdio, extendEnv: false, buffer: false, reject: false } as const;
   const subprocess = execa(program, args, { ...options, detached: GROUPS, killDescendants: !GROUPS });

@@ -34,6 +34,12 @@ test("an exit code is an answer if it is listed", async () => {
   expect(summary(await run({ tier: "readonly", argv: ["no-such-program"] }))).toBe("SEAL START");
 });
 
+test("a command that the system will not start had no effect", async () => {
+  const tool = sh("true", { params: [{ name: "text", type: "string" }] });
+  const { result } = await run(tool, { text: "x".repeat(3_000_000) });
+  expect(result._meta["jpack/govern"]).toMatchObject({ code: "JPS-GOVERN-START", effect: "none" });
+});
+
 test("output is cut at 1 MiB", async () => {
   const { stdout, truncated, exitCode } = await outputOf(sh("yes | head -c 3000000"));
   expect([stdout.length, truncated, exitCode]).toEqual([2 ** 20, true, 0]);

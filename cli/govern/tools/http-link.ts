@@ -77,8 +77,10 @@ async function strictFetch(url: string | URL, init?: RequestInit): Promise<Respo
   if (body === null || status === 204 || status === 205) return response;
   const sent = typeof init?.body === "string" ? JSON.parse(init.body) : {};
   const asked: Json | undefined = sent.method === undefined ? undefined : sent.id;
+  // On Deno, aborting the request alone leaves a piped body open.
+  const piping = { signal: init?.signal ?? undefined };
   if (response.ok && /^\s*text\/event-stream/i.test(headers.get("content-type") ?? ""))
-    return new Response(body.pipeThrough(rereadEvents(asked)), { status, headers });
+    return new Response(body.pipeThrough(rereadEvents(asked), piping), { status, headers });
   const bytes = await readBody(body);
   if (!response.ok || asked === undefined) return new Response(bytes, { status, headers });
   const inbound = reread(bytes, asked);
