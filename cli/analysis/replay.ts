@@ -16,7 +16,9 @@ export class Replay {
 
   /** The pack sees only the evidence that it declares, and has the extensions that it requires. */
   decide({ facts, evidence }: Witness): Decision {
-    const own = Object.fromEntries(Object.entries(evidence).filter(([id]) => this.declared.has(id)));
+    const own = Object.keys(evidence).every((id) => this.declared.has(id))
+      ? evidence
+      : Object.fromEntries(Object.entries(evidence).filter(([id]) => this.declared.has(id)));
     const answer = this.evaluator.decide(facts, own, this.evaluator.pack.requiredExtensions);
     if (!answer.ok) throw new Unproven(`the evaluator refused a witness: ${answer.refusal.message}`);
     return answer.value;

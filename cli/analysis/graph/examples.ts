@@ -7,7 +7,7 @@ import { select, tokensOf } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
-import type { Claim } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/circuit.ts";
 import type { Witness } from "../space/witness.ts";
 import { type Study, studyOf } from "../study.ts";
 
@@ -49,6 +49,37 @@ function callersPart({ facts, evidence }: Witness, incoming: readonly Edge[], un
 
 const equals = (path: string, value: string): Comparison => ({ op: "fact", path, operator: "equals", value });
 
+function endingsIn({ model }: Study, outcomes: readonly string[]): Claim[] {
+  return outcomes.flatMap((id) => model.endings.get(decisionKey(decided(id, model.pack.escalation)))?.claim ?? []);
+}
+
+/** Wishes that a node gets only what its feeders may give, and gives what is wanted of it, which may be no outcome. */
+function fitting(study: Study, { node, incoming }: PlanStep, wantedOf: (node: string) => readonly string[]): Claim[] {
+  const { space, conditions, model } = study;
+  const { circuit } = space;
+  const endings = endingsIn(study, wantedOf(node));
+  const resolves = circuit.any(
+    endingsIn(
+      study,
+      model.pack.outcomes.map(({ id }) => id),
+    ),
+  );
+  const feeds = incoming.flatMap(({ from, fact }) => {
+    const dimension = fact === undefined ? undefined : space.facts.get(fact);
+    if (!dimension) return [];
+    const arrives = circuit.any(wantedOf(from).map((id) => conditions.of(equals(dimension.path, id)).isTrue));
+    return { arrives, isPossible: circuit.any([arrives, space.is(dimension, 0)]) };
+  });
+  return [
+    ...feeds.map(({ isPossible }) => isPossible),
+    ...incoming.flatMap(({ evidence }) =>
+      evidence && space.evidence.has(evidence.id) ? conditions.evidence(evidence.id).isTrue : [],
+    ),
+    endings.length > 0 ? circuit.any(endings) : not(resolves),
+    ...feeds.map(({ arrives }) => arrives),
+  ];
+}
+
 /** Finds inputs for a whole graph. It has a budget of its own, so that it can never cost a proof. */
 export class Examples {
   private readonly plan: Plan;
@@ -78,30 +109,27 @@ export class Examples {
   }
 
   /** From the last node back, since the input of each settles what its feeders must give. */
-  private inputsFor(scene: Scene): JsonObject {
-    const wanted = new Map([[scene.edge.from, scene.outcomes]]);
+  private inputsFor({ edge, outcomes, wishes, unsupplied }: Scene): JsonObject {
+    const wanted = new Map([[edge.from, outcomes]]);
     const wantedOf = (node: string): readonly string[] => wanted.get(node) ?? this.packs.get(node)?.outcomes ?? [];
     const entries = this.plan.steps.toReversed().map((step) => {
+      const { node, incoming } = step;
       const study = this.studyAt(step);
-      const { space, conditions, model, finder, quiet } = study;
-      const endings = wantedOf(step.node).flatMap(
-        (id) => model.endings.get(decisionKey(decided(id, model.pack.escalation)))?.claim ?? [],
-      );
-      const feeds = step.incoming.flatMap(({ from, fact, evidence }) => [
-        ...(fact === undefined
-          ? []
-          : [space.circuit.any(wantedOf(from).map((id) => conditions.of(equals(fact, id)).isTrue))]),
-        ...(evidence && space.evidence.has(evidence.id) ? [conditions.evidence(evidence.id).isTrue] : []),
-      ]);
-      const isReceiver = step.node === scene.edge.to;
-      const own = isReceiver ? scene.wishes(study) : [];
-      const { witness } = finder.best([], [...own, ...feeds, space.circuit.any(endings), ...endings, ...quiet]);
-      for (const { from, fact } of step.incoming) {
-        const value = fact === undefined ? undefined : select(witness.facts, fact);
-        if (from !== scene.edge.from && typeof value === "string" && wantedOf(from).includes(value))
-          wanted.set(from, [value]);
+      const own = node === edge.to ? wishes(study) : [];
+      // These come before believable values: a run that shows the fault may take a missing or odd one.
+      const claims: Claim[] = [];
+      for (const wish of [...own, ...fitting(study, step, wantedOf)])
+        if (study.finder.possible([...claims, wish])) claims.push(wish);
+      const { witness } = study.finder.best(claims, [...endingsIn(study, wantedOf(node)), ...study.quiet]);
+      for (const { from, fact } of incoming) {
+        if (from === edge.from || fact === undefined) continue;
+        const value = select(witness.facts, fact);
+        wanted.set(
+          from,
+          wantedOf(from).filter((id) => id === value),
+        );
       }
-      return [step.node, callersPart(witness, step.incoming, isReceiver ? scene.unsupplied : undefined)] as const;
+      return [node, callersPart(witness, incoming, node === edge.to ? unsupplied : undefined)] as const;
     });
     return Object.fromEntries(entries.reverse());
   }

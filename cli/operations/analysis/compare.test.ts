@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { is, rule } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
 import { decidedAs, limitPack, matrixOf } from "./testing/project.ts";
@@ -92,6 +94,16 @@ test.each([
     ],
     transitions: [{ count: 1, examples: [id] }],
   });
+});
+
+test("lines of a trail that could not be counted are owned up to in the report itself", async () => {
+  writeFileSync(join(root, "torn.jsonl"), `${readFileSync(join(root, "trail.log"), "utf8").trimEnd()}\n{"torn\n`);
+  expect((await compare("old.json new.json --inputs torn.jsonl")).json.inputs).toMatchObject({
+    count: 3,
+    unreadable: 1,
+  });
+  const { stdout } = await jpack(root, "compare old.json new.json --inputs torn.jsonl --format markdown");
+  expect(stdout).toContain("1 of 3 cases changes, and 1 line could not be read");
 });
 
 test("cases that one pack refuses are shown, though they make no transition", async () => {

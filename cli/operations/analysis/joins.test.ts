@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { all, documentWith, fact, is, outcomes, rule } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
@@ -70,4 +70,15 @@ test("a pointer below the fed one is impossible", async () => {
   expect(await findingsIn(chain(rules, { fact: "/check" }))).toMatchObject([
     { kind: "impossible-value", rules: ["deep"], message: expect.stringContaining("/check/state") },
   ]);
+});
+
+test("an example can need an earlier node to give no outcome", async () => {
+  const root = chain([rule("pay", is("/check", "clear"), "yes")], { fact: "/check" });
+  const save = (path, content) => writeFileSync(join(root, path), JSON.stringify(content));
+  const rules = [rule("a", is("/first/0", "yes"), "no"), rule("b", is("/first/0", "no"), "no")];
+  const clash = rule("c", fact("/first/0", "in", ["yes", "no"]), "yes");
+  save("packs/middle.pack.json", documentWith({ rules: [...rules, clash], fallbackOutcome: "no" }));
+  const graph = JSON.parse(readFileSync(join(root, "graphs/flow.graph.json"), "utf8"));
+  save("graphs/flow.graph.json", { ...graph, edges: graph.edges.map(({ evidence: _, ...edge }) => edge) });
+  expect(await findingsIn(root)).toMatchObject([{ witness: { facts: { check: "no" } } }]);
 });

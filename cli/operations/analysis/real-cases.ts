@@ -19,7 +19,11 @@ import type { DocumentRef } from "../field.ts";
 import type { Context } from "../operation.ts";
 
 export interface CaseReport {
-  readonly inputs: CaseCounts & { readonly kind: "matrix" | "candidates" | "spreadsheet" | "audit" };
+  readonly inputs: CaseCounts & {
+    readonly kind: "matrix" | "candidates" | "spreadsheet" | "audit";
+    /** Lines of a trail that are in none of the counts. */
+    readonly unreadable?: number;
+  };
   readonly differences: readonly Difference[];
   readonly notes: readonly string[];
 }
@@ -85,7 +89,8 @@ function fromTrail(path: string, name: string): CaseSource {
         : []),
       ...(run.value.counts.count === 0 ? [`${quotePath(name)} holds no decision by ${quote(next.pack.id)}`] : []),
     ];
-    return ok(report("audit", run.value, notes));
+    const counted = report("audit", run.value, notes);
+    return ok(unread > 0 ? { ...counted, inputs: { ...counted.inputs, unreadable: unread } } : counted);
   };
 }
 

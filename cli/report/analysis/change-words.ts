@@ -41,9 +41,10 @@ export function verdictOf({ change, equivalent, exact, transitions, refusals }: 
 
 export function describeCases({ inputs }: Compared): string | undefined {
   if (!inputs) return undefined;
-  const { different, count: total, unresolvedUnderBoth: unresolved } = inputs;
+  const { different, count: total, unresolvedUnderBoth: unresolved, unreadable } = inputs;
   const blind = unresolved > 0 ? ` (${unresolved} unresolved under both packs)` : "";
-  return `${different} of ${count(total, "case")} ${different === 1 ? "changes" : "change"}${blind}`;
+  const lost = unreadable ? `, and ${count(unreadable, "line")} could not be read` : "";
+  return `${different} of ${count(total, "case")} ${different === 1 ? "changes" : "change"}${blind}${lost}`;
 }
 
 /** Those that move the most real cases come first. */
