@@ -73,8 +73,10 @@ async function dispatch(
     return dispatch(sections, others, terminal, true);
   }
   const early = unparsed(command?.name ?? path, args, terminal);
-  if (command && !asksHelp) return runCommand(sections, command, rest, early);
-  if (!command && stray !== undefined) {
+  // A command that is also a group takes no argument, so a word after it is a mistyped member of the group.
+  const mistyped = stray !== undefined && (!command || [...known.keys()].some((name) => name.startsWith(`${path} `)));
+  if (command && !asksHelp && !mistyped) return runCommand(sections, command, rest, early);
+  if (mistyped) {
     const { reservedCommand, unsupported } = await import("../operations/records/reserved.ts");
     const reserved = reservedCommand([path, ...strays]);
     if (reserved) return presentRefusal({ ...early, name: reserved }, unsupported(`\`${reserved}\``).refusal);
