@@ -7,6 +7,7 @@ export const LIMITS = {
   messageBytes: 4 * MIB,
   depth: 64,
   numberDigits: 100,
+  uniqueItems: 5000,
   outputBytes: MIB,
   callMs: 60 * SECOND,
   discoveryMs: 10 * SECOND,

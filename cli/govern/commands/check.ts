@@ -11,7 +11,7 @@ import type { Surroundings } from "../../project/open.ts";
 import { page } from "../../report/layout.ts";
 import { problemLines } from "../../report/problem.ts";
 import { pinnedDefinition } from "../judge/facts.ts";
-import { declaredArguments } from "../judge/schema.ts";
+import { declaredArguments } from "../judge/names.ts";
 import { supplyObstacle } from "../judge/supply.ts";
 import { fillerFor, textsOf } from "../setup/environment.ts";
 import { readKeys } from "../setup/keys.ts";

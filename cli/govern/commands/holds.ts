@@ -3,8 +3,8 @@ import { EXIT } from "../../diagnostic/result.ts";
 import { abbreviate, quotePath, sanitize } from "../../diagnostic/text.ts";
 import { configField } from "../../operations/common-fields.ts";
 import { answer, defineOperation } from "../../operations/operation.ts";
-import { openProject } from "../../project/open.ts";
 import { columns, page } from "../../report/layout.ts";
+import { openGoverned } from "../setup/open.ts";
 import { type Hold, isLive, readHolds } from "../state/hold-file.ts";
 import { visibleJson } from "./show.ts";
 
@@ -19,7 +19,7 @@ const operation = defineOperation({
   example: "jpack govern holds",
   input: { config: configField },
   run({ config }, context) {
-    const project = openProject(context, config);
+    const project = openGoverned(context, config);
     const listing = project.ok ? readHolds(project.value.folder) : project;
     if (!listing.ok) return listing;
     const { holds, unreadable } = listing.value;

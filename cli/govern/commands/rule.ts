@@ -6,9 +6,9 @@ import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result
 import { configField } from "../../operations/common-fields.ts";
 import { flag, required, text } from "../../operations/field.ts";
 import { type Answer, answer } from "../../operations/operation.ts";
-import { openProject } from "../../project/open.ts";
 import { permitFor } from "../../project/permit.ts";
 import type { Formats } from "../../report/formats.ts";
+import { openGoverned } from "../setup/open.ts";
 import { type Hold, readHolds } from "../state/hold-file.ts";
 import { findHold, type Ruling, ruleOn } from "../state/holds.ts";
 import { type ShownHold, shownHold } from "./holds.ts";
@@ -50,7 +50,7 @@ function rule(
   ruling: Ruling,
   { terminal, format }: Invocation,
 ): Result<Answer<RulingReport>> {
-  const project = openProject(terminal, given.config);
+  const project = openGoverned(terminal, given.config);
   if (!project.ok) return project;
   const { folder } = project.value;
   const listing = readHolds(folder);

@@ -3,6 +3,7 @@ import {
   calculateJwkThumbprint,
   createLocalJWKSet,
   EmbeddedJWK,
+  errors,
   type JSONWebKeySet,
   type JWTPayload,
   jwtVerify,
@@ -69,12 +70,25 @@ export function authenticator(
   const { issuer, resource, requireDpop } = http;
   const keySet = createLocalJWKSet(keys);
   const rules = { issuer, audience: resource, algorithms: ALGORITHMS, requiredClaims: ["exp", "sub"] };
+  // While keys are rotated, a token with no `kid` fits several, and jose leaves the choice to its caller.
+  const verify = (token: string): Promise<{ payload: JWTPayload }> =>
+    jwtVerify(token, keySet, rules).catch(async (thrown: unknown) => {
+      if (!(thrown instanceof errors.JWKSMultipleMatchingKeys)) throw thrown;
+      for await (const key of thrown) {
+        try {
+          return await jwtVerify(token, key, rules);
+        } catch (fault) {
+          if (!(fault instanceof errors.JWSSignatureVerificationFailed)) throw fault;
+        }
+      }
+      throw new errors.JWSSignatureVerificationFailed();
+    });
   return async (method, headers) => {
     const [, scheme, token] = /^(Bearer|DPoP) +(\S+)$/i.exec(headers.get("authorization") ?? "") ?? [];
     if (scheme === undefined || token === undefined) return { description: "every request needs a token" };
     let error: Challenge["error"] = "invalid_token";
     try {
-      const { payload } = await jwtVerify(token, keySet, rules);
+      const { payload } = await verify(token);
       if (typeof payload.sub !== "string" || !/^\P{Cs}+$/u.test(payload.sub))
         throw new Error("the token has no subject");
       const caller = callerOf(payload.sub, payload);

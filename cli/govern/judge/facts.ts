@@ -5,9 +5,10 @@ import { deny } from "../denial.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
 import type { CommandEntry, ServerToolEntry } from "../setup/shape.ts";
 import { commandLine } from "./command-line.ts";
+import { declaredArguments } from "./names.ts";
 import { mirrorOf } from "./numbers.ts";
-import { type Resolved, resolveForCommand, resolveInside } from "./paths.ts";
-import { argumentsFault, declaredArguments } from "./schema.ts";
+import { type Resolved, resolveForCommand, resolveForServer } from "./paths.ts";
+import { argumentsFault } from "./schema.ts";
 
 /** Known from the transport alone. */
 export type Caller = {
@@ -45,7 +46,7 @@ function commandPlaces(setup: Setup, { params }: CommandEntry, given: JsonObject
 
 function serverPlaces(
   setup: Setup,
-  { paths }: ServerToolEntry,
+  { paths, tier }: ServerToolEntry,
   given: JsonObject,
   declared: JsonObject,
 ): Result<Places> {
@@ -58,8 +59,9 @@ function serverPlaces(
     if (value === undefined) continue;
     const all: Resolved[] = [];
     for (const path of isArray(value) ? value : [value]) {
-      const resolved = typeof path === "string" ? resolveInside(setup.project.folder.root, path) : undefined;
-      if (!resolved) return deny("PATH", `${quote(name)} must be a path inside the project`);
+      const resolved = typeof path === "string" ? resolveForServer(setup, path, tier) : undefined;
+      if (!resolved)
+        return deny("PATH", `${quote(name)} must be a path inside the project, away from the governor's own files`);
       all.push(resolved);
     }
     const each = (part: keyof Resolved): Json =>

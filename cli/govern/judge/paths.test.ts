@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { projectWith } from "../testing/project.ts";
+import { JUDGED, projectWith } from "../testing/project.ts";
 
 const command = (type) => ({ tier: "readonly", argv: ["true"], params: [{ name: "file", type }] });
 const server = { command: "unused" };
@@ -15,10 +15,14 @@ const root = projectWith(
       read: command("path"),
       make: command("new-path"),
       open: { server: "files", tier: "readonly", paths: ["file"] },
+      save: { server: "files", tier: "c1", paths: ["file"], ...JUDGED },
     },
   },
   {
-    "jpack.govern.pins.json": { pinsVersion: "1", tools: { open: { server, definition } } },
+    "jpack.govern.pins.json": {
+      pinsVersion: "1",
+      tools: { open: { server, definition }, save: { server, definition } },
+    },
     "notes/a.md": "",
     "src/deep/b.ts": "",
     ".env": "",
@@ -32,6 +36,8 @@ const links = {
   dangling: "gone.md",
   far: join(outside, "new"),
   loop: "loop",
+  "caf\u00e9": "../src",
+  Keys: "../.env",
 };
 for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, "notes", name));
 
@@ -96,3 +102,22 @@ test.each([["../x"], [outside], ["notes/far"], ["none/../notes/out/x"], [["notes
     expect((await attempt("open", file)).code).toBe("JPS-GOVERN-PATH");
   },
 );
+
+test.each([
+  ["notes/cafe\u0301/new", ["src", "new"]],
+  ["notes/\u212aeys", [".env"]],
+  ["notes/new/e\u0301", ["notes", "new", "e\u0301"]],
+])("%j is judged as the entry that a server would take it for", async (file, segments) => {
+  expect((await attempt("open", file)).facts.segments.file).toEqual(segments);
+});
+
+test("no verdict or tier lets a server's tool at the holds, or lets it change the policy", async () => {
+  const policy = ["jpack.govern.json", "jpack.json", "packs", "packs/payments.pack.json"];
+  for (const file of [".jpack", ".jpack/govern/holds/x.json", "notes/.. ", "notes/..\\src"])
+    expect([file, (await attempt("open", file)).code]).toEqual([file, "JPS-GOVERN-PATH"]);
+  for (const file of policy) {
+    expect([file, (await attempt("save", file)).code]).toEqual([file, "JPS-GOVERN-PATH"]);
+    expect((await attempt("open", file)).runs).toBe(true);
+  }
+  for (const file of [".", "packs.md", ".gitignore"]) expect((await attempt("save", file)).runs).toBe(true);
+});

@@ -1,15 +1,21 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 import { CONFIG_NAME } from "../../project/open.ts";
 import { PINS_NAME } from "../setup/pins.ts";
 import type { Setup } from "../setup/setup.ts";
-import { GOVERN_NAME } from "../setup/shape.ts";
+import { GOVERN_NAME, type Tier } from "../setup/shape.ts";
+import { STATE_FOLDER } from "../state/folder.ts";
 
 const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 const SEPARATOR = process.platform === "win32" ? /[/\\]/ : "/";
 /** Windows drops a final dot or space from a name, and reads `:` as the start of a stream's name. */
 const ALIASED = process.platform === "win32" ? /[. ]$|:/ : /(?!)/;
+
+/** The only ASCII characters with a second spelling in Unicode are these three. */
+const RESPELLABLE = /[K;`\P{ASCII}]/u;
+/** A server that trims a path, or takes `\` for `/`, would go somewhere else. */
+const AMBIGUOUS = /\s$|\.\.\\|\\\.\./;
 
 export interface Resolved {
   readonly absolute: string;
@@ -21,12 +27,20 @@ function statsAt(path: string): Stats | undefined {
   return lstatSync(path, { throwIfNoEntry: false });
 }
 
+/** Servers and disks take a name that does not exist for an entry that is the same in Unicode's normal form. */
+function entryFor(folder: string, name: string): string {
+  if (!RESPELLABLE.test(name) || statsAt(join(folder, name)) || !statsAt(folder)) return name;
+  const [entry = name, rival] = readdirSync(folder).filter((other) => other.normalize() === name.normalize());
+  if (rival !== undefined) throw new RangeError("the name has two spellings");
+  return entry;
+}
+
 /** Where `path` leads, one part at a time as the system would go. Parts that do not exist yet are kept. */
 function follow(from: string, path: string, budget: { links: number }): string {
   const { root } = parse(path);
   let here = root || from;
   for (const name of path.slice(root.length).split(SEPARATOR)) {
-    const next = join(here, name);
+    const next = join(here, entryFor(here, name));
     const stats = statsAt(next);
     if (stats?.isSymbolicLink()) {
       if (--budget.links < 0) throw new RangeError("too many links");
@@ -38,7 +52,7 @@ function follow(from: string, path: string, budget: { links: number }): string {
 }
 
 /** Undefined if the path leaves the project or cannot be followed. */
-export function resolveInside(projectRoot: string, path: string): Resolved | undefined {
+function resolveInside(projectRoot: string, path: string): Resolved | undefined {
   if (path === "" || path.length > LONGEST_PATH) return undefined;
   try {
     const root = realpathSync.native(projectRoot);
@@ -67,12 +81,34 @@ function policyPaths({ project, config }: Setup): string[] {
   ];
 }
 
-function isPolicy(setup: Setup, { absolute }: Resolved): boolean {
-  const folded = (path: string): string => `${path}${sep}`.normalize().toLowerCase();
-  return policyPaths(setup).some((path) => {
-    const place = resolveInside(setup.project.folder.root, path);
-    return place !== undefined && folded(absolute).startsWith(folded(place.absolute));
-  });
+function folded(path: string): string {
+  return `${path}${sep}`.toLowerCase().normalize();
+}
+
+const policyPlaces = new WeakMap<Setup, string[]>();
+
+/** A folder that holds one of `places` counts too, since it can be moved. The root itself does not. */
+function touches(places: readonly string[], { segments }: Resolved): boolean {
+  const path = folded(segments.join(sep));
+  return places.some((place) => path.startsWith(place) || place.startsWith(path));
+}
+
+function isPolicy(setup: Setup, resolved: Resolved): boolean {
+  const places =
+    policyPlaces.get(setup) ??
+    policyPaths(setup)
+      .flatMap((path) => resolveInside(setup.project.folder.root, path) ?? [])
+      .map(({ segments }) => folded(segments.join(sep)));
+  policyPlaces.set(setup, places);
+  return touches(places, resolved);
+}
+
+/** Whatever the packs say: a tool that could write a hold or a policy file could approve its own calls. */
+export function resolveForServer(setup: Setup, path: string, tier: Tier): Resolved | undefined {
+  const resolved = resolveInside(setup.project.folder.root, path);
+  if (!resolved || AMBIGUOUS.test(resolved.absolute) || touches([folded(join(STATE_FOLDER))], resolved))
+    return undefined;
+  return tier !== "readonly" && isPolicy(setup, resolved) ? undefined : resolved;
 }
 
 /** A command's path. Every failure looks the same, so that a caller learns nothing of what lies outside. */

@@ -1,14 +1,14 @@
 import type { JsonSchemaType, JsonSchemaValidator } from "@modelcontextprotocol/client";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
-import { didYouMean } from "../../diagnostic/nearest.ts";
 import type { Failure } from "../../diagnostic/result.ts";
-import { abbreviate, quote, sanitize } from "../../diagnostic/text.ts";
+import { abbreviate, sanitize } from "../../diagnostic/text.ts";
 import { ExactNumber } from "../../json/exact-number.ts";
-import { select } from "../../json/pointer.ts";
-import { showValue } from "../../json/stringify.ts";
-import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../../json/value.ts";
+import { showValue, stringify } from "../../json/stringify.ts";
+import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
 import { causeOf, deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
+import { adapted } from "./dialect.ts";
+import { namesFault } from "./names.ts";
 import { beyond, decimalOf, mapExact, nearest, numbersIn } from "./numbers.ts";
 
 /** It interprets schemas, so it works where code cannot be made from strings, and it never fetches a `$ref`. */
@@ -16,25 +16,10 @@ export const jsonSchemaValidator = new CfWorkerJsonSchemaValidator();
 
 const validators = new WeakMap<JsonObject, JsonSchemaValidator<unknown>>();
 
-/** The top-level `properties`, also those that the schema brings in by composition or by a `$ref` into itself. */
-export function declaredArguments({ inputSchema = null }: JsonObject): JsonObject {
-  const schemas = new Set<Json | undefined>([inputSchema]);
-  for (const schema of schemas) {
-    const reference = textMember(schema, "$ref");
-    if (reference.startsWith("#/")) schemas.add(select(inputSchema, reference.slice(1)));
-    for (const keyword of ["allOf", "anyOf", "oneOf"]) {
-      const parts = member(schema, keyword);
-      for (const part of isArray(parts) ? parts : []) schemas.add(part);
-    }
-  }
-  const lists = Array.from(schemas, (schema) => member(schema, "properties")).filter(isObject);
-  return Object.fromEntries(lists.flatMap((properties) => Object.entries(properties)));
-}
-
 function validatorFor(definition: JsonObject): JsonSchemaValidator<unknown> {
   const validator =
     validators.get(definition) ??
-    jsonSchemaValidator.getValidator(mapExact(definition.inputSchema, nearest) as JsonSchemaType);
+    jsonSchemaValidator.getValidator(mapExact(adapted(definition.inputSchema ?? null), nearest) as JsonSchemaType);
   validators.set(definition, validator);
   return validator;
 }
@@ -61,11 +46,17 @@ function schemaFault(definition: JsonObject, given: JsonObject, rounds: boolean)
   }
 }
 
+/** For `uniqueItems` the validator compares every two items, and nothing else in the process runs meanwhile. */
+function pairsIn(value: Json): number {
+  const parts = isArray(value) || isObject(value) ? Object.values(value) : [];
+  return parts.reduce<number>((sum, part) => sum + pairsIn(part), isArray(value) ? value.length ** 2 : 0);
+}
+
 export function argumentsFault(definition: JsonObject, given: JsonObject): Failure | undefined {
-  const declared = declaredArguments(definition);
-  const stray = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (stray !== undefined)
-    return deny("ARGUMENTS", `the tool has no argument ${quote(stray)}`, didYouMean(stray, Object.keys(declared)));
+  const misnamed = namesFault(definition, given);
+  if (misnamed) return misnamed;
+  if (pairsIn(given) > LIMITS.uniqueItems ** 2 && stringify(definition.inputSchema).includes('"uniqueItems":true'))
+    return deny("ARGUMENTS", `the arrays are too long to check for repeats: the limit is ${LIMITS.uniqueItems} items`);
   const numbers = numbersIn(given);
   const long = numbers.find((number) => decimalOf(number) === undefined);
   if (long !== undefined)

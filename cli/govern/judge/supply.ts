@@ -3,7 +3,7 @@ import { quote } from "../../diagnostic/text.ts";
 import { arrayIndex } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject, member } from "../../json/value.ts";
 import type { Tool } from "../setup/setup.ts";
-import { declaredArguments } from "./schema.ts";
+import { declaredArguments } from "./names.ts";
 
 const FACTS = ["tool", "tier", "approved", "arguments", "decimal", "supplied", "segments", "caller"];
 const NO_PARTS = "that value has no parts";

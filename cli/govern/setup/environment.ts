@@ -14,8 +14,21 @@ const SHORTEST_SECRET = 4;
 
 export interface Filler {
   fill(text: string): string;
-  /** Puts the variables' names back in place of their values. */
-  conceal(text: string): string;
+  /** Puts the variables' names back in place of their values, and hides `literals`. */
+  conceal(text: string, literals: Iterable<string>): string;
+}
+
+type Secret = readonly [value: string, standIn: string];
+
+/** A server may repeat a credential trimmed, escaped or without its scheme. The longest form goes first. */
+function concealed(text: string, secrets: readonly Secret[]): string {
+  const forms = secrets.flatMap(([value, standIn]) => {
+    const bare = value.trim().replace(/^(?:Bearer|Basic|Token) +/i, "");
+    const spelled = [bare, JSON.stringify(bare).slice(1, -1), encodeURIComponent(bare)];
+    return bare.length < SHORTEST_SECRET ? [] : spelled.map((form): Secret => [form, standIn]);
+  });
+  forms.sort(([a], [b]) => b.length - a.length);
+  return forms.reduce((rest, [form, standIn]) => rest.split(form).join(standIn), text);
 }
 
 /** The texts of a server's entry in which variables are filled in. */
@@ -36,11 +49,11 @@ export function fillerFor(texts: Iterable<string>, env: Env): Result<Filler> {
   if (unset.length > 0) return deny("ENVIRONMENT", `the environment does not set ${listed(unset, "or")}`);
   return ok({
     fill: (text) => text.replace(VARIABLE, (_, name: string) => values.get(name) ?? ""),
-    conceal: (text) =>
-      [...values].reduce(
-        (rest, [name, value = ""]) => (value.length < SHORTEST_SECRET ? rest : rest.split(value).join(`\${${name}}`)),
-        text,
-      ),
+    conceal: (text, literals) =>
+      concealed(text, [
+        ...Array.from(values, ([name, value = ""]): Secret => [value, `\${${name}}`]),
+        ...Array.from(literals, (value): Secret => [value, "…"]),
+      ]),
   });
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import { choiceHint } from "../../graph/check.ts";
 import type { PackLoader } from "../../graph/graph.ts";
@@ -11,10 +11,11 @@ import { packLoader } from "../../operations/graphs/files.ts";
 import { digestOf } from "../../project/digest.ts";
 import { readLock } from "../../project/lock.ts";
 import { compareWithLock, documentDrift } from "../../project/lock-drift.ts";
-import { openProject, type Surroundings } from "../../project/open.ts";
+import type { Surroundings } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { commandDefinition } from "../judge/command-line.ts";
 import { type Configured, misconfigured, readGovernConfig, writtenServer } from "./config.ts";
+import { openGoverned } from "./open.ts";
 import { digestOfJson, isSame, type Pins, readPins } from "./pins.ts";
 import { graphPolicy, type Policy, packPolicy } from "./policy.ts";
 import { GOVERN_NAME, type ToolEntry } from "./shape.ts";
@@ -87,12 +88,10 @@ function toolFor(
 
 /** Reads the setup without holding it to the lock, as a rehearsal of an edit must. */
 export function readSetup(around: Surroundings, configPath: string | undefined): Result<Setup> {
-  const project = openProject(around, configPath);
+  const project = openGoverned(around, configPath);
   if (!project.ok) return project;
   const source = project.value.folder.read(GOVERN_NAME, MIB);
-  const hint = "it lists the governed tools; docs/govern.md has an example";
-  if (!source.ok)
-    return refuse("GOVERN-CONFIG-READ", EXIT.io, source.refusal.message, { hint: source.refusal.hint ?? hint });
+  if (!source.ok) return recode(source, "GOVERN-CONFIG-READ", EXIT.io);
   const config = readGovernConfig(source.value);
   if (!config.ok) return config;
   const pins = readPins(project.value.folder);

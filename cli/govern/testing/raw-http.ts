@@ -4,11 +4,14 @@ import { respond } from "./raw-server.ts";
 /** The raw server on loopback, answering with JSON or with events. `/moved` redirects to it. */
 export async function rawHttp(folder, style) {
   const headers = [];
+  const lost = { session: false };
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
     if (request.url === "/moved") return response.writeHead(307, { location: "/mcp" }).end();
     if (request.method !== "POST") return response.writeHead(405).end();
     const line = Buffer.concat(await Array.fromAsync(request)).toString();
+    lost.session &&= !line.includes('"initialize"');
+    if (lost.session) return response.writeHead(404).end();
     const send = (text) => {
       if (style === "json") return response.writeHead(200, { "content-type": "application/json" }).end(text);
       response.writeHead(200, { "content-type": "text/event-stream" });
@@ -22,5 +25,5 @@ export async function rawHttp(folder, style) {
     server.closeAllConnections();
     server.close();
   };
-  return { url: `http://127.0.0.1:${server.address().port}/mcp`, headers, stop, [Symbol.dispose]: stop };
+  return { url: `http://127.0.0.1:${server.address().port}/mcp`, headers, lost, stop, [Symbol.dispose]: stop };
 }

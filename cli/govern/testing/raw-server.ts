@@ -30,10 +30,11 @@ export function respond(folder, line, send, die) {
   }
   if (method === "tools/list") {
     const tools = existsSync(`${folder}/tools.json`) ? JSON.parse(readFileSync(`${folder}/tools.json`, "utf8")) : TOOLS;
+    const lastCursor = existsSync(`${folder}/empty-cursor`) ? "" : undefined;
     const from = Number(params?.cursor ?? 0);
     return result({
       tools: tools.slice(from, from + 2),
-      nextCursor: from + 2 < tools.length ? `${from + 2}` : undefined,
+      nextCursor: from + 2 < tools.length ? `${from + 2}` : lastCursor,
     });
   }
   if (method !== "tools/call") return answer('"error":{"code":-32601,"message":"no such method"}');

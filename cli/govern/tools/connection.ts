@@ -10,11 +10,12 @@ import {
 } from "@modelcontextprotocol/client";
 import * as v from "valibot";
 import { ok, type Result } from "../../diagnostic/result.ts";
-import { isArray, isObject, type JsonObject, textMember } from "../../json/value.ts";
+import { isArray, isObject, type Json, type JsonObject, textMember } from "../../json/value.ts";
 import { TOOL } from "../../operations/envelope.ts";
 import { causeOf, deny } from "../denial.ts";
 import { jsonSchemaValidator } from "../judge/schema.ts";
 import { LIMITS } from "../limits.ts";
+import { isSame } from "../setup/pins.ts";
 import type { Link } from "./child-link.ts";
 import { type Dispatch, interrupted, type Reply } from "./dispatch.ts";
 import { exactOf, rounded, verbatim } from "./exact.ts";
@@ -91,10 +92,14 @@ export class Connection {
   async listTools(signal: AbortSignal): Promise<ToolList> {
     await this.subscribe();
     const tools = new Map<string, JsonObject[]>();
-    let params = {};
+    let params: { cursor?: string } = {};
+    let first: Json | undefined;
     for (let pages = 0; pages < LIMITS.discoveryPages; pages++) {
       const page = exactOf(await this.client.request({ method: "tools/list", params }, Anything, { signal }));
       if (!isArray(page?.tools)) throw new Error("its list of tools is malformed");
+      // Some servers end their list with an empty cursor, and take that for none when they get it back.
+      if (params.cursor === "" && isSame(page.tools, first)) return tools;
+      first ??= page.tools;
       for (const tool of page.tools.filter(isObject)) {
         // A client refuses a whole list over one malformed tool, and ours holds other servers' tools too.
         if (!isSpecType.Tool(rounded(tool))) continue;

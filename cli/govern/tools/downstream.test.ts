@@ -16,6 +16,7 @@ import {
 } from "../testing/project.ts";
 import { rawHttp } from "../testing/raw-http.ts";
 import { TOOLS } from "../testing/raw-server.ts";
+import { routeTo, sourceOf } from "./route.ts";
 
 setDefaultTimeout(60_000);
 afterEach(() => setSystemTime());
@@ -138,4 +139,28 @@ test("a list of more than 100 pages is an error", async () => {
     Array.from({ length: 201 }, (_, index) => ({ ...TOOLS[0], name: `tool${index}` })),
   );
   expect((await jpack(root, "govern status", { env })).stdout).toMatch(/OFFLINE.*more than 100 pages/);
+});
+
+test("a server that has forgotten its session is joined again, and the call that found out runs", async () => {
+  const root = projectWith({});
+  using http = await rawHttp(root, "json");
+  await using it = governorIn(rawProject({ url: http.url }, {}, root));
+  expect(summary(await it.call("pay", { amount: 1 }))).toBe("ran");
+  http.lost.session = true;
+  setSystemTime(Date.now() + 60_000);
+  expect(summary(await it.call("pay", { amount: 1 }))).toBe("ran");
+  expect(callsReceived(root)).toHaveLength(2);
+});
+
+test("a list may end with an empty cursor", async () => {
+  await using it = governorIn(rawProject(undefined, {}, projectWith({}, { "empty-cursor": "" })), env);
+  expect(await it.governor.list()).toHaveLength(TOOLS.length + 1);
+});
+
+test("a cause is shown without a credential, however that was given or is repeated", () => {
+  const headers = new Map(Object.entries({ a: "Bearer written-out", b: "\u0024{SHORT} \u0024{LONG}" }));
+  const around = { cwd: ".", env: { SHORT: "s3cr", LONG: "s3cr/et+key\n" } };
+  const { clean } = routeTo({ url: "https://example.com/mcp", headers }, around).value;
+  expect(clean("bad written-out, s3cr/et+key or s3cr%2Fet%2Bkey")).toBe("bad …, \u0024{LONG} or \u0024{LONG}");
+  expect(sourceOf({ url: "https://me:secret@\u0024{HOST}/mcp?key=1" })).toBe("https://\u0024{HOST}/mcp");
 });

@@ -1,4 +1,4 @@
-import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/client";
+import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { timestamp } from "../../audit/stamp.ts";
 import type { Result } from "../../diagnostic/result.ts";
 import type { JsonObject } from "../../json/value.ts";
@@ -108,6 +108,18 @@ export class Downstream {
     }
   }
 
+  /** An HTTP server forgets its sessions when they are idle or it restarts, and is not OFFLINE for that. */
+  private async list(route: Route, signal: AbortSignal): Promise<ToolList> {
+    const { connection } = this;
+    try {
+      if (connection) return await connection.listTools(signal);
+    } catch (thrown) {
+      if (!(thrown instanceof SdkHttpError) || connection?.calls) throw thrown;
+      this.drop();
+    }
+    return (await this.connect(route, signal)).listTools(signal);
+  }
+
   private async discover(): Promise<void> {
     clearTimeout(this.retry);
     if (!this.route.ok || this.phase === "closed")
@@ -120,15 +132,15 @@ export class Downstream {
     const timer = setTimeout(() => deadline.abort(), LIMITS.discoveryMs);
     this.deadline = deadline;
     try {
-      const connection = this.connection ?? (await this.connect(this.route.value, deadline.signal));
       let tools: ToolList;
       // A notice that arrives meanwhile may be about a page that was already read.
       do {
         this.noticed = false;
-        tools = await connection.listTools(deadline.signal);
+        tools = await this.list(this.route.value, deadline.signal);
       } while (this.noticed);
       [this.listedAt, this.retryMs] = [Date.now(), FIRST_RETRY_MS];
-      this.report({ state: "ONLINE", tools, protocolVersion: connection.protocolVersion, checkedAt: timestamp() });
+      const protocolVersion = this.connection?.protocolVersion;
+      this.report({ state: "ONLINE", tools, protocolVersion, checkedAt: timestamp() });
     } catch (thrown) {
       const late = `it did not list its tools within ${LIMITS.discoveryMs / 1000} s`;
       const reason = deadline.signal.aborted ? late : describeFailure(thrown, this.connection?.link);

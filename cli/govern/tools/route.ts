@@ -14,17 +14,19 @@ export interface Route {
   clean(cause: string): string;
 }
 
-/** Where a server is, without the arguments or query that may hold a credential. */
+/** Where a server is, without the arguments, user or query that may hold a credential. */
 export function sourceOf(entry: ServerEntry): string {
-  return "url" in entry ? entry.url.replace(/\?.*/s, "") : entry.command;
+  return "url" in entry ? entry.url.replace(/\?.*/s, "").replace(/\/\/[^/]*@/, "//") : entry.command;
 }
 
 export function routeTo(entry: ServerEntry, { cwd, env }: Surroundings): Result<Route> {
   const filler = fillerFor(textsOf(entry), env);
   if (!filler.ok) return filler;
   const { fill, conceal } = filler.value;
+  const written = [...(("url" in entry ? entry.headers : entry.env)?.values() ?? [])];
+  const literals = written.filter((value) => fill(value) === value);
   const clean = (cause: string): string =>
-    sanitize(abbreviate(conceal(cause).replace(/(:\/\/[^\s?]*)\?\S*/g, "$1"), 300));
+    sanitize(abbreviate(conceal(cause, literals).replace(/(:\/\/[^\s?]*)\?\S*/g, "$1"), 300));
   if ("command" in entry) {
     const argv = [entry.command, ...(entry.args ?? [])].map(fill);
     const own = { ...inheritedFrom(env), ...fillAll(entry.env, filler.value) };

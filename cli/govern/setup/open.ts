@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { EXIT, type Result, refuse } from "../../diagnostic/result.ts";
+import { quotePath } from "../../diagnostic/text.ts";
+import { openProject, type Surroundings } from "../../project/open.ts";
+import type { Project } from "../../project/project.ts";
+import { GOVERN_NAME } from "./shape.ts";
+
+function unread(message: string, hint: string): Result<never> {
+  return refuse("GOVERN-CONFIG-READ", EXIT.io, message, { hint });
+}
+
+/** `configPath` may name the governor's own file: a project need have no jpack.json, and a client may set no folder. */
+export function openGoverned(around: Surroundings, configPath: string | undefined): Result<Project> {
+  const root = configPath && basename(configPath) === GOVERN_NAME ? dirname(resolve(around.cwd, configPath)) : "";
+  const missing = (path: string): Result<never> =>
+    unread(`cannot read ${quotePath(path)}: there is no such file`, "docs/govern.md has an example");
+  if (root && !existsSync(join(root, GOVERN_NAME))) return missing(configPath ?? "");
+  const project = root ? openProject({ cwd: root, env: {} }, undefined) : openProject(around, configPath);
+  if (!project.ok) return project;
+  const { folder } = project.value;
+  if (root && resolve(folder.root) !== root)
+    return unread(
+      `${quotePath(configPath ?? "")} is not in its project's root`,
+      `move it to ${quotePath(folder.root)}`,
+    );
+  return existsSync(join(folder.root, GOVERN_NAME)) ? project : missing(folder.display(GOVERN_NAME));
+}
