@@ -36,10 +36,15 @@ function decodeLines(bytes: Uint8Array): string {
   for (let [start, at] = [0, 0]; at < bytes.length; at++) {
     if (bytes[at] !== LF && bytes[at] !== CR && at < bytes.length - 1) continue;
     const line = bytes.subarray(start, at + 1);
-    text += decodeUtf8(line) ?? decodeWindows1252(line);
+    text += decodeUtf8(line) ?? decodeWindows1252(byteOrderMark(line) === "utf-8" ? line.subarray(3) : line);
     start = at + 1;
   }
   return text;
+}
+
+/** Files that were joined have a byte-order mark where each of them began. */
+function withoutMarks(lines: string): string {
+  return lines.includes("\ufeff") ? lines.replace(/(^|\n)\ufeff+/g, "$1") : lines;
 }
 
 function utf16Decoder(head: Uint8Array): TextDecoder | undefined {
@@ -69,7 +74,7 @@ export class LineDecoder {
     if (text === "") return text;
     const fresh = this.afterReturn && text.startsWith("\n") ? text.slice(1) : text;
     this.afterReturn = text.endsWith("\r");
-    const lines = fresh.replace(/\r\n?/g, "\n");
+    const lines = withoutMarks(fresh.replace(/\r\n?/g, "\n"));
     return lines === "" || lines.endsWith("\n") ? lines : `${lines}\n`;
   }
 
@@ -83,7 +88,7 @@ export class LineDecoder {
     const lines = concatBytes([...this.bytes, chunk.subarray(0, end)]);
     this.bytes = [chunk.subarray(end)];
     this.pending = chunk.length - end;
-    return decodeLines(byteOrderMark(lines) === "utf-8" ? lines.subarray(3) : lines);
+    return decodeLines(lines);
   }
 
   private wideLines(decoder: TextDecoder, chunk: Uint8Array, last: boolean): string {

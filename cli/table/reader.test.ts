@@ -114,6 +114,15 @@ test("any text gives the same answer however it is cut, and never throws", () =>
   fc.assert(property, RUNS);
 });
 
+test("a byte-order mark at the start of any line is dropped, however the text is cut", () => {
+  const lines = ["id,total,city\n", '"a,1",5,Oslo\n', "b,5,Zürich\n"];
+  for (const encoding of ["utf8", "latin1"]) {
+    const parts = lines.map((line) => Buffer.from(line, encoding));
+    const marked = Buffer.concat(parts.flatMap((part) => [Buffer.from("\ufeff"), part]));
+    for (const size of [1, 2 ** 20]) expect(streamed(marked, size)).toEqual(streamed(Buffer.concat(parts), size));
+  }
+});
+
 const SHEET = sheetOf([
   textCell("total") + textCell("city"),
   `<c r="A2" s="3"><f>1</f><v>12.5</v></c>${textCell("Oslo")}`,
