@@ -1,4 +1,5 @@
 import type { Witness } from "../../analysis/space/witness.ts";
+import { printableJson } from "../../diagnostic/escape.ts";
 import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { showValue, stringify } from "../../json/stringify.ts";
@@ -8,15 +9,6 @@ import type { View } from "../view.ts";
 
 const LONGEST_WITNESS = 600;
 
-/** JSON that can be copied and run: what would be unsafe to print is escaped, not replaced. */
-function printableJson(value: Json): string {
-  const escaped = (text: string): string =>
-    text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return stringify(value).replace(/[^ -~]/gu, (character) =>
-    sanitize(character) === character ? character : escaped(character),
-  );
-}
-
 function leavesOf(value: Json, pointer = ""): [string, Json][] {
   if (!isObject(value)) return [[pointer, value]];
   return Object.entries(value).flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
@@ -24,7 +16,7 @@ function leavesOf(value: Json, pointer = ""): [string, Json][] {
 
 /** Too many facts to read are cut down to those that the `words` beside them name. */
 function describeFacts(facts: Json, words: string): string {
-  const whole = printableJson(facts);
+  const whole = printableJson(stringify(facts));
   if (whole.length <= LONGEST_WITNESS) return whole;
   const leaves = leavesOf(facts);
   const named = leaves.filter(([pointer]) => words.includes(`${pointer} `));
@@ -43,13 +35,13 @@ export function witnessDetails(witness: Witness | undefined, words = ""): Detail
   const hasEvidence = Object.keys(witness.evidence).length > 0;
   return [
     ["facts", describeFacts(witness.facts, words)],
-    ["evidence", hasEvidence ? abbreviate(printableJson(witness.evidence), LONGEST_WITNESS) : undefined],
+    ["evidence", hasEvidence ? abbreviate(printableJson(stringify(witness.evidence)), LONGEST_WITNESS) : undefined],
   ];
 }
 
 /** A graph's inputs document. */
 export function inputsDetails(inputs: Json): Detail[] {
-  const whole = printableJson(inputs);
+  const whole = printableJson(stringify(inputs));
   return [["inputs", whole.length <= 2 * LONGEST_WITNESS ? whole : "too long to show; see --format json"]];
 }
 

@@ -1,10 +1,7 @@
+import { spelledOut } from "../../diagnostic/escape.ts";
+
 /** What XML forbids, and what could hide or reorder text. Joiners stay, since some scripts and emoji need them. */
 const UNSHOWABLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}]/gu;
-
-/** As JSON would spell it. */
-export function spelledOut(characters: string): string {
-  return characters.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
 
 /** One line of text, in which every character can be seen. */
 export function visible(text: string): string {

@@ -1,4 +1,5 @@
-import { escapeMarkup, spelledOut } from "../ci/escape.ts";
+import { spelledOut } from "../../diagnostic/escape.ts";
+import { escapeMarkup } from "../ci/escape.ts";
 
 /** HTML that we wrote. A plain string is never taken for it. */
 export class Markup {

@@ -1,4 +1,4 @@
-import { visibleJson } from "../../library/typegen/escape.ts";
+import { printableJson } from "../../diagnostic/escape.ts";
 import type { TypesReport } from "../../operations/spec/types.ts";
 import type { Formats } from "../formats.ts";
 
@@ -6,6 +6,6 @@ export const formats: Formats<TypesReport> = {
   human: ({ typescript }) => typescript,
   others: {
     typescript: ({ typescript }) => typescript,
-    "json-schema": ({ jsonSchema }) => `${visibleJson(JSON.stringify(jsonSchema, null, 2))}\n`,
+    "json-schema": ({ jsonSchema }) => `${printableJson(JSON.stringify(jsonSchema, null, 2))}\n`,
   },
 };
