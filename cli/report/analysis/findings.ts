@@ -23,7 +23,20 @@ export function findingLines(
   ];
 }
 
-/** A block for each of the first findings of each kind. Those of the `errors` kinds are labelled so. */
+/** A block for each of the first findings of each kind, and a count of the rest. */
+export function blocksByKind<F extends { readonly kind: string }>(
+  owner: string,
+  findings: readonly F[],
+  lines: (finding: F) => string[],
+): string[][] {
+  return [...groupBy(findings, ({ kind }) => kind)].flatMap(([kind, group]) => {
+    const rest = group.length - MOST_OF_A_KIND;
+    const more = `and ${count(rest, `more ${kind} finding`)} in ${sanitize(owner)}; see all with --format json`;
+    return [...group.slice(0, MOST_OF_A_KIND).map(lines), rest > 0 ? [more] : []];
+  });
+}
+
+/** Findings of the `errors` kinds are labelled so. */
 export function findingBlocks(
   owner: string,
   findings: readonly Finding[],
@@ -31,13 +44,7 @@ export function findingBlocks(
   errors: readonly string[] = [],
 ): string[][] {
   const shown = errors.includes("redundant-rule") ? findings : withoutEchoes(findings);
-  return [...groupBy(shown, ({ kind }) => kind)].flatMap(([kind, group]) => {
-    const rest = group.length - MOST_OF_A_KIND;
-    const more = `and ${count(rest, `more ${kind} finding`)} in ${sanitize(owner)}; see all with --format json`;
-    const label = errors.includes(kind) ? "error" : undefined;
-    return [
-      ...group.slice(0, MOST_OF_A_KIND).map((finding) => findingLines(finding, view, label)),
-      rest > 0 ? [more] : [],
-    ];
-  });
+  return blocksByKind(owner, shown, (each) =>
+    findingLines(each, view, errors.includes(each.kind) ? "error" : undefined),
+  );
 }

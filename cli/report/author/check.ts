@@ -1,9 +1,7 @@
 import { FINDING_KINDS, type Finding } from "../../analysis/finding.ts";
-import { groupBy } from "../../analysis/group-by.ts";
-import { count, sanitize } from "../../diagnostic/text.ts";
 import type { Checked, CheckReport, Step } from "../../operations/author/check-report.ts";
 import { type CheckFinding, gravestFirst, tellingRows } from "../../operations/author/finding.ts";
-import { findingLines } from "../analysis/findings.ts";
+import { blocksByKind, findingLines } from "../analysis/findings.ts";
 import { ciFormats } from "../ci/formats.ts";
 import { describeTally, type Row } from "../ci/results.ts";
 import type { Formats } from "../formats.ts";
@@ -13,21 +11,11 @@ import { problemLines } from "../problem.ts";
 import { describeCoverage, failedRowBlocks, failedRowLines, statusMark } from "../rows.ts";
 import type { View } from "../view.ts";
 
-const MOST_OF_A_KIND = 10;
-
 function linesOf(finding: CheckFinding, view: View): string[] {
   const analysed = FINDING_KINDS.some((kind) => kind === finding.kind);
   return analysed
     ? findingLines(finding as Finding, view, finding.severity)
     : problemLines(finding, view, finding.severity);
-}
-
-function findingBlocks(owner: string, findings: readonly CheckFinding[], view: View): string[][] {
-  return [...groupBy(gravestFirst(findings), ({ kind }) => kind)].flatMap(([kind, group]) => {
-    const rest = group.length - MOST_OF_A_KIND;
-    const more = `and ${count(rest, `more ${kind} finding`)} in ${sanitize(owner)}; see all with --format json`;
-    return [...group.slice(0, MOST_OF_A_KIND).map((finding) => linesOf(finding, view)), rest > 0 ? [more] : []];
-  });
 }
 
 function stepRow({ name, status, detail }: Step, { packs, graphs }: CheckReport, view: View): string[] {
@@ -44,13 +32,10 @@ function human(report: CheckReport, view: View): string {
   const owners = [{ id: "the project", findings: report.findings }, ...packs, ...graphs];
   const all = owners.flatMap(({ findings }) => findings);
   const blocks = (errors: boolean): string[][] =>
-    owners.flatMap(({ id, findings }) =>
-      findingBlocks(
-        id,
-        findings.filter(({ severity }) => (severity === "error") === errors),
-        view,
-      ),
-    );
+    owners.flatMap(({ id, findings }) => {
+      const chosen = findings.filter(({ severity }) => (severity === "error") === errors);
+      return blocksByKind(id, gravestFirst(chosen), (finding) => linesOf(finding, view));
+    });
   const graphRowLines = (id: string, row: Row): string[] => [
     ...failedRowLines(id, { id: row.id, detail: row.detail, location: row.location }, view),
     ...indent(nodeLines(row, view)),

@@ -1,4 +1,4 @@
-import { count, listed, quote } from "../../diagnostic/text.ts";
+import { count, grouped, listed, quote } from "../../diagnostic/text.ts";
 import type { FailingItem, GateSummary } from "../../operations/batch/gate.ts";
 
 const MOST_NAMED = 20;
@@ -12,7 +12,7 @@ function describeVerdict({ verdict, items, allowedOutcomes, runExitCode }: GateS
   const allowed = listed(allowedOutcomes.map(quote), "or");
   if (verdict === "pass")
     return items === 0 ? "no items, which is allowed" : `${count(items, "result")}, each ${allowed}`;
-  if (failed > 0) return `${failed.toLocaleString("en")} of ${count(items, "result")} not ${allowed}`;
+  if (failed > 0) return `${grouped(failed)} of ${count(items, "result")} not ${allowed}`;
   return runExitCode === 0
     ? "nothing was decided; --allow-empty accepts that"
     : `the run ended with exit ${runExitCode}`;

@@ -1,4 +1,4 @@
-import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
+import { abbreviate, count, grouped, sanitize } from "../../diagnostic/text.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { Tally } from "../../operations/batch/tally.ts";
 import { columns, page } from "../layout.ts";
@@ -20,9 +20,9 @@ export function problemBlocks({ refusals, refused, mistyped }: Tally, view: View
 
 export function renderSummary(tally: Tally, view: View): string {
   const { items, refused, shares } = tally;
-  const digits = (amount: number): string => count(amount, "", "").trimEnd();
+
   const figures = (amount: number): string[] => [
-    digits(amount).padStart(digits(items).length),
+    grouped(amount).padStart(grouped(items).length),
     view.faint(`${((100 * amount) / items).toFixed(1)}%`.padStart(6)),
   ];
   const rows = shares.map(({ disposition, handoffTarget, examples, items: amount }) => {
@@ -38,7 +38,7 @@ export function renderSummary(tally: Tally, view: View): string {
     ];
   });
   const decided = shares.reduce((sum, share) => sum + (share.disposition.kind === "outcome" ? share.items : 0), 0);
-  const total = `${count(items, "item")}: ${digits(decided)} with an outcome, ${digits(items - decided - refused)} without, ${digits(refused)} refused`;
+  const total = `${count(items, "item")}: ${grouped(decided)} with an outcome, ${grouped(items - decided - refused)} without, ${grouped(refused)} refused`;
   return page(
     ...problemBlocks(tally, view),
     columns([...rows, ...(refused > 0 ? [[...figures(refused), view.bad("refused")]] : [])]),

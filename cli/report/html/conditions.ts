@@ -48,7 +48,7 @@ function leafWords(leaf: Leaf, negated: boolean, { section, bare }: Wording): Co
   return [lead, joined(leaf.value.map(valueWords), ", "), set && html` <i>(${set})</i>`];
 }
 
-export function conditionWords(condition: Condition, wording: Wording, negated = false): Content {
+function conditionWords(condition: Condition, wording: Wording, negated = false): Content {
   switch (condition.op) {
     case "literal":
       return condition.value === negated ? "never" : "always";

@@ -3,6 +3,7 @@ import type { Json } from "../../json/value.ts";
 import type { Exception, Pack, Rule } from "../../pack/pack.ts";
 import type { Finding } from "../ci/results.ts";
 import { allOf, factName, partsOf, subjectOf } from "./conditions.ts";
+import { TONES } from "./findings.ts";
 import { labelsOf } from "./labels.ts";
 import { type Content, code, html, type Markup, prose, table } from "./markup.ts";
 
@@ -48,8 +49,8 @@ function flags(list: string, id: string, { findings, section }: Sheet): Content 
   const first = new Map<string, Markup>();
   for (const [index, { kind, severity, pointer, rules }] of findings.entries()) {
     if (first.has(kind) || !pointer?.startsWith(`/${list}/`) || !rules?.includes(id)) continue;
-    const tone = { error: "bad", warning: "warn", note: "plain" }[severity];
-    first.set(kind, html` <a class="badge ${tone}" href="#${section}.finding.${index}">${kind}</a>`);
+
+    first.set(kind, html` <a class="badge ${TONES[severity]}" href="#${section}.finding.${index}">${kind}</a>`);
   }
   return [...first.values()];
 }

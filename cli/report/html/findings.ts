@@ -9,7 +9,7 @@ import { type Finding, type Row, TITLES } from "../ci/results.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";
 
-const TONES: Readonly<Record<Finding["severity"], Tone>> = { error: "bad", warning: "warn", note: "plain" };
+export const TONES: Readonly<Record<Finding["severity"], Tone>> = { error: "bad", warning: "warn", note: "plain" };
 const MOST_FACTS_OPEN = 8;
 
 function card(tone: Tone, label: string, title: Content, location: Location | undefined, body: Content): Markup {

@@ -1,9 +1,10 @@
 import { isArray, isObject, type Json, member } from "../../json/value.ts";
+import { ANNOTATIONS } from "../../pack/structure/annotations.ts";
 import { type Content, exactly, html } from "./markup.ts";
 
 /** The annotations of one object of a pack. They are the author's words, and never look like a result of ours. */
 export function labelsOf(written: Json | undefined): Content {
-  const annotations = member(member(written, "extensions"), "org.judgmentpack.annotations");
+  const annotations = member(member(written, "extensions"), ANNOTATIONS);
   if (!isObject(annotations)) return undefined;
   const labels = Object.entries(annotations).flatMap(([key, value]) =>
     (isArray(value) ? value : [value]).map(
