@@ -10,7 +10,7 @@ import { type Study, studyOf } from "./study.ts";
 const STAGES = ["applicability", "exception", "rule"];
 
 /** True where the fact is a decimal of that value, however it is spelled. */
-export function atValue({ path, literal: value }: Pick<Boundary, "path" | "literal">): Condition {
+function atValue({ path, literal: value }: Pick<Boundary, "path" | "literal">): Condition {
   const operators = ["greater-than-or-equal", "less-than-or-equal"] as const;
   return { op: "all", conditions: operators.map((operator) => ({ op: "fact", path, operator, value })) };
 }

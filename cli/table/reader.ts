@@ -13,7 +13,7 @@ import { refuseSize, refuseTable, type SheetRow, startOf } from "./sheet.ts";
 import type { Table, TableRow } from "./table.ts";
 
 /** How far a stream is read ahead for the cells that settle a number like `1,200`. */
-export const LOOKAHEAD_BYTES = 2 * MIB;
+const LOOKAHEAD_BYTES = 2 * MIB;
 /** Enough to tell a file's kind and encoding. */
 const SIGNATURE_BYTES = 8;
 /** The text in which the separator and the header are looked for. */

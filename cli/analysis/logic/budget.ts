@@ -3,7 +3,7 @@ import { count } from "../../diagnostic/text.ts";
 /** Steps for one analysis or comparison. A step is about one look at one clause, so the same pack always stops alike. */
 export const WORK_BUDGET = 200_000_000;
 
-/** Ends a search that cannot become a proof. It never leaves this folder: `attempt` turns it into a reason. */
+/** Ends a search that cannot become a proof. `attempt` turns it into a reason. */
 export class Unproven extends Error {}
 
 export class Budget {

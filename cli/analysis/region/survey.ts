@@ -6,7 +6,7 @@ import { positionsOf, type Witness } from "../space/witness.ts";
 import { type Box, positionsIn, type Region } from "./box.ts";
 
 /** Putting regions into words has a budget of its own, so that it can never cost a proof. */
-export const WORDING_BUDGET = 60_000_000;
+const WORDING_BUDGET = 60_000_000;
 const REGION_BUDGET = 10_000_000;
 /** Alternatives of one region, and dimensions of one alternative. More would no longer be read. */
 const [MOST_ALTERNATIVES, MOST_TERMS] = [9, 6];

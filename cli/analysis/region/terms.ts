@@ -1,4 +1,5 @@
 import { abbreviate, listed } from "../../diagnostic/text.ts";
+import { AVAILABILITIES } from "../../evaluate/evidence.ts";
 import { NOT_DECIMAL } from "../../evaluate/thresholds.ts";
 import { describePath } from "../../evaluate/words.ts";
 import { showValue } from "../../json/stringify.ts";
@@ -6,7 +7,6 @@ import type { ValueClass } from "../space/classes.ts";
 import type { Dimension, FactDimension } from "../space/space.ts";
 
 const [MOST_VALUES, MOST_SPANS] = [6, 6];
-const STATES = ["present", "absent", "unknown"];
 
 /** Ways for one dimension to be right, each a list of things that must all hold. */
 type Term = readonly (readonly string[])[];
@@ -68,6 +68,6 @@ function factTerm({ path, classes: { list, thresholds } }: FactDimension, positi
 
 export function termOf(dimension: Dimension, positions: readonly number[]): Term {
   if ("path" in dimension) return factTerm(dimension, positions);
-  const states = positions.map((position) => STATES[position] ?? "");
+  const states = positions.map((position) => AVAILABILITIES[position] ?? "");
   return [[`evidence ${abbreviate(dimension.requirement)} is ${listed(states, "or")}`]];
 }

@@ -15,7 +15,7 @@ function withPoint(negative: boolean, digits: string, places: number): Decimal {
 }
 
 /** The nearest multiple of 10^-places that lies strictly above (1) or below (-1) the value. */
-export function nextMultiple({ negative, whole, fraction }: Decimal, places: number, direction: 1 | -1): Decimal {
+function nextMultiple({ negative, whole, fraction }: Decimal, places: number, direction: 1 | -1): Decimal {
   const digits = whole + fraction.slice(0, places).padEnd(places, "0");
   const isZero = whole === "0" && fraction === "";
   if (isZero || negative === (direction === -1)) return withPoint(direction === -1, addOne(digits, 1), places);

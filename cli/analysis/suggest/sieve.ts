@@ -1,10 +1,9 @@
+import type { Truth } from "../../evaluate/truth.ts";
 import type { Condition, Exception, Pack, Rule } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
 import type { Budget } from "../logic/budget.ts";
 import { Replay } from "../replay.ts";
 import type { Witness } from "../space/witness.ts";
-
-type Truth = "true" | "false" | "unknown";
 
 const clausesOf = ({ rules, exceptions }: Pack): (Rule | Exception)[] => [...rules, ...exceptions];
 

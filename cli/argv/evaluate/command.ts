@@ -1,4 +1,4 @@
-import { EXIT, type ExitCode, type Failure, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type ExitCode, type Failure, ok, refuse } from "../../diagnostic/result.ts";
 import type { Offered } from "../../evaluate/admit.ts";
 import type { Gate } from "../../operations/batch/gate.ts";
 import type { ChosenPack } from "../../operations/packs/chosen-pack.ts";
@@ -40,7 +40,7 @@ async function evaluateSingle(input: Input, invocation: Invocation, gate: Gate |
   const result = await inContext(invocation, { writes: ["audit"] }, (context) =>
     evaluateCase({ ...input, facts }, context, inspect),
   );
-  if (reached) gate?.add(result.ok ? { ok: true, value: result.value.report } : result);
+  if (reached) gate?.add(result.ok ? ok(result.value.report) : result);
   return present(invocation, result, formats);
 }
 

@@ -2,7 +2,7 @@ import { closeSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Case, type CaseCounts, compareCases, type Difference } from "../../analysis/compare/cases.ts";
 import { CandidatesShape } from "../../analysis/suggest/candidates.ts";
-import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
+import { EXIT, ok, type Result, recode, refuse, withHint } from "../../diagnostic/result.ts";
 import { count, quote, quotePath } from "../../diagnostic/text.ts";
 import type { Evaluator } from "../../evaluate/evaluator.ts";
 import { JSON_LIMITS } from "../../json/limits.ts";
@@ -114,7 +114,7 @@ function readRows(source: Source): Result<{ kind: "matrix" | "candidates"; rows:
   if (!parsed.ok || (member(parsed.value, "candidates") ?? member(parsed.value, "candidatesVersion")) === undefined) {
     const hint =
       matrix.refusal.hint || "the inputs must be a matrix, a candidates file, a spreadsheet or an audit trail";
-    return recode({ ...matrix, refusal: { ...matrix.refusal, hint } }, CODE, EXIT.failed);
+    return recode(withHint(matrix, hint), CODE, EXIT.failed);
   }
   const file = readShape(CandidatesShape, parsed.value, { source, code: CODE, exit: EXIT.failed });
   return file.ok ? ok({ kind: "candidates", rows: file.value.candidates }) : file;

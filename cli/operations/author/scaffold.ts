@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../../diagnostic/result.ts";
 import { quotePath } from "../../diagnostic/text.ts";
 import { writeNewFile } from "../../project/new-file.ts";
 import type { Permit } from "../../project/permit.ts";
@@ -60,7 +60,7 @@ export function scaffold(
     if (!written.ok) {
       takeBack(undo);
       const hint = "nothing was changed; `jpack init DIR` starts the project in another folder";
-      return { ok: false, refusal: { ...written.refusal, hint } };
+      return withHint(written, hint);
     }
     undo.push(() => rmSync(resolve(cwd, written.value)));
   }

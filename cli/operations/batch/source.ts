@@ -1,7 +1,7 @@
 import type { Hash } from "node:crypto";
 import { closeSync } from "node:fs";
 import { resolve } from "node:path";
-import { ok, type Result } from "../../diagnostic/result.ts";
+import { ok, type Result, withHint } from "../../diagnostic/result.ts";
 import { openRegularFile, readSome, unreadable } from "../../project/read-file.ts";
 import { describeSystemError } from "../../project/system-error.ts";
 
@@ -57,10 +57,7 @@ export async function openSource(
   const hash = hashed ? (await import("node:crypto")).createHash("sha256") : undefined;
   if (path === "-") return ok(new BatchSource("<stdin>", readStdin, hash));
   const file = openRegularFile(resolve(cwd, path), path);
-  if (!file.ok && path.startsWith("/dev/")) {
-    return { ok: false, refusal: { ...file.refusal, hint: "pipe it in, and give --batch -" } };
-  }
-  if (!file.ok) return file;
+  if (!file.ok) return withHint(file, path.startsWith("/dev/") ? "pipe it in, and give --batch -" : undefined);
   const { descriptor } = file.value;
   return ok(
     new BatchSource(
