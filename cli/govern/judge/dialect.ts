@@ -1,3 +1,4 @@
+import { select } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
 
 /** Keywords whose members are schemas, under names that may look like keywords. */
@@ -37,4 +38,18 @@ export function adapted(schema: Json): Json {
   if (isArray(schema)) return schema.map(adapted);
   if (!isObject(schema)) return schema;
   return Object.fromEntries(Object.entries(schema).flatMap(([keyword, value]) => memberFor(schema, keyword, value)));
+}
+
+/** False where a client's validator would throw: at a `$ref` that leads nowhere, or a pattern that it cannot read. */
+export function compiles(root: Json, part: Json = root): boolean {
+  if (!isArray(part) && !isObject(part)) return true;
+  const { $ref, pattern } = isObject(part) ? part : ({} as JsonObject);
+  try {
+    if (typeof pattern === "string") new RegExp(pattern, "u");
+    if (typeof $ref === "string" && $ref !== "#")
+      if (!$ref.startsWith("#/") || select(root, decodeURIComponent($ref.slice(1))) === undefined) return false;
+  } catch {
+    return false;
+  }
+  return Object.values(part).every((inner) => compiles(root, inner));
 }

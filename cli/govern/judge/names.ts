@@ -3,6 +3,7 @@ import type { Failure } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import { pointerTo, select } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../../json/value.ts";
+import { foldCase } from "../../mcp/transport/members.ts";
 import { deny } from "../denial.ts";
 
 type Schemas = readonly (Json | undefined)[];
@@ -30,23 +31,19 @@ export function declaredArguments({ inputSchema = null }: JsonObject): JsonObjec
   return propertiesOf(expanded(inputSchema, [inputSchema]));
 }
 
-function folded(name: string): string {
-  return name.toUpperCase().toLowerCase();
-}
-
 /** Go and .NET servers match names whatever their case, so they would read a member that no pack has looked at. */
 function twinFault(root: Json, schemas: Schemas, value: Json, at: readonly string[]): Failure | undefined {
   if (!isArray(value) && !isObject(value)) return undefined;
   const here = expanded(root, schemas);
   const declared = propertiesOf(here);
-  const spellings = new Map(Object.keys(declared).map((name) => [folded(name), name]));
+  const spellings = new Map(Object.keys(declared).map((name) => [foldCase(name), name]));
   const items = here.flatMap((schema) => [member(schema, "items"), member(schema, "prefixItems")].flat());
   for (const [name, part] of Object.entries(value)) {
     if (isObject(value) && !Object.hasOwn(declared, name)) {
-      const twin = spellings.get(folded(name));
+      const twin = spellings.get(foldCase(name));
       if (twin !== undefined)
         return deny("ARGUMENTS", `${quote(pointerTo([...at, name]))} differs from ${quote(twin)} only in case`);
-      spellings.set(folded(name), name);
+      spellings.set(foldCase(name), name);
     }
     if (typeof part !== "object") continue;
     const inner = isArray(value)

@@ -9,12 +9,15 @@ import { isArray, isObject, type Json, member } from "../../json/value.ts";
 import { readRegularFile } from "../../project/read-file.ts";
 import type { HttpEntry } from "./shape.ts";
 
-function isPublicKey(key: Json): boolean {
+function keyFault(key: Json, index: number): string[] {
+  if (member(key, "d") !== undefined || member(key, "k") !== undefined)
+    return [`/keys/${index} is a private or shared key, and only public keys belong here`];
   try {
-    return isObject(key) && key.d === undefined && createPublicKey({ key, format: "jwk" }) !== undefined;
+    if (isObject(key) && createPublicKey({ key, format: "jwk" })) return [];
   } catch {
-    return false;
+    // The cause may repeat part of the key.
   }
+  return [`/keys/${index} is not a whole RSA, EC or OKP key`];
 }
 
 export function readKeys(root: string, { jwksFile }: HttpEntry): Result<JSONWebKeySet> {
@@ -25,10 +28,7 @@ export function readKeys(root: string, { jwksFile }: HttpEntry): Result<JSONWebK
   if (!parsed.ok)
     return refuse("GOVERN-JWKS", EXIT.malformed, `${quotePath(jwksFile)} is not JSON: ${parsed.refusal.message}`);
   const keys = member(parsed.value, "keys");
-  if (isArray(keys) && keys.length > 0 && keys.every(isPublicKey)) return ok({ keys } as JSONWebKeySet);
-  return refuse(
-    "GOVERN-JWKS",
-    EXIT.failed,
-    `${quotePath(jwksFile)} must be {"keys": […]}, with public keys and no others`,
-  );
+  const [fault] = isArray(keys) && keys.length > 0 ? keys.flatMap(keyFault) : ['there must be a list {"keys": […]}'];
+  if (fault) return refuse("GOVERN-JWKS", EXIT.failed, `in ${quotePath(jwksFile)}, ${fault}`);
+  return ok({ keys } as JSONWebKeySet);
 }

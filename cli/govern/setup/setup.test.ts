@@ -88,7 +88,7 @@ test("--http needs its member, and keys that are public", async () => {
   expect((await jpack(projectWith(pay({})), "govern --http")).stderr).toContain("needs an `http` member");
   const http = { resource: "https://example.com/mcp", issuer: "me", jwksFile: "keys.json" };
   const root = projectWith({ ...pay({}), http }, { "keys.json": { keys: [{ kty: "oct", k: "c2VjcmV0" }] } });
-  expect((await jpack(root, "govern --http")).stderr).toContain("with public keys and no others");
+  expect((await jpack(root, "govern --http")).stderr).toContain("only public keys belong here");
 });
 
 test("an old Node is refused with the version that is needed", () => {

@@ -3,6 +3,7 @@ import { quote } from "../../diagnostic/text.ts";
 import type { JsonObject } from "../../json/value.ts";
 import type { Surroundings } from "../../project/open.ts";
 import { deny } from "../denial.ts";
+import { compiles } from "../judge/dialect.ts";
 import { pinnedDefinition, REPIN } from "../judge/facts.ts";
 import { isSame } from "../setup/pins.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
@@ -91,8 +92,9 @@ export class Catalog {
       const definition = this.definitionOf(tool);
       if (!definition.ok) return [];
       // `execution` offers tasks, which the governor does not relay.
-      const { execution: _, ...shown } = definition.value;
-      return { ...shown, name: tool.name };
+      const { execution: _, outputSchema, ...shown } = definition.value;
+      // Clients compile every output schema as they list, and would lose all servers' tools over one.
+      return { ...shown, ...(outputSchema && compiles(outputSchema) ? { outputSchema } : {}), name: tool.name };
     });
   }
 

@@ -164,3 +164,17 @@ test("a cause is shown without a credential, however that was given or is repeat
   expect(clean("bad written-out, s3cr/et+key or s3cr%2Fet%2Bkey")).toBe("bad …, \u0024{LONG} or \u0024{LONG}");
   expect(sourceOf({ url: "https://me:secret@\u0024{HOST}/mcp?key=1" })).toBe("https://\u0024{HOST}/mcp");
 });
+
+test("an output schema that a client could not compile is left out of the list", async () => {
+  const schemas = [{ $ref: "#/$defs/a" }, { $ref: "#/gone" }, { pattern: "\\_" }];
+  const tools = schemas.map((a, index) => ({
+    ...TOOLS[index],
+    outputSchema: { type: "object", properties: { a }, $defs: { a: {} } },
+  }));
+  const root = rawProject();
+  offer(root, tools);
+  await jpack(root, ["govern", "pin"]);
+  await using it = governorIn(root, env);
+  const listed = (await it.governor.list()).map(({ outputSchema }) => outputSchema);
+  expect(listed).toEqual([tools[0].outputSchema, undefined, undefined, undefined]);
+});
