@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ROOT } from "./release/bun-build.ts";
+import { ROOT } from "./release/folders.ts";
 import { buildPackage } from "./release/npm-package.ts";
 
 await buildPackage(join(ROOT, "dist/npm"));

@@ -9,11 +9,11 @@ import { type Plan, planGraph } from "../graph/plan.ts";
 import { readGraph } from "../graph/read-graph.ts";
 import { type RunOptions, runGraph } from "../graph/run.ts";
 import type * as api from "./api.ts";
+import { badArgument, sourceOf } from "./arguments.ts";
 import { isPlainObject } from "./foreign.ts";
 import { behind, type Opened } from "./pack.ts";
 import { explained, published } from "./publish.ts";
 import { malformed, refuseText, snapshot } from "./snapshot.ts";
-import { badArgument, sourceOf } from "./text.ts";
 
 function packsById(packs: unknown): Result<ReadonlyMap<string, Opened>> {
   if (!isPlainObject(packs)) return badArgument("the packs must be a plain object", 'write {"<id>": pack}');

@@ -6,9 +6,9 @@ import { runMatrices } from "../matrix/run.ts";
 import { isSpreadsheet } from "../table/file-kind.ts";
 import { readTableMatrix } from "../table/read-table.ts";
 import type * as api from "./api.ts";
+import { sourceOf } from "./arguments.ts";
 import { behind } from "./pack.ts";
 import { publicExplanation, publicLocation } from "./publish.ts";
-import { sourceOf } from "./text.ts";
 
 function publicRow({ id, status, detail, location, explanation }: RowResult): api.MatrixRun["rows"][number] {
   return {

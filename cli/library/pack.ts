@@ -5,10 +5,10 @@ import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
 import { DOCUMENT_BYTES } from "../json/limits.ts";
 import type * as api from "./api.ts";
+import { badArgument, sourceOf } from "./arguments.ts";
 import { DirectDecider } from "./direct.ts";
 import { explained, published } from "./publish.ts";
 import { malformed, refuseText, snapshot } from "./snapshot.ts";
-import { badArgument, sourceOf } from "./text.ts";
 
 /** What stands behind a public `Pack`. Its evaluator is only ever given JSON. */
 export interface Opened {

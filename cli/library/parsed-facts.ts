@@ -2,9 +2,9 @@ import { classify } from "../evaluate/errors.ts";
 import { DOCUMENT_BYTES } from "../json/limits.ts";
 import { readSavedJson } from "../json/read.ts";
 import type { ParsedFacts, Result, TextOptions } from "./api.ts";
+import { sourceOf } from "./arguments.ts";
 import { Unopened } from "./foreign.ts";
 import { published } from "./publish.ts";
-import { sourceOf } from "./text.ts";
 
 export function readFacts(text: unknown, options: TextOptions | undefined): Result<ParsedFacts> {
   const source = sourceOf("facts", text, options, DOCUMENT_BYTES);

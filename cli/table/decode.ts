@@ -1,4 +1,5 @@
 import { byteOrderMark, decodeUtf8 } from "../json/source.ts";
+import { concatBytes } from "./concat-bytes.ts";
 import { ROW_LENGTH } from "./sheet.ts";
 
 const [LF, CR] = [0x0a, 0x0d];
@@ -9,17 +10,6 @@ const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’�
 
 export function isWindows1252(character: string): boolean {
   return character <= "\xff" || WINDOWS_1252.includes(character);
-}
-
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
-  if (parts.length === 1 && parts[0]) return parts[0];
-  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
 }
 
 function decodeWindows1252(bytes: Uint8Array): string {

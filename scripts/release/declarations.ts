@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { inScratchFolder, ROOT } from "./bun-build.ts";
+import { inScratchFolder, ROOT } from "./folders.ts";
 
 const IMPORT = /(\bfrom |\bimport\()"([^"]+)"/g;
 

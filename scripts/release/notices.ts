@@ -1,7 +1,7 @@
 // Third-party notices, gathered from the files that a build really took code from.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "./bun-build.ts";
+import { ROOT } from "./folders.ts";
 
 export const NOTICES_FILE = "THIRD-PARTY-NOTICES.txt";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { ROOT } from "./bun-build.ts";
+import { ROOT } from "./folders.ts";
 import type { Platform } from "./platforms.ts";
 
 interface Locked {

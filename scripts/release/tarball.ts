@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import manifest from "../../package.json" with { type: "json" };
 import { tarGz } from "./archive.ts";
-import { ROOT } from "./bun-build.ts";
+import { ROOT } from "./folders.ts";
 
 export const TARBALL = `${manifest.name}-${manifest.version}.tgz`;
 

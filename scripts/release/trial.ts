@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
-import { inScratchFolder, ROOT } from "./bun-build.ts";
+import { inScratchFolder, ROOT } from "./folders.ts";
 
 const EXAMPLE_FOLDERS = ["packs", "matrices", "graphs"];
 const TIMEOUT_MS = 120_000;

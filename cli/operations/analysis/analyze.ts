@@ -9,9 +9,9 @@ import { documentsFault } from "../documents.ts";
 import { type DocumentRef, document, field, text } from "../field.ts";
 import { answer, type Context, defineOperation } from "../operation.ts";
 import { cancelled } from "../selection.ts";
-import { analyzeProject, failsOn, type PackFindings, type ProjectFindings, packFindings } from "./entries.ts";
 import { failOnField } from "./fail-on.ts";
 import { packFrom } from "./named-pack.ts";
+import { analyzeProject, failsOn, type PackFindings, type ProjectFindings, packFindings } from "./project-findings.ts";
 
 export interface AnalysisReport extends ProjectFindings {
   readonly status: "analyzed" | "failed" | "invalid";

@@ -3,7 +3,7 @@ import type { Graph } from "../../graph/graph.ts";
 import { sorted } from "../../json/order.ts";
 import type { Project } from "../../project/project.ts";
 import { graphFrom, loadDeclaredGraph } from "../graphs/files.ts";
-import type { Commit } from "./commit.ts";
+import type { Commit } from "./git-commit.ts";
 
 export interface GraphChange {
   readonly id: string;

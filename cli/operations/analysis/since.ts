@@ -10,7 +10,7 @@ import { type Declarations, findPack, type Project } from "../../project/project
 import type { Context } from "../operation.ts";
 import { cancelled } from "../selection.ts";
 import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
-import { type Commit, openCommit } from "./commit.ts";
+import { type Commit, openCommit } from "./git-commit.ts";
 import { type GraphChange, graphChanges } from "./graph-changes.ts";
 import type { NamedPack } from "./named-pack.ts";
 

@@ -2,7 +2,7 @@ import { type Finding, type FindingKind, withoutEchoes } from "../../analysis/fi
 import type { Exactness } from "../../analysis/logic/budget.ts";
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { listed, quote } from "../../diagnostic/text.ts";
-import type { GraphFindings } from "../analysis/entries.ts";
+import type { GraphFindings } from "../analysis/project-findings.ts";
 import type { CheckFinding } from "./finding.ts";
 
 /** A join that does not carry what its two ends expect gives wrong decisions in silence, so it is always an error. */

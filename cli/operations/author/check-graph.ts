@@ -5,7 +5,7 @@ import type { GraphRowResult } from "../../graph/judge.ts";
 import type { Plan } from "../../graph/plan.ts";
 import type { ProbeResult } from "../../matrix/coverage.ts";
 import type { GraphEntry } from "../../project/project.ts";
-import { graphFindings, packFindings } from "../analysis/entries.ts";
+import { graphFindings, packFindings } from "../analysis/project-findings.ts";
 import { planDeclaredGraph } from "../graphs/files.ts";
 import type { GraphTest } from "../graphs/test-report.ts";
 import { validateDeclaredGraph } from "../graphs/validate.ts";

@@ -7,7 +7,7 @@ import { summarize } from "../../matrix/run.ts";
 import { validatePack } from "../../pack/validate.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry } from "../../project/project.ts";
-import { packFindings } from "../analysis/entries.ts";
+import { packFindings } from "../analysis/project-findings.ts";
 import { type Problem, problemsOf, testPack } from "../packs/test-one.ts";
 import { checkPack } from "../packs/validate-pack.ts";
 import { gradeAnalysis } from "./check-analysis.ts";

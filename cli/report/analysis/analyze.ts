@@ -3,7 +3,7 @@ import { groupBy } from "../../analysis/group-by.ts";
 import { count, listed, sanitize } from "../../diagnostic/text.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { AnalysisReport } from "../../operations/analysis/analyze.ts";
-import { failsOn, type GraphFindings, type PackFindings } from "../../operations/analysis/entries.ts";
+import { failsOn, type GraphFindings, type PackFindings } from "../../operations/analysis/project-findings.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";

@@ -11,19 +11,19 @@ type Collector<R> = (collect: typeof Collect) => (report: R, project: Project) =
 
 /** The formats for CI of a command that runs tests. None of their code loads until one is asked for. */
 export function ciFormats<R extends Report>(command: string, pick: Collector<R>): Formats<R> {
-  const load = () => Promise.all([import("./collect.ts"), import("./write.ts")]);
+  const load = () => Promise.all([import("./collect.ts"), import("./render.ts")]);
   const renderer =
     (format: Format): Renderer<R> =>
     async (report, _view, subjects) => {
       if (!subjects) throw new Error(`${command} did not pass on its project`);
-      const [collect, { write }] = await load();
-      return write(format, pick(collect)(report, subjects()), subjects());
+      const [collect, { render }] = await load();
+      return render(format, pick(collect)(report, subjects()), subjects());
     };
   return {
     others: Object.fromEntries(FORMATS.map((format) => [format, renderer(format)])),
     async refusal(format, _name, refusal) {
-      const [{ refusedResults }, { write }] = await load();
-      return write(format as Format, refusedResults(command, refusal));
+      const [{ refusedResults }, { render }] = await load();
+      return render(format as Format, refusedResults(command, refusal));
     },
   };
 }

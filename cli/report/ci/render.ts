@@ -7,7 +7,7 @@ import type { Results } from "./results.ts";
 import { sarif } from "./sarif.ts";
 
 /** There is no project if the run could not start. */
-export async function write(format: Format, results: Results, project?: Project): Promise<string> {
+export async function render(format: Format, results: Results, project?: Project): Promise<string> {
   if (format === "html") return (await import("../html/page.ts")).htmlPage(results, project);
   return { junit, sarif, github }[format](results, pathsFrom(process.cwd()));
 }
