@@ -25,8 +25,8 @@ export const RowShape = closed({
   evidenceAvailability: v.optional(AnyJson),
   supportedExtensions: v.optional(
     v.pipe(
-      v.nullable(v.array(v.string())),
-      v.transform((names) => names ?? undefined),
+      v.nullable(v.array(v.nullable(v.string()))),
+      v.transform((names) => names?.filter((name) => name !== null)),
     ),
   ),
   expectedDisposition: v.optional(AnyJson),

@@ -1,5 +1,4 @@
-import * as v from "valibot";
-import { field, list, text } from "./field.ts";
+import { list, text } from "./field.ts";
 
 export const configField = text({
   argv: "--config <file>",
@@ -15,20 +14,8 @@ export const supportedExtensionsField = list({
   toolHelp: "The names of the extensions that the caller implements",
 });
 
-const OutputPath = v.pipe(
-  v.string(),
-  v.check((path) => !path.includes("://"), "must be a local file"),
-  v.transform((path) => path || undefined),
-);
-
 /** For `deliver`. */
-export const writeField = field<string | undefined>(
-  {
-    argv: "--write <file>",
-    help: "Create this file, or print the document alone if it is -",
-    code: "INVOCATION-OUTPUT",
-  },
-  OutputPath,
-  OutputPath,
-  undefined,
-);
+export const writeField = text({
+  argv: "--write <file>",
+  help: "Create this file, or print the document alone if it is -",
+});

@@ -3,7 +3,7 @@ import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../diagno
 import { quotePath } from "../diagnostic/text.ts";
 import { type Source, sourceFromText } from "../json/source.ts";
 import { writeNewFile } from "../project/new-file.ts";
-import { isRemote } from "../project/open.ts";
+import { isNetworkShare, isRemote } from "../project/open.ts";
 import { isOversized, oversized, readRegularFile } from "../project/read-file.ts";
 import type { DocumentRef } from "./field.ts";
 import type { Context } from "./operation.ts";
@@ -38,6 +38,7 @@ export function readDocument(context: Context, reference: DocumentRef, limit: nu
   }
   if (isStdin(reference)) return context.readStdin(limit);
   const { path } = reference;
+  if (path === "") return refuse("INPUT-READ", EXIT.io, "the file's name is empty");
   const source = documentsFault([reference]) ?? readRegularFile(resolve(context.cwd, path), path, limit);
   return source.ok || isOversized(source) ? source : withHint(source, stdinHint(path));
 }
@@ -58,6 +59,10 @@ export function deliver(
 ): Result<Delivery> {
   if (path === "-" || context.door === "mcp") return ok({ document: text });
   if (path === undefined) return ok({});
+  if (isRemote(path)) {
+    const message = `--write must be a local file, not ${quotePath(path)}`;
+    return isNetworkShare(path) ? refuse("INVOCATION-OUTPUT", EXIT.malformed, message) : refuse(code, EXIT.io, message);
+  }
   const written = writeNewFile(context.permit, { cwd: context.cwd, path, text, code });
   return written.ok ? ok({ writtenTo: path }) : written;
 }

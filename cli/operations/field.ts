@@ -115,10 +115,14 @@ export function integer(
 /** A document that has not been read yet: a path (`-` for stdin) on argv, text over MCP. */
 export type DocumentRef = { readonly path: string } | { readonly name: string; readonly text: string };
 
-export function document(declaration: Declaration): Field<DocumentRef | undefined> {
+/** On argv an empty path means not given, unless `blank` is "kept": then reading it fails. */
+export function document(
+  declaration: Declaration,
+  blank: "kept" | "omitted" = "omitted",
+): Field<DocumentRef | undefined> {
   const onArgv = v.pipe(
     v.string(),
-    v.transform((path) => (path ? { path } : undefined)),
+    v.transform((path) => (path || blank === "kept" ? { path } : undefined)),
   );
   const onTool = v.pipe(
     v.unknown(),

@@ -20,8 +20,12 @@ export interface Surroundings {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
+export function isNetworkShare(path: string): boolean {
+  return process.platform === "win32" && /^[\\/]{2}/.test(path);
+}
+
 export function isRemote(path: string): boolean {
-  return path.includes("://") || (process.platform === "win32" && /^[\\/]{2}/.test(path));
+  return path.includes("://") || isNetworkShare(path);
 }
 
 /** Anything that cannot be ruled out counts as there, so that a project's rules are never skipped. */
@@ -45,8 +49,10 @@ function* places(cwd: string): Generator<string> {
 }
 
 function openConfigured(cwd: string, configPath: string): Result<Project> {
-  if (isRemote(configPath))
-    return refuse("PROJECT-CONFIG-PATH", EXIT.io, `${quotePath(configPath)} is not a local file`);
+  if (isRemote(configPath)) {
+    const code = isNetworkShare(configPath) ? "PROJECT-CONFIG-PATH" : "PROJECT-CONFIG-READ";
+    return refuse(code, EXIT.io, `${quotePath(configPath)} is not a local file`);
+  }
   const path = resolve(cwd, configPath);
   const config = readRegularFile(path, configPath, CONFIG_BYTES);
   if (!config.ok)

@@ -6,11 +6,15 @@ import { ID } from "../../json/shape.ts";
 import { openProject } from "../../project/open.ts";
 import { findGraph, type GraphEntry, type Project } from "../../project/project.ts";
 import { isStdin, readDocument } from "../documents.ts";
-import { type DocumentRef, text } from "../field.ts";
+import { type Declaration, type DocumentRef, document, type Field, text } from "../field.ts";
 import type { Context } from "../operation.ts";
 import { graphFrom, loadDeclaredGraph } from "./files.ts";
 
-export const GRAPH_HELP = "The id of one of the project's graphs, or a graph file";
+/** An empty argument is kept: an unset shell variable must not turn one graph into all of them. */
+export function graphField(declaration: Omit<Declaration, "help">): Field<DocumentRef | undefined> {
+  return document({ ...declaration, help: "The id of one of the project's graphs, or a graph file" }, "kept");
+}
+
 export const graphIdField = text({ argv: "--id <id>", tool: "graph_id", help: "Only the graph with this id" });
 
 export interface GraphChoice {

@@ -89,3 +89,9 @@ test("requireComparableFacts holds for rehearsals, and for the facts that edges 
   });
   expect((await decide(root, { source: { facts: { n: "2" } } })).json.diagnostics[0].message).toStartWith("node `end`");
 });
+
+test("a node's oversized pack is an evaluation error", async () => {
+  const refused = await decide(project({ "packs/echo.pack.json": " ".repeat(10 * 2 ** 20 + 1) }), said("yes"));
+  expect(refusalOf(refused)).toBe("RESOURCE-INPUT-BYTE-LIMIT 4");
+  expect(refused.json.evaluationError).toMatchObject({ class: "pack-not-conformant", phase: "preflight" });
+});

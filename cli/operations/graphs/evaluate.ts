@@ -8,7 +8,7 @@ import { document, flag, text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { citesField, readCitations } from "../records/citations.ts";
 import { beginDeciding } from "../records/deciding.ts";
-import { chooseGraph, GRAPH_HELP, graphChoiceFault } from "./chosen-graph.ts";
+import { chooseGraph, graphChoiceFault, graphField } from "./chosen-graph.ts";
 import { type GraphEvaluationReport, runMembers } from "./evaluation-report.ts";
 import { packLoader, planIn, withSizeCode } from "./files.ts";
 
@@ -28,10 +28,9 @@ export const operation = defineOperation({
     },
   },
   input: {
-    graph: document({
+    graph: graphField({
       argv: "<graph>",
       tool: "graph",
-      help: GRAPH_HELP,
       toolHelp: "A draft graph, if it is not one of the project's",
     }),
     id: text({ tool: "graph_id", help: "The id of one of the project's graphs" }),

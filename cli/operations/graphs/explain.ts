@@ -1,9 +1,8 @@
 import { type OutlineStep, outlineOf } from "../../graph/outline.ts";
 import { configField } from "../common-fields.ts";
-import { document } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { whyUnreadable } from "../packs/readable.ts";
-import { chooseGraph, GRAPH_HELP } from "./chosen-graph.ts";
+import { chooseGraph, graphField } from "./chosen-graph.ts";
 import { packLoader, planIn } from "./files.ts";
 import { type FormatMembers, formatMembers } from "./identity.ts";
 
@@ -27,7 +26,7 @@ export interface GraphExplanation extends FormatMembers {
 export const operation = defineOperation({
   summary: "Show the order in which a graph runs and what each node is fed, without deciding anything.",
   example: "jpack experimental graph explain vendor-expense --format mermaid",
-  input: { graph: document({ argv: "<graph>", help: GRAPH_HELP }), config: configField },
+  input: { graph: graphField({ argv: "<graph>" }), config: configField },
   run(input, context) {
     const chosen = chooseGraph(input, context);
     if (!chosen.ok) return chosen;

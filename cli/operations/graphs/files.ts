@@ -1,5 +1,6 @@
 import { EXIT, type Result, recode } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
+import { classify } from "../../evaluate/errors.ts";
 import { GRAPH_BYTES, type Graph, type PackLoader } from "../../graph/graph.ts";
 import { type Plan, planGraph } from "../../graph/plan.ts";
 import { readGraph } from "../../graph/read-graph.ts";
@@ -52,6 +53,7 @@ export function packLoader(project: Project, check?: Review["checkPack"]): PackL
     const entry = findPack(project, id);
     if (!entry.ok) return entry;
     const loaded = loadDeclaredPack(project, entry.value);
+    if (!loaded.ok && isOversized(loaded)) return classify(loaded, "pack-not-conformant", undefined);
     if (!loaded.ok) return recode(loaded, "GRAPH-NODE-PACK-READ", EXIT.io);
     return check?.(entry.value, loaded.value.source) ?? loaded;
   };

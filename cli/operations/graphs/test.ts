@@ -12,14 +12,14 @@ import { CLAIM } from "../envelope.ts";
 import { document, flag, type InputOf } from "../field.ts";
 import { type Answer, answer, type Context, defineOperation } from "../operation.ts";
 import { selectionFields, selectRuns } from "../selection.ts";
-import { chooseGraph, GRAPH_HELP, graphChoiceFault, graphIdField, idArgument, selectGraphs } from "./chosen-graph.ts";
+import { chooseGraph, graphChoiceFault, graphField, graphIdField, idArgument, selectGraphs } from "./chosen-graph.ts";
 import { planIn, rowsFrom } from "./files.ts";
 import { formatMembers, identityOf } from "./identity.ts";
 import type { GraphTestReport, GraphTestResult, TestHeader } from "./test-report.ts";
 import { suiteRunner, testDeclaredGraphs } from "./test-suites.ts";
 
 const fields = {
-  graph: document({ argv: "[graph]", help: GRAPH_HELP }),
+  graph: graphField({ argv: "[graph]" }),
   id: graphIdField,
   rows: document({ argv: "--rows <file>", help: "The rows to run against the graph that is named" }),
   ...selectionFields,

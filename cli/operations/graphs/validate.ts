@@ -6,13 +6,12 @@ import type { PackLoader } from "../../graph/graph.ts";
 import { openProject } from "../../project/open.ts";
 import type { GraphEntry, Project, StrayFile } from "../../project/project.ts";
 import { configField } from "../common-fields.ts";
-import { document } from "../field.ts";
 import { type Answer, answer, type Context, defineOperation } from "../operation.ts";
 import {
   chooseGraph,
-  GRAPH_HELP,
   type GraphChoice,
   graphChoiceFault,
+  graphField,
   graphIdField,
   selectGraphs,
 } from "./chosen-graph.ts";
@@ -99,7 +98,7 @@ function validateAll({ id, config }: GraphChoice, context: Context): Result<Answ
 export const operation = defineOperation({
   summary: "Check the nodes and edges of a graph, or of all the project's graphs.",
   example: "jpack experimental graph validate vendor-expense",
-  input: { graph: document({ argv: "[graph]", help: GRAPH_HELP }), id: graphIdField, config: configField },
+  input: { graph: graphField({ argv: "[graph]" }), id: graphIdField, config: configField },
   run: (input, context) =>
     graphChoiceFault(input, context) ?? (input.graph ? validateOne : validateAll)(input, context),
 });

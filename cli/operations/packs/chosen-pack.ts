@@ -25,7 +25,7 @@ export interface ChosenPack {
   readonly loaded: Result<LoadedPack>;
 }
 
-export function packChoiceFault({ pack, packId }: PackChoice, { door }: Context): Failure | undefined {
+export function packChoiceFault({ pack, packId }: PackChoice, { door }: Pick<Context, "door">): Failure | undefined {
   if ((pack === undefined) !== (packId === undefined)) return undefined;
   const ways = door === "argv" ? "a pack file or --pack-id" : "`pack` or `pack_id`";
   return refuse("INVOCATION-PACK-ID", EXIT.malformed, `give either ${ways}${pack ? ", not both" : ""}`);

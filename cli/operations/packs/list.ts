@@ -36,7 +36,7 @@ function describePack(project: Project, entry: PackEntry): ListedPack {
   const { document, validation, packVersion } = loaded.ok ? loaded.value : {};
   const pack = validation?.ok ? validation.value.pack : undefined;
   const { description, expectedVersion, facts, evidence } = entry;
-  const pinned = document === undefined ? "unknown" : packVersion === expectedVersion ? "matches" : "differs";
+  const pinned = !packVersion ? "unknown" : packVersion === expectedVersion ? "matches" : "differs";
   return {
     ...identityOf(entry, loaded),
     ...matrixPathsOf(entry),

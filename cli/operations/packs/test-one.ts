@@ -59,6 +59,11 @@ function untested(entry: PackEntry, { requireMatrix }: TestOptions): TestedPack 
   };
 }
 
+function unreadable(name: PackIdentity & MatrixPaths, refusal: Refusal): TestedPack {
+  const why = { detail: describeProblem(refusal), problems: problemsOf(refusal) };
+  return { result: { ...name, status: "mismatch", ...NO_ROWS, ...why }, notes: [], matrices: [] };
+}
+
 /** A file that will not load makes the pack a mismatch. Only a limit on the whole run is a failure. */
 export async function testPack(
   project: Project,
@@ -68,11 +73,10 @@ export async function testPack(
   if (entry.matrices.length === 0) return ok(untested(entry, options));
   const loaded = loadDeclaredPack(project, entry);
   const name = { ...identityOf(entry, loaded), ...matrixPathsOf(entry) };
-  if (!loaded.ok) {
-    const why = { detail: describeProblem(loaded.refusal), problems: problemsOf(loaded.refusal) };
-    return ok({ result: { ...name, status: "mismatch", ...NO_ROWS, ...why }, notes: [], matrices: [] });
-  }
-  const { evaluator, specVersion } = loaded.value;
+  if (!loaded.ok) return ok(unreadable(name, loaded.refusal));
+  const { document, evaluator, specVersion } = loaded.value;
+  // No row runs against a file that is no JSON object: one that expects `pack-not-conformant` would pass.
+  if (!document && !evaluator.ok) return ok(unreadable(name, evaluator.refusal));
   const read = await Promise.all(entry.matrices.map((path) => loadMatrix(project, path, loaded.value)));
   const matrices = read.flatMap((matrix) => (matrix.ok ? matrix.value : []));
   const unloaded = read.flatMap((matrix) => (matrix.ok ? [] : matrix.refusal));

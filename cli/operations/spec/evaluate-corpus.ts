@@ -12,7 +12,7 @@ import { EVALUATED_VERSIONS } from "../../pack/versions.ts";
 import { CLAIM } from "../envelope.ts";
 import { text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
-import { specVersionField } from "./spec-version.ts";
+import { knownVersion, specVersionField } from "./spec-version.ts";
 import { casesOf, HEADER, MANIFEST, openSuite, PUBLISHED_AT, readManifest, type Suite, summaryOf } from "./suite.ts";
 
 export interface CorpusReport {
@@ -104,6 +104,8 @@ export const operation = defineOperation({
   },
   run(input, context) {
     if (input.suite === undefined) {
+      const version = knownVersion(input.version);
+      if (!version.ok) return version;
       const hint = `name a copy of the folder \`conformance/evaluation\` from ${PUBLISHED_AT}`;
       return refuse("CAPABILITY-EVALUATION-CORPUS", EXIT.unsupported, "no evaluation corpus is bundled", { hint });
     }

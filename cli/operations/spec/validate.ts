@@ -71,7 +71,7 @@ function validateEach(references: readonly DocumentRef[], settings: Settings, co
 
 const Paths = v.pipe(
   v.array(v.string()),
-  v.transform((paths) => paths.flatMap((path) => (path ? { path } : []))),
+  v.transform((paths) => paths.map((path) => ({ path }))),
 );
 
 export const operation = defineOperation({

@@ -13,7 +13,7 @@ export const condition: Shape = named("condition", {
   check(value, path, walk) {
     const form = FORMS.get(textMember(value, "op"));
     if (form) form.check(value, path, walk);
-    else walk.findings.add("CONDITION-SHAPE", path, () => shapeless(value));
+    else walk.findings.add(isObject(value) ? "CONDITION-SHAPE" : "TYPE", path, () => shapeless(value));
   },
   advise: () => 'a condition looks like {"op": "fact", "path": "/amount", "operator": "less-than", "value": "500"}',
   schema: (writer) => ({ oneOf: [...FORMS.values()].map((form) => form.schema(writer)) }),
