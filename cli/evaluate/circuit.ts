@@ -102,14 +102,20 @@ export class Circuit {
   }
 
   private effectOf({ variable, inputs, effects }: Wire): Effect {
-    const masks = new Map<number, number>();
-    for (const { gate, negated, truthIn } of inputs) {
-      const truth = negated ? NEGATION[truthIn(variable.state)] : truthIn(variable.state);
-      if (truth !== "true") masks.set(position(gate, truth), (masks.get(position(gate, truth)) ?? 0) | (1 << gate));
+    const later: number[] = [];
+    let falses = 0;
+    let unknowns = 0;
+    for (let index = 0; index < inputs.length; index++) {
+      const { gate, negated, truthIn } = inputs[index] as Wire["inputs"][number];
+      const truth = truthIn(variable.state);
+      if (truth === (negated ? "false" : "true")) continue;
+      const at = position(gate, truth === "unknown" ? truth : "false");
+      if (at === 0) falses |= 1 << gate;
+      else if (at === 1) unknowns |= 1 << gate;
+      else if (later.at(-2) === at) (later[later.length - 1] as number) |= 1 << gate;
+      else later.push(at, 1 << gate);
     }
-    const later = [...masks].filter(([at]) => at >= 2).flat();
-    const others = later.length > 0 ? new Int32Array(later) : undefined;
-    const effect = { falses: masks.get(0) ?? 0, unknowns: masks.get(1) ?? 0, others };
+    const effect = { falses, unknowns, others: later.length > 0 ? new Int32Array(later) : undefined };
     // States start at -1.
     const growth = 2 + later.length + Math.max(0, variable.state + 2 - effects.length);
     if (this.remembered + growth > MOST_REMEMBERED) return effect;

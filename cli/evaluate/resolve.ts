@@ -129,8 +129,10 @@ export class Resolver {
   }
 
   private undecided(bits: number): Decided {
-    const known = this.byReasons[bits];
-    if (known) return known;
+    return this.byReasons[bits] ?? this.firstUndecided(bits);
+  }
+
+  private firstUndecided(bits: number): Decided {
     const reasons = REASONS.filter((reason) => bits & bit(reason));
     const made = ok(undecided(reasons, this.pack.escalation));
     this.byReasons[bits] = made;

@@ -7,6 +7,8 @@ export interface Shape {
   readonly parent: Shape | undefined;
   readonly name: string;
   readonly steps: Step[];
+  /** The step that was taken last. */
+  usual: Step | undefined;
 }
 
 /** The bytes from one member's value to the next, or to the closing brace, as once checked. */
@@ -71,7 +73,7 @@ export class Plan {
   /** Called for each array item that this plan describes. False gives up. */
   onItem: (() => boolean) | undefined = undefined;
   /** The beginnings of the objects that have been met here. */
-  readonly shape: Shape = { parent: undefined, name: "", steps: [] };
+  readonly shape: Shape = { parent: undefined, name: "", steps: [], usual: undefined };
 
   part(name: string, plan: Plan = this.parts.get(name) ?? new Plan()): Plan {
     this.hasWantedParts = true;

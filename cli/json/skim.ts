@@ -53,15 +53,9 @@ export class Skimmer {
     const { bytes, view, limit } = this;
     let shape = owner.shape;
     for (let at = from; at !== DOUBTFUL; ) {
-      let step: Step | undefined;
-      for (let index = 0; index < shape.steps.length && step === undefined; index++) {
-        const known = shape.steps[index] as Step;
-        if (at + known.pattern.length > limit || !known.pattern.isAt(view, at)) continue;
-        step = known;
-        // Moving a match forward keeps the usual layout first.
-        if (index > 0) shape.steps.splice(index - 1, 2, known, shape.steps[index - 1] as Step);
-      }
-      step ??= this.learn(owner, shape, at);
+      const usual = shape.usual;
+      const expected = usual !== undefined && at + usual.pattern.length <= limit && usual.pattern.isAt(view, at);
+      const step = expected ? usual : this.otherStep(owner, shape, at);
       if (step === undefined) break;
       at += step.pattern.length;
       if (step.plan === undefined) return at;
@@ -70,6 +64,16 @@ export class Skimmer {
       shape = step.next;
     }
     return DOUBTFUL;
+  }
+
+  private otherStep(owner: Plan, shape: Shape, at: number): Step | undefined {
+    let step: Step | undefined;
+    for (const known of shape.steps) {
+      if (at + known.pattern.length <= this.limit && known.pattern.isAt(this.view, at)) step = known;
+    }
+    step ??= this.learn(owner, shape, at);
+    shape.usual = step;
+    return step;
   }
 
   private learn(owner: Plan, shape: Shape, start: number): Step | undefined {
@@ -94,7 +98,7 @@ export class Skimmer {
     for (let earlier = shape; earlier.parent; earlier = earlier.parent) if (earlier.name === name) return undefined;
     const plan = owner.parts.get(name) ?? owner.others ?? new Plan();
     owner.parts.set(name, plan);
-    return keep(skipBlanks(bytes, colon, this.limit), plan, { parent: shape, name, steps: [] });
+    return keep(skipBlanks(bytes, colon, this.limit), plan, { parent: shape, name, steps: [], usual: undefined });
   }
 
   private array(owner: Plan, from: number, depth: number): number {
