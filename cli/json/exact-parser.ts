@@ -113,7 +113,10 @@ class Parser {
       items.push(this.value());
       this.path.pop();
     } while (this.take(","));
-    return this.take("]") ? items : this.expected("`,` or `]`");
+    if (this.take("]")) return items;
+    // A missing comma is the fault of the item that follows it.
+    if (this.peek() !== "}" && this.peek() !== undefined) this.path.push(items.length);
+    return this.expected("`,` or `]`");
   }
 
   private number(): Json {
@@ -122,6 +125,7 @@ class Parser {
     const { tokenBytes } = this.limits;
     if (token.length > tokenBytes) this.fail("number", `a number is longer than ${describeSize(tokenBytes)}`);
     this.at += token.length;
+    if (/[.eE]/.test(this.text[this.at] ?? "")) this.expected("the end of the number");
     return numberFromToken(token);
   }
 

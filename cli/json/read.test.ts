@@ -85,6 +85,15 @@ describe("faults", () => {
     expect(read(make(limit + 1)).refusal.code).toBe(`JPS-RESOURCE-${name}-LIMIT`);
   });
 
+  test.each([
+    ['{"a":1.}', "/a"],
+    ['{"a":[1 2]}', "/a/1"],
+    ['{"a":[1}', "/a"],
+    ['{"a":1} x', ""],
+  ])("%p is blamed on %p", (text, pointer) => {
+    expect(read(text).pointer).toBe(pointer);
+  });
+
   test("in a file of rows, values are counted for each row", () => {
     const limits = { ...JSON_LIMITS, nodes: 4, rows: 3 };
     const rows = (count, row) => read(`{"cases":[${Array(count).fill(row)}]}`, limits);
