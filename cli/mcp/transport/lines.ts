@@ -1,5 +1,5 @@
 const NEWLINE = 0x0a;
-const EDGE_BYTES = 256;
+export const EDGE_BYTES = 256;
 
 /** All that is kept of a line that passed the limit. */
 export interface Oversized {

@@ -5,7 +5,7 @@ import type { JsonLimits } from "../../json/limits.ts";
 import { readJson } from "../../json/read.ts";
 import { decodeUtf8, displayText } from "../../json/source.ts";
 import { isArray, type Json, type JsonObject } from "../../json/value.ts";
-import type { Oversized } from "./lines.ts";
+import { EDGE_BYTES, type Oversized } from "./lines.ts";
 import { ambiguity, Flawed, foldCase, type Member, membersOf } from "./members.ts";
 
 export const RPC = { parse: -32700, request: -32600, params: -32602, internal: -32603 } as const;
@@ -48,12 +48,21 @@ function fault(code: number, message: string, id: Id | null = null): Inbound {
   return { kind: "fault", id, code, message };
 }
 
-/** With its id, where that stands at either end, so that the caller is not left waiting. */
-function tooLong({ head, tail }: Oversized, { lineBytes, json }: Reading): Inbound {
+/** The id of a line that cannot be read, where it stands at either end, so that the caller is not left waiting. */
+function idAtEitherEnd(head: Uint8Array, tail: Uint8Array, limits: JsonLimits): Id | null {
   const [, token = ""] = ID_FIRST.exec(displayText(head)) ?? ID_LAST.exec(displayText(tail)) ?? [];
-  const id = readJson({ name: "", bytes: Buffer.from(token) }, json);
-  const message = `the message is longer than ${describeSize(lineBytes)}`;
-  return fault(RPC.request, message, id.ok && isId(id.value) && !token.includes("\ufffd") ? id.value : null);
+  const id = readJson({ name: "", bytes: Buffer.from(token) }, limits);
+  return id.ok && isId(id.value) && !token.includes("\ufffd") ? id.value : null;
+}
+
+function tooLong({ head, tail }: Oversized, { lineBytes, json }: Reading): Inbound {
+  return fault(RPC.request, `the message is longer than ${describeSize(lineBytes)}`, idAtEitherEnd(head, tail, json));
+}
+
+/** JSON-RPC answers a request that does not parse with a null id. A response still has a call waiting for it. */
+function unparsed(line: Uint8Array, problem: string, { json, responses }: Reading): Inbound {
+  const id = responses ? idAtEitherEnd(line.subarray(0, EDGE_BYTES), line.subarray(-EDGE_BYTES), json) : null;
+  return fault(RPC.parse, `cannot parse the message: ${problem}`, id);
 }
 
 /** The strict reader stops at a repeat or a limit, and a syntax error further on outranks those. */
@@ -116,7 +125,7 @@ export function readMessage(line: Uint8Array | Oversized, reading: Reading): Inb
     if (read.kind === "empty") return undefined;
     const text = decodeUtf8(line);
     const problem = read.kind === "syntax" || text === undefined ? describeProblem(read.refusal) : syntaxProblem(text);
-    if (problem) return fault(RPC.parse, `cannot parse the message: ${problem}`);
+    if (problem) return unparsed(line, problem, reading);
     value = new Flawed(text ?? "", read.refusal.message);
   }
   const members = membersOf(value, reading.json);

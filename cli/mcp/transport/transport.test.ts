@@ -116,3 +116,10 @@ test("outside a queue, a cancel reaches the SDK under the id that it knows", asy
   await transport.send({ jsonrpc: "2.0", id: delivered[0].id, result: {} });
   expect(written).toEqual([]);
 });
+
+test.each(['{"jsonrpc":"2.0","id":3,"result":{"a":"\\ud800"}}', '{"result":{"a":NaN},"jsonrpc":"2.0","id":3}'])(
+  "the response %s does not parse, and keeps its id",
+  (line) => {
+    expect(readMessage(Buffer.from(line), { ...READING, responses: true })).toMatchObject({ kind: "fault", id: 3 });
+  },
+);
