@@ -24,7 +24,7 @@ const inputs = fc.array(fc.tuple(arbitraryFacts, arbitraryEvidence, extras), { m
 
 const cases = fc.tuple(arbitraryPack, inputs, fc.boolean()).chain(([pack, given, indent]) => {
   const rows = given.map(([facts, evidenceAvailability, more], index) => ({
-    id: `r${index}`,
+    id: `r${index}${index % 3 === 0 ? "é" : ""}`,
     facts,
     evidenceAvailability,
     expectedDisposition: model(pack, facts, evidenceAvailability),

@@ -9,18 +9,34 @@ import { LONGEST_SKIMMED, Skimmer } from "../json/skim.ts";
 import { Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
 import { asUtf8, displayText, type Source } from "../json/source.ts";
-import { decodeExpectation } from "./expectation.ts";
+import { SpanSet } from "../json/span-set.ts";
+import type { Json } from "../json/value.ts";
+import { decodeExpectation, isWrittenAs } from "./expectation.ts";
 import { MATRIX_ROWS, type Matrix, type Row, type SkimmedMatrix } from "./matrix.ts";
 import { MatrixVersion, readMatrix, readRow } from "./read-matrix.ts";
 
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+
+interface Expectation {
+  readonly written: Json;
+  metBy: Decision | undefined;
+}
+
+function meets(decision: Decision, expectation: Expectation): boolean {
+  const decoded = isWrittenAs(expectation.written, decision.disposition)
+    ? undefined
+    : decodeExpectation(expectation.written);
+  if (decoded && !(decoded.ok && canonicalText(decoded.value) === decision.canonical)) return false;
+  expectation.metBy = decision;
+  return true;
+}
 
 class RowSkimmer {
   readonly root = new Plan();
   readonly repeats: (Decision | undefined)[] = [];
   /** Four for each row: where it starts and ends, and where its id does. */
   readonly offsets: number[] = [];
-  readonly idHashes: number[] = [];
+
   readonly skimmer = new Skimmer();
   private readonly row = new Plan();
   private readonly id = this.row.part("id");
@@ -28,13 +44,12 @@ class RowSkimmer {
   private readonly expected = this.row.part("expectedDisposition");
   private readonly unusual = new Plan();
   private readonly evaluator: SkimmingEvaluator;
+  private readonly ids: SpanSet;
   private readonly covered = new Map<Decision, Set<string>>();
-  private readonly expectations = this.expected.interpret((value) => {
-    const decoded = decodeExpectation(value);
-    return decoded.ok ? canonicalText(decoded.value) : undefined;
-  });
+  private readonly expectations = this.expected.interpret((written): Expectation => ({ written, metBy: undefined }));
 
-  constructor(evaluator: SkimmingEvaluator) {
+  constructor(evaluator: SkimmingEvaluator, bytes: Uint8Array) {
+    this.ids = new SpanSet(bytes);
     this.evaluator = evaluator;
     this.row.part("facts", evaluator.facts);
     this.row.part("evidenceAvailability", evaluator.evidence);
@@ -50,16 +65,9 @@ class RowSkimmer {
     const { bytes } = skimmer;
     if (row.end - row.start > LONGEST_SKIMMED || this.repeats.length === MATRIX_ROWS) return false;
     if (id.start < row.start || bytes[id.start] !== QUOTE || id.end - id.start === 2) return false;
-    let high = 0;
-    let low = 0;
-    for (let at = id.start; at < id.end; at++) {
-      const byte = bytes[at] as number;
-      // With escapes, one id has many spellings.
-      if (byte === BACKSLASH) return false;
-      high = Math.imul(high ^ byte, 0x5bd1e995);
-      low = Math.imul(low ^ (low >>> 15) ^ byte, 0x01000193);
-    }
-    this.idHashes.push((high >>> 12) * 2 ** 32 + (low >>> 0));
+    // With escapes, one id has many spellings.
+    for (let at = id.start; at < id.end; at++) if (bytes[at] === BACKSLASH) return false;
+    if (!this.ids.add(id.start, id.end)) return false;
     this.offsets.push(row.start, row.end, id.start + 1, id.end - 1);
     this.repeats.push(this.repeatedDecision());
     return true;
@@ -71,7 +79,9 @@ class RowSkimmer {
     if (unusual.start > row.start || expected.start < row.start) return undefined;
     if (focus.start > row.start && bytes[focus.start] !== QUOTE) return undefined;
     const decision = evaluator.decide(bytes, row.start);
-    if (decision === undefined || this.expectations.last !== decision.canonical) return undefined;
+    const expectation = this.expectations.last;
+    if (decision === undefined || expectation === undefined) return undefined;
+    if (expectation.metBy !== decision && !meets(decision, expectation)) return undefined;
     const thresholds = this.covered.get(decision);
     if (thresholds?.has(evaluator.thresholdsMet)) return decision;
     this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
@@ -79,19 +89,21 @@ class RowSkimmer {
   }
 }
 
-function hasRepeats(hashes: readonly number[]): boolean {
-  const ordered = new Float64Array(hashes).sort();
-  for (let index = 1; index < ordered.length; index++) if (ordered[index] === ordered[index - 1]) return true;
-  return false;
+/** For a few ASCII characters this is several times quicker than a decoder. */
+function shortText(bytes: Uint8Array, start: number, end: number): string {
+  const units: number[] = [];
+  for (let at = start; at < end && units.length < 64 && (bytes[at] as number) < 0x80; at++)
+    units.push(bytes[at] as number);
+  return units.length === end - start ? String.fromCharCode(...units) : displayText(bytes.subarray(start, end));
 }
 
 function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefined {
   const skimming = skimmingEvaluator(evaluator);
   if (skimming === undefined) return undefined;
   const { bytes } = asUtf8(source);
-  const { root, skimmer, repeats, offsets, idHashes } = new RowSkimmer(skimming);
+  const { root, skimmer, repeats, offsets } = new RowSkimmer(skimming, bytes);
   if (!skimmer.skim(root, bytes, 0, bytes.length) || repeats.length === 0) return undefined;
-  if (root.others?.start !== -1 || hasRepeats(idHashes)) return undefined;
+  if (root.others?.start !== -1) return undefined;
   const { start, end } = root.part("matrixVersion");
   const version = v.safeParse(MatrixVersion, start < 0 ? null : (valueIn(bytes.subarray(start, end)) ?? ""));
   if (!version.success) return undefined;
@@ -103,7 +115,11 @@ function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefin
     if (!row.ok) return undefined;
     rows[index] = row.value;
   }
-  return { evaluator, rows: rows as (Row | Decision)[], idAt: (index) => displayText(span(4 * index + 2)) };
+  return {
+    evaluator,
+    rows: rows as (Row | Decision)[],
+    idAt: (index) => shortText(bytes, offsets[4 * index + 2] ?? 0, offsets[4 * index + 3] ?? 0),
+  };
 }
 
 /**
