@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import type { Result } from "../diagnostic/result.ts";
 import type { Source } from "../json/source.ts";
 import type { Surroundings } from "../project/open.ts";
@@ -6,7 +6,7 @@ import { readAll, readSome } from "../project/read-file.ts";
 import { describeSystemError, errorCode, pause } from "../project/system-error.ts";
 
 export interface Stream {
-  /** Writes all of it before returning, so that nothing is cut short at exit. Throws `OutputError`. */
+  /** Writes all of it before returning, so that nothing is cut short at exit. Stdout throws `OutputError`. */
   write(text: string | Uint8Array): void;
   readonly isTerminal: boolean;
 }
@@ -34,9 +34,11 @@ function workingFolder(): string {
 }
 
 function isTerminal(descriptor: number): boolean {
-  // Loading node:tty costs start-up time, which a pipe or a file need not pay.
-  const device = process.platform === "win32" || fstatSync(descriptor).isCharacterDevice();
-  return device && (descriptor === 1 ? process.stdout : process.stderr).isTTY === true;
+  // Touching process.stdout costs start-up time, which a pipe, a file or /dev/null need not pay.
+  const stats = process.platform === "win32" ? undefined : fstatSync(descriptor);
+  if (stats && (!stats.isCharacterDevice() || stats.rdev === statSync("/dev/null", { throwIfNoEntry: false })?.rdev))
+    return false;
+  return (descriptor === 1 ? process.stdout : process.stderr).isTTY === true;
 }
 
 function streamFor(descriptor: number): Stream {
@@ -50,8 +52,10 @@ function streamFor(descriptor: number): Stream {
         try {
           written += writeSync(descriptor, bytes, written);
         } catch (error) {
-          if (errorCode(error) !== "EAGAIN") throw new OutputError(describeSystemError(error));
-          pause();
+          if (errorCode(error) === "EAGAIN") pause();
+          // A remark that cannot be shown changes neither the answer nor the exit status.
+          else if (descriptor === 2) return;
+          else throw new OutputError(describeSystemError(error));
         }
       }
     },

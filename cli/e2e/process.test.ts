@@ -37,6 +37,13 @@ test.skipIf(process.platform !== "linux").each(["human", "json"])("a failed writ
   expect(exitCode).toBe(4);
 });
 
+test.skipIf(process.platform !== "linux")("a full stderr does not change the exit status", () => {
+  const options = { cwd: project(1), stdin: Buffer.from("{}"), stderr: openSync("/dev/full", "w") };
+  expect(
+    Bun.spawnSync([EXECUTABLE, ..."evaluate --pack-id a --facts - --require-outcome no".split(" ")], options).exitCode,
+  ).toBe(1);
+});
+
 test("a test run writes nothing, and runs no code from the project", async () => {
   const cwd = project(1, {
     "bunfig.toml": 'preload = ["./planted.js"]',
