@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../diagnostic/result.ts";
 import { quotePath } from "../diagnostic/text.ts";
+import { ID } from "../json/shape.ts";
 import { type Source, sourceFromText } from "../json/source.ts";
 import { writeNewFile } from "../project/new-file.ts";
 import { isNetworkShare, isRemote } from "../project/open.ts";
@@ -65,4 +67,17 @@ export function deliver(
   }
   const written = writeNewFile(context.permit, { cwd: context.cwd, path, text, code });
   return written.ok ? ok({ writtenTo: path }) : written;
+}
+
+function isFile(path: string): boolean {
+  try {
+    return !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** An argument is an id if it is spelled like one and no file has that name. */
+export function idArgument(given: DocumentRef | undefined, { cwd }: Context): string | undefined {
+  return given && "path" in given && ID.test(given.path) && !isFile(resolve(cwd, given.path)) ? given.path : undefined;
 }

@@ -1,5 +1,5 @@
 import type * as v from "valibot";
-import { EXIT, type ExitCode, ok, type Result, type Success } from "../diagnostic/result.ts";
+import { EXIT, type ExitCode, type Failure, ok, type Result, refuse, type Success } from "../diagnostic/result.ts";
 import type { Source } from "../json/source.ts";
 import type { Surroundings } from "../project/open.ts";
 import type { Permit, Write } from "../project/permit.ts";
@@ -82,3 +82,7 @@ export interface Entry {
 export type Table = Readonly<Record<string, Entry>>;
 
 export type ReportOf<O> = O extends Operation<infer _F, infer R, infer _W> ? R : never;
+
+export function cancelled(): Failure {
+  return refuse("CANCELLED", EXIT.io, "the call was cancelled");
+}

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { field, text } from "./field.ts";
 
 /** One of `count` parts of a run, counting from 1. */
@@ -70,8 +69,4 @@ export function selectRuns<E>(
     const inTurn = (id: string): boolean => (matches?.(id) ?? true) && seen++ % sharers === Math.floor(mine / lanes);
     return [{ entry, select: sharers > 1 ? inTurn : matches }];
   });
-}
-
-export function cancelled(): Failure {
-  return refuse("CANCELLED", EXIT.io, "the call was cancelled");
 }

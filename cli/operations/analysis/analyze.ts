@@ -7,10 +7,9 @@ import { findGraph, findPack, type StrayFile } from "../../project/project.ts";
 import { configField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";
 import { type DocumentRef, document, field, text } from "../field.ts";
-import { answer, type Context, defineOperation } from "../operation.ts";
-import { cancelled } from "../selection.ts";
+import { answer, type Context, cancelled, defineOperation } from "../operation.ts";
+import { packFrom } from "../packs/named-pack.ts";
 import { failOnField } from "./fail-on.ts";
-import { packFrom } from "./named-pack.ts";
 import { analyzeProject, failsOn, type PackFindings, type ProjectFindings, packFindings } from "./project-findings.ts";
 
 export interface AnalysisReport extends ProjectFindings {

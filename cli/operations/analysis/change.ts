@@ -3,7 +3,7 @@ import { comparePacks, type PackComparison, type Transition } from "../../analys
 import { ok, type Result } from "../../diagnostic/result.ts";
 import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { digestOf } from "../../project/digest.ts";
-import type { NamedPack } from "./named-pack.ts";
+import type { NamedPack } from "../packs/named-pack.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 
 export interface PackSide {

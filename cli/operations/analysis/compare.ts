@@ -6,8 +6,8 @@ import { documentsFault, isStdin } from "../documents.ts";
 import { CLAIM } from "../envelope.ts";
 import { type DocumentRef, document, flag, type InputOf, text } from "../field.ts";
 import { answer, type Context, defineOperation } from "../operation.ts";
+import { type NamedPack, packById, packFrom } from "../packs/named-pack.ts";
 import { type Change, type ChangeOptions, changeBetween } from "./change.ts";
-import { type NamedPack, packById, packFrom } from "./named-pack.ts";
 import { isTrail, openCases } from "./real-cases.ts";
 import { changesSince, type ProjectChange } from "./since.ts";
 

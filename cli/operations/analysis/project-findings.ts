@@ -11,9 +11,9 @@ import type { Source } from "../../json/source.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { GraphEntry, PackEntry, Project } from "../../project/project.ts";
-import { refusalReport } from "../envelope.ts";
 import { packLoader, planDeclaredGraph } from "../graphs/files.ts";
 import type { PackIdentity } from "../packs/identity.ts";
+import { diagnosticsOf } from "../problems.ts";
 
 interface Unusable {
   /** Present if the document is unreadable or invalid. It is then not analysed, and not exact. */
@@ -50,10 +50,6 @@ function located(findings: readonly Finding[], source: Source): Finding[] {
     places.set(pointer, location);
     return { ...finding, location };
   });
-}
-
-export function diagnosticsOf(refusal: Refusal): readonly Diagnostic[] {
-  return refusal.causes ?? refusalReport(refusal).diagnostics;
 }
 
 function unusable(refusal: Refusal): GraphAnalysis & Unusable {

@@ -8,11 +8,11 @@ import { CONFIG_NAME } from "../../project/open.ts";
 import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
 import { type Declarations, findPack, type Project } from "../../project/project.ts";
 import type { Context } from "../operation.ts";
-import { cancelled } from "../selection.ts";
+import { cancelled } from "../operation.ts";
+import type { NamedPack } from "../packs/named-pack.ts";
 import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
 import { type Commit, openCommit } from "./git-commit.ts";
 import { type GraphChange, graphChanges } from "./graph-changes.ts";
-import type { NamedPack } from "./named-pack.ts";
 
 export interface PackChange extends Change {
   readonly id: string;

@@ -9,7 +9,7 @@ import { loadMatrix } from "../../project/matrices.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry, Project } from "../../project/project.ts";
 import { identityOf, type PackIdentity } from "../packs/identity.ts";
-import { diagnosticsOf } from "./project-findings.ts";
+import { diagnosticsOf } from "../problems.ts";
 
 export interface PackSuggestions extends PackIdentity {
   readonly status: "suggested" | "skipped";

@@ -11,8 +11,7 @@ import { configField, packIdField, writeField } from "../common-fields.ts";
 import { deliver } from "../documents.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
 import { flag, integer, text } from "../field.ts";
-import { answer, defineOperation } from "../operation.ts";
-import { cancelled } from "../selection.ts";
+import { answer, cancelled, defineOperation } from "../operation.ts";
 import { type PackSuggestions, suggestFor } from "./suggest-one.ts";
 
 export interface SuggestionReport extends ProjectMembers {

@@ -7,7 +7,8 @@ import { packSchema } from "../../pack/json-schema.ts";
 import { NEWEST_VERSION } from "../../pack/versions.ts";
 import { CONFIG_NAME } from "../../project/open.ts";
 import { graphSchema } from "../graphs/schema.ts";
-import { configSchema, jsonSchemaOf } from "../packs/schema-of-config.ts";
+import { jsonSchemaOf } from "../json-schema.ts";
+import { configSchema } from "../packs/schema-of-config.ts";
 import type { StarterFile } from "./starter.ts";
 
 export const SETTINGS_PATH = ".vscode/settings.json";

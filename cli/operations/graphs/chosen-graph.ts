@@ -1,11 +1,9 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { GRAPH_BYTES, type Graph } from "../../graph/graph.ts";
-import { ID } from "../../json/shape.ts";
 import { openProject } from "../../project/open.ts";
 import { findGraph, type GraphEntry, type Project } from "../../project/project.ts";
-import { isStdin, readDocument } from "../documents.ts";
+import { idArgument, isStdin, readDocument } from "../documents.ts";
 import { type Declaration, type DocumentRef, document, type Field, text } from "../field.ts";
 import type { Context } from "../operation.ts";
 import { graphFrom, loadDeclaredGraph } from "./files.ts";
@@ -30,19 +28,6 @@ export interface ChosenGraph {
   readonly path: string;
   /** Present if the project declares this very file. */
   readonly entry: GraphEntry | undefined;
-}
-
-function isFile(path: string): boolean {
-  try {
-    return !statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/** An argument is an id if it is spelled like one and no file has that name. */
-export function idArgument(graph: DocumentRef | undefined, { cwd }: Context): string | undefined {
-  return graph && "path" in graph && ID.test(graph.path) && !isFile(resolve(cwd, graph.path)) ? graph.path : undefined;
 }
 
 export function declaredAt({ graphs, folder }: Project, path: string, { cwd }: Context): GraphEntry | undefined {

@@ -4,9 +4,9 @@ import { GraphShape } from "../../graph/read-graph.ts";
 import type { JsonObject } from "../../json/value.ts";
 import { writeField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
+import { jsonSchemaOf } from "../json-schema.ts";
 import { answer, defineOperation } from "../operation.ts";
-import { jsonSchemaOf } from "../packs/schema-of-config.ts";
-import { printDocument } from "../spec/printed.ts";
+import { printDocument } from "../printed.ts";
 
 const SCHEMA_ID = `urn:judgmentpack:runtime:jgraph:${FORMAT_VERSION}`;
 

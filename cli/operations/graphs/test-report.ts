@@ -2,7 +2,7 @@ import type { GraphRowResult } from "../../graph/judge.ts";
 import type { ProbeResult } from "../../matrix/coverage.ts";
 import type { Summary } from "../../matrix/run.ts";
 import type { StrayFile } from "../../project/project.ts";
-import type { Problem } from "../packs/test-one.ts";
+import type { Problem } from "../problems.ts";
 import type { EntryIdentity, FormatMembers, GraphIdentity } from "./identity.ts";
 
 export interface GraphTestResult {

@@ -5,10 +5,10 @@ import { locator } from "../../json/locate.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, member, textMember } from "../../json/value.ts";
 import type { PackEntry } from "../../project/project.ts";
+import { type Check, checked, skipped } from "./checks.ts";
 import { kinshipWith } from "./lint-pointers.ts";
 import type { Producers } from "./lint-producers.ts";
 import { consultedFactPaths, declaredEvidence, whyUnreadable } from "./readable.ts";
-import { type Check, checked, skipped } from "./validate-check.ts";
 import { type EntryLocator, strayHint } from "./validate-pack.ts";
 
 export const EVIDENCE_PRODUCERS = "evidence-producers";

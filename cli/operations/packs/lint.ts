@@ -8,11 +8,11 @@ import { configField, packIdField } from "../common-fields.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
 import { document } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
+import { anyFailed, type Check, checked, skipped } from "./checks.ts";
 import { identityOf, type PackIdentity } from "./identity.ts";
 import { EVIDENCE_PRODUCERS, lintPack } from "./lint-pack.ts";
 import { hintedProducers, type Producers, readProducers } from "./lint-producers.ts";
 import { declaredEvidence } from "./readable.ts";
-import { anyFailed, type Check, checked, skipped } from "./validate-check.ts";
 import { entryLocator } from "./validate-pack.ts";
 
 type Status = Check["status"];

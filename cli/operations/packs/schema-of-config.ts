@@ -1,17 +1,11 @@
-import { toJsonSchema } from "@valibot/to-json-schema";
-import type * as v from "valibot";
 import { tokensOf } from "../../json/pointer.ts";
 import type { JsonObject } from "../../json/value.ts";
 import { implies } from "../../pack/structure/object.ts";
 import { CONFIG_VERSIONS, ConfigShape, NOT_BUILT, SINCE } from "../../project/config.ts";
+import { jsonSchemaOf } from "../json-schema.ts";
 
 export const NEWEST_CONFIG_VERSION = String(CONFIG_VERSIONS.at(-1));
 export const CONFIG_SCHEMA_ID = `urn:judgmentpack:runtime:jpack-config:${NEWEST_CONFIG_VERSION}`;
-
-/** JSON Schema for what a valibot shape accepts. Its `check` actions have no counterpart, and are left out. */
-export function jsonSchemaOf(shape: v.GenericSchema): JsonObject {
-  return toJsonSchema(shape, { target: "draft-2020-12", typeMode: "input", ignoreActions: ["check"] }) as JsonObject;
-}
 
 /** A schema that applies `rule` at a pointer, where the token `*` stands for every member. */
 function at(pointer: string, rule: JsonObject | false): JsonObject {

@@ -3,7 +3,7 @@ import { CONFIG_VERSIONS } from "../../project/config.ts";
 import { writeField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { answer, defineOperation } from "../operation.ts";
-import { printDocument } from "../spec/printed.ts";
+import { printDocument } from "../printed.ts";
 import { CONFIG_SCHEMA_ID, configSchema, NEWEST_CONFIG_VERSION } from "./schema-of-config.ts";
 
 export const operation = defineOperation({

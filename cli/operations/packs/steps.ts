@@ -1,5 +1,5 @@
 import type { Result } from "../../diagnostic/result.ts";
-import { cancelled } from "../selection.ts";
+import { cancelled } from "../operation.ts";
 
 /** Told what share of one pack's work is done. It answers false once the call is cancelled. */
 export type Proceed = (share: number) => Promise<boolean>;

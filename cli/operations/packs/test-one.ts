@@ -1,6 +1,5 @@
 import type { Shortfall } from "../../analysis/gates.ts";
 import type { Strength } from "../../analysis/strength/strength.ts";
-import type { Location } from "../../diagnostic/diagnostic.ts";
 import { describeProblem, ok, type Refusal, type Result } from "../../diagnostic/result.ts";
 import type { LoadedPack } from "../../evaluate/admit.ts";
 import type { Matrix } from "../../matrix/matrix.ts";
@@ -9,15 +8,9 @@ import { evaluatorVersionFor } from "../../pack/versions.ts";
 import { loadMatrix } from "../../project/matrices.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry, Project } from "../../project/project.ts";
+import { type Problem, problemsOf } from "../problems.ts";
 import { identityOf, type MatrixPaths, matrixPathsOf, type PackIdentity } from "./identity.ts";
 import { type Proceed, stepThrough } from "./steps.ts";
-
-export interface Problem {
-  readonly code: string;
-  readonly message: string;
-  readonly hint?: string | undefined;
-  readonly location?: Location | undefined;
-}
 
 export interface PackTest extends PackIdentity, MatrixPaths, MatrixRun {
   readonly evaluatorSpecVersion?: string | undefined;
@@ -45,10 +38,6 @@ export interface TestOptions extends RunOptions {
 }
 
 const NO_ROWS: MatrixRun = { summary: { total: 0, passed: 0, mismatched: 0 }, rows: [] };
-
-export function problemsOf(refusal: Refusal): Problem[] {
-  return (refusal.causes ?? [refusal]).map(({ code, message, hint, location }) => ({ code, message, hint, location }));
-}
 
 function untested(entry: PackEntry, { requireMatrix }: TestOptions): TestedPack {
   const status = requireMatrix ? "mismatch" : "skipped";

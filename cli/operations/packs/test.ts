@@ -12,8 +12,8 @@ import type { GateMembers } from "../analysis/gates.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { CLAIM, type ProjectMembers, projectMembers } from "../envelope.ts";
 import { flag, type InputOf } from "../field.ts";
-import { answer, defineOperation } from "../operation.ts";
-import { cancelled, selectionFields, selectRuns } from "../selection.ts";
+import { answer, cancelled, defineOperation } from "../operation.ts";
+import { selectionFields, selectRuns } from "../selection.ts";
 import { type PackTest, testPack } from "./test-one.ts";
 
 export interface PackTestReport extends ProjectMembers, GateMembers {

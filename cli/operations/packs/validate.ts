@@ -9,9 +9,8 @@ import { type Project, type StrayFile, selectPacks } from "../../project/project
 import { describeSystemError, errorCode } from "../../project/system-error.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
-import { answer, defineOperation } from "../operation.ts";
-import { cancelled } from "../selection.ts";
-import { anyFailed, type Check, checked } from "./validate-check.ts";
+import { answer, cancelled, defineOperation } from "../operation.ts";
+import { anyFailed, type Check, checked } from "./checks.ts";
 import { checkPack, entryLocator } from "./validate-pack.ts";
 
 export interface ValidatedPack {

@@ -6,8 +6,8 @@ import { NEWEST_VERSION } from "../../pack/versions.ts";
 import { writeField } from "../common-fields.ts";
 import { text } from "../field.ts";
 import { type Answer, answer, defineOperation } from "../operation.ts";
+import { type PrintedMembers, printDocument } from "../printed.ts";
 import { type Example, examplesFor } from "./example-packs.ts";
-import { type PrintedMembers, printDocument } from "./printed.ts";
 import { knownVersion, specVersionField } from "./spec-version.ts";
 
 type Listed = Omit<Example, "pack">;

@@ -3,7 +3,7 @@ import { packSchema, packSchemaId } from "../../pack/json-schema.ts";
 import { NEWEST_VERSION } from "../../pack/versions.ts";
 import { writeField } from "../common-fields.ts";
 import { answer, defineOperation } from "../operation.ts";
-import { printDocument } from "./printed.ts";
+import { printDocument } from "../printed.ts";
 import { knownVersion, specVersionField } from "./spec-version.ts";
 
 export const operation = defineOperation({

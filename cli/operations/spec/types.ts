@@ -7,11 +7,11 @@ import { typeScriptFor } from "../../library/typegen/typescript.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { openProject } from "../../project/open.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
-import { packById, packFrom } from "../analysis/named-pack.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { isStdin } from "../documents.ts";
 import { document, type InputOf } from "../field.ts";
 import { answer, type Context, defineOperation } from "../operation.ts";
+import { packById, packFrom } from "../packs/named-pack.ts";
 
 export interface TypesReport {
   readonly status: "generated";

@@ -5,7 +5,8 @@ import type { CheckReport } from "../../operations/author/check-report.ts";
 import { errorOf, startOf, strayFindings } from "../../operations/author/finding.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
-import { type PackTest, problemsOf } from "../../operations/packs/test-one.ts";
+import type { PackTest } from "../../operations/packs/test-one.ts";
+import { problemsOf } from "../../operations/problems.ts";
 import type { Project } from "../../project/project.ts";
 import { type Finding, type Results, type Suite, tally } from "./results.ts";
 

@@ -8,5 +8,5 @@ export const graphFormats: FormatTable<typeof graphOperations> = {
   "experimental graph evaluate": () => import("./evaluate.ts"),
   "experimental graph validate": () => import("./validate.ts"),
   "experimental graph explain": () => import("./explain.ts"),
-  "experimental graph schema": () => import("../spec/written.ts"),
+  "experimental graph schema": () => import("../written.ts"),
 };

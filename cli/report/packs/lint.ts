@@ -2,7 +2,7 @@ import { count } from "../../diagnostic/text.ts";
 import type { PackLintReport } from "../../operations/packs/lint.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";
-import { checkBlocks, verdictLine } from "./validate-checks.ts";
+import { checkBlocks, verdictLine } from "./checks.ts";
 
 export const formats: Formats<PackLintReport> = {
   human(report, view) {

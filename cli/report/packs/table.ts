@@ -8,5 +8,5 @@ export const packFormats: FormatTable<typeof packOperations> = {
   "experimental evaluate": () => import("./evaluate.ts"),
   "packs validate": () => import("./validate.ts"),
   "packs lint": () => import("./lint.ts"),
-  "packs schema": () => import("../spec/written.ts"),
+  "packs schema": () => import("../written.ts"),
 };

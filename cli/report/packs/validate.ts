@@ -3,7 +3,7 @@ import type { PackValidateReport } from "../../operations/packs/validate.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";
 import { strayFileBlocks } from "../rows.ts";
-import { checkBlocks, verdictLine } from "./validate-checks.ts";
+import { checkBlocks, verdictLine } from "./checks.ts";
 
 export const formats: Formats<PackValidateReport> = {
   human(report, view) {

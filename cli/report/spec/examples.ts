@@ -1,7 +1,7 @@
 import type { ExamplesReport } from "../../operations/spec/examples.ts";
 import type { Formats } from "../formats.ts";
 import { columns, page } from "../layout.ts";
-import { describeWritten } from "./written.ts";
+import { describeWritten } from "../written.ts";
 
 export const formats: Formats<ExamplesReport> = {
   human: (report, view) =>

@@ -4,7 +4,7 @@ import type { FormatTable } from "../formats.ts";
 export const specFormats: FormatTable<typeof specOperations> = {
   "spec validate": () => import("./validate.ts"),
   "validate-expectations": () => import("./validate-expectations.ts"),
-  "spec schema": () => import("./written.ts"),
+  "spec schema": () => import("../written.ts"),
   "spec examples": () => import("./examples.ts"),
   "get-example": () => import("./examples.ts"),
   "spec test-conformance": () => import("./test-conformance.ts"),

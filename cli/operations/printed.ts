@@ -1,9 +1,9 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { sourceFromText } from "../../json/source.ts";
-import { stringify } from "../../json/stringify.ts";
-import { sha256Hex } from "../../project/digest.ts";
-import { deliver } from "../documents.ts";
-import type { Context } from "../operation.ts";
+import { ok, type Result } from "../diagnostic/result.ts";
+import { sourceFromText } from "../json/source.ts";
+import { stringify } from "../json/stringify.ts";
+import { sha256Hex } from "../project/digest.ts";
+import { deliver } from "./documents.ts";
+import type { Context } from "./operation.ts";
 
 export interface PrintedMembers {
   readonly bytes: number;

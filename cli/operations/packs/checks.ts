@@ -1,7 +1,7 @@
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { describeProblem } from "../../diagnostic/result.ts";
 import { count } from "../../diagnostic/text.ts";
-import type { Problem } from "./test-one.ts";
+import type { Problem } from "../problems.ts";
 
 export interface Check {
   readonly name: string;

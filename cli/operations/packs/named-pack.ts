@@ -4,9 +4,8 @@ import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { findProject, openProject } from "../../project/open.ts";
 import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
 import { findPack } from "../../project/project.ts";
-import { readDocument } from "../documents.ts";
+import { idArgument, readDocument } from "../documents.ts";
 import type { DocumentRef } from "../field.ts";
-import { idArgument } from "../graphs/chosen-graph.ts";
 import type { Context } from "../operation.ts";
 
 export interface NamedPack {

@@ -1,5 +1,5 @@
 import { sanitize } from "../../diagnostic/text.ts";
-import type { Check } from "../../operations/packs/validate-check.ts";
+import type { Check } from "../../operations/packs/checks.ts";
 import { columns } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import { statusMark } from "../rows.ts";

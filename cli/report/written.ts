@@ -1,7 +1,7 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
-import type { Report } from "../../operations/operation.ts";
-import type { PrintedMembers } from "../../operations/spec/printed.ts";
-import type { Formats } from "../formats.ts";
+import { count, sanitize } from "../diagnostic/text.ts";
+import type { Report } from "../operations/operation.ts";
+import type { PrintedMembers } from "../operations/printed.ts";
+import type { Formats } from "./formats.ts";
 
 export function describeWritten({ writtenTo = "", bytes }: PrintedMembers): string {
   return `Wrote ${sanitize(writtenTo)} (${count(bytes, "byte")})\n`;
