@@ -1,3 +1,5 @@
+import { count } from "../diagnostic/text.ts";
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes take no width
 const COLOUR = /\u001b\[\d+m/g;
 
@@ -27,4 +29,8 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
 export function page(...blocks: readonly (readonly string[])[]): string {
   const texts = blocks.filter((block) => block.length > 0).map((block) => `${block.join("\n")}\n`);
   return texts.join("\n");
+}
+
+export function andMore(total: number, shown: number): string[] {
+  return total > shown ? [`and ${count(total - shown, "more", "more")}`] : [];
 }

@@ -1,14 +1,12 @@
 import { count, sanitize } from "../../diagnostic/text.ts";
 import type { ReportOf } from "../../operations/operation.ts";
 import type { operation } from "../../operations/records/lock.ts";
-import type { LockReport } from "../../operations/records/verify-lock.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
-import type { View } from "../view.ts";
 
 const SHORT_DIGEST = "sha256:".length + 12;
 
-export const lockFormats: Formats<ReportOf<typeof operation>> = {
+export const formats: Formats<ReportOf<typeof operation>> = {
   human({ entries, configPath, writtenTo }, view) {
     const rows = entries.map(({ kind, id, path, digest }) => [
       kind,
@@ -18,25 +16,5 @@ export const lockFormats: Formats<ReportOf<typeof operation>> = {
     ]);
     const headline = `${sanitize(configPath)} and ${count(entries.length, "document")} in ${sanitize(writtenTo)}`;
     return page([`${view.good("locked")} ${headline}`, ...indent(columns(rows))]);
-  },
-};
-
-export function driftLines({ findings }: LockReport, view: View): string[] {
-  const rows = findings.map(({ name, kind, path = "", detail }) => [
-    view.bad(name),
-    `${sanitize(detail)}${kind && name !== "document-missing" ? `  ${view.accent(sanitize(path))}` : ""}`,
-  ]);
-  return columns(rows);
-}
-
-export const driftFormats: Formats<LockReport> = {
-  human(report, view) {
-    const { status, summary, findings } = report;
-    const lock = sanitize(report.lockPath);
-    if (status === "valid") {
-      return page([`${view.good("valid:")} the configuration and ${count(summary.total, "document")} match ${lock}`]);
-    }
-    const headline = `${view.bad("invalid:")} ${count(findings.length, "difference")} from ${lock}`;
-    return page([headline, ...indent(driftLines(report, view))], ["Review the changes, then run `jpack packs lock`."]);
   },
 };

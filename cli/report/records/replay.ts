@@ -2,9 +2,8 @@ import { type Difference, describeSide, type Replay } from "../../audit/replay.t
 import { count, sanitize } from "../../diagnostic/text.ts";
 import { explanationLines } from "../explanation.ts";
 import type { Formats } from "../formats.ts";
-import { columns, indent, page } from "../layout.ts";
+import { andMore, columns, indent, page } from "../layout.ts";
 import type { View } from "../view.ts";
-import { andMore } from "./verify-trail.ts";
 
 const MOST_SKIPPED_SHOWN = 10;
 

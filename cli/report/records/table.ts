@@ -2,10 +2,10 @@ import type { recordOperations } from "../../operations/records/table.ts";
 import type { FormatTable } from "../formats.ts";
 
 export const recordFormats: FormatTable<typeof recordOperations> = {
-  "packs lock": async () => ({ formats: (await import("./lock.ts")).lockFormats }),
-  "packs verify": async () => ({ formats: (await import("./lock.ts")).driftFormats }),
+  "packs lock": () => import("./lock.ts"),
+  "packs verify": () => import("./verify-lock.ts"),
   "audit verify": () => import("./verify-trail.ts"),
-  "audit checkpoint": async () => ({ formats: (await import("./upkeep.ts")).checkpointFormats }),
-  "audit repair": async () => ({ formats: (await import("./upkeep.ts")).repairFormats }),
+  "audit checkpoint": () => import("./checkpoint.ts"),
+  "audit repair": () => import("./repair.ts"),
   "audit replay": () => import("./replay.ts"),
 };

@@ -1,14 +1,10 @@
 import { count, listed, sanitize } from "../../diagnostic/text.ts";
 import type { TrailReport } from "../../operations/records/verify-trail.ts";
 import type { Formats } from "../formats.ts";
-import { columns, indent, page } from "../layout.ts";
+import { andMore, columns, indent, page } from "../layout.ts";
 import type { View } from "../view.ts";
 
 const MOST_SHOWN = 20;
-
-export function andMore(total: number, shown: number): string[] {
-  return total > shown ? [`and ${count(total - shown, "more", "more")}`] : [];
-}
 
 function headline({ status, trailPath, lines, coverage }: TrailReport, view: View): string {
   const paint = { valid: view.good, segmented: view.warn, invalid: view.bad }[status];

@@ -1,15 +1,10 @@
 import { count, sanitize } from "../../diagnostic/text.ts";
 import type { ReportOf } from "../../operations/operation.ts";
-import type { operation as checkpoint } from "../../operations/records/checkpoint.ts";
-import type { operation as repair } from "../../operations/records/repair.ts";
+import type { operation } from "../../operations/records/repair.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";
 
-export const checkpointFormats: Formats<ReportOf<typeof checkpoint>> = {
-  human: ({ checkpoints }) => checkpoints.map((line) => `${JSON.stringify(line)}\n`).join(""),
-};
-
-export const repairFormats: Formats<ReportOf<typeof repair>> = {
+export const formats: Formats<ReportOf<typeof operation>> = {
   human({ trailPath, discontinuity }, view) {
     const name = sanitize(trailPath);
     if (!discontinuity) return page([`nothing to repair: ${name} does not end in a torn line`]);
