@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIG_NAME, chosenConfig, findProject } from "../project/open.ts";
+import { declaredPaths } from "../project/project.ts";
 import type { Invocation } from "./command.ts";
 import { viewOf } from "./present.ts";
 
@@ -36,13 +37,8 @@ function fingerprint({ terminal }: Invocation, input: Input): string {
   );
   const project = findProject(terminal, config);
   if (!project.ok || !project.value) return JSON.stringify([named.map(stamp), project]);
-  const { folder, packs, graphs, strayFiles } = project.value;
-  const declared = [
-    CONFIG_NAME,
-    ...packs.flatMap(({ path, matrices }) => [path, ...matrices]),
-    ...graphs.flatMap(({ path, rows }) => (rows ? [path, rows] : [path])),
-    ...strayFiles.map(({ path }) => path),
-  ];
+  const { folder, strayFiles } = project.value;
+  const declared = [CONFIG_NAME, ...declaredPaths(project.value), ...strayFiles.map(({ path }) => path)];
   return [...named, ...declared.map((path) => join(folder.root, path))].map(stamp).join("\n");
 }
 

@@ -1,25 +1,13 @@
-import { mkdirSync } from "node:fs";
-import { dirname, posix } from "node:path";
+import { posix } from "node:path";
 import { ok, type Result, recode } from "../diagnostic/result.ts";
 import { cleanPath, withinFolder } from "../project/confine.ts";
 import type { Folder } from "../project/folder.ts";
+import { makeFolder } from "../project/make-folder.ts";
 import type { Permit } from "../project/permit.ts";
-import { syncFolder } from "../project/sync-folder.ts";
-import { errorCode } from "../project/system-error.ts";
 import { type WritableTrail, writable } from "./append.ts";
 import type { TrailFile } from "./trail-file.ts";
 
 const TRAIL_NAME = "evaluations.jsonl";
-
-export function makeFolder(path: string): void {
-  try {
-    mkdirSync(path, 0o700);
-  } catch (error) {
-    // Another writer was quicker.
-    if (errorCode(error) !== "EEXIST") throw error;
-  }
-  syncFolder(dirname(path));
-}
 
 function within<T>(
   folder: Folder,

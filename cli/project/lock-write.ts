@@ -1,15 +1,5 @@
-import {
-  closeSync,
-  fchmodSync,
-  fsyncSync,
-  lstatSync,
-  openSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { lstatSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { describeSize, quotePath } from "../diagnostic/text.ts";
 import { byteLength } from "../json/source.ts";
@@ -20,7 +10,8 @@ import { LOCK_BYTES, LOCK_VERSION, type LockPlace, type Pin, type PinKind } from
 import { type Declared, declaredDocuments, readDeclared } from "./lock-drift.ts";
 import type { Permit } from "./permit.ts";
 import type { Project } from "./project.ts";
-import { syncFolder } from "./sync-folder.ts";
+import { declaredPaths } from "./project.ts";
+import { replaceFile } from "./replace-file.ts";
 import { describeSystemError } from "./system-error.ts";
 
 export type LockEntry = Declared & Pin;
@@ -39,12 +30,9 @@ function meetsLock({ folder: { root } }: Project, { name }: LockPlace, path: str
 }
 
 function placeFault(project: Project, place: LockPlace): Failure | undefined {
-  const { packs, graphs, audit } = project;
-  const taken = [
-    ...packs.flatMap(({ path, matrices }) => [path, ...matrices]),
-    ...graphs.flatMap(({ path, rows }) => [path, rows]),
-    audit?.dir,
-  ].find((path) => path !== undefined && meetsLock(project, place, path));
+  const taken = [...declaredPaths(project), project.audit?.dir].find(
+    (path) => path !== undefined && meetsLock(project, place, path),
+  );
   if (taken === undefined) return undefined;
   const message = `the lock ${quotePath(place.path)} would land on ${quotePath(taken)}, which the project declares`;
   return refuse("LOCK-PATH", EXIT.failed, message, { hint: "declare it under another name" });
@@ -66,26 +54,6 @@ function obstacle(target: string): string | undefined {
   if (stats.isSymbolicLink()) return "it is a symbolic link";
   if (!stats.isFile()) return "it is not a regular file";
   return stats.nlink > 1 ? "it has more than one hard link" : undefined;
-}
-
-/** A reader sees the old file or the new one, and a failure leaves the old. */
-export function replaceFile(target: string, text: string, mode = 0o644): void {
-  const draft = join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
-  const descriptor = openSync(draft, "wx", mode);
-  try {
-    try {
-      fchmodSync(descriptor, mode);
-      writeFileSync(descriptor, text);
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
-  syncFolder(dirname(target));
 }
 
 /** Pins the declared documents as they are now. They are hashed, not validated. */

@@ -78,3 +78,11 @@ export function selectPacks(project: Project, id: string | undefined): Result<re
   if (entry === undefined) return ok(project.packs);
   return entry.ok ? ok([entry.value]) : entry;
 }
+
+/** The packs, matrices, graphs and rows files, as they are declared. */
+export function declaredPaths({ packs, graphs }: Declarations): string[] {
+  return [
+    ...packs.flatMap(({ path, matrices }) => [path, ...matrices]),
+    ...graphs.flatMap(({ path, rows }) => (rows === undefined ? [path] : [path, rows])),
+  ];
+}

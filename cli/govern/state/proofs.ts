@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeFolder } from "../../audit/project-trail.ts";
 import type { Result } from "../../diagnostic/result.ts";
 import { sha256Hex } from "../../project/digest.ts";
+import { makeFolder } from "../../project/make-folder.ts";
 import { errorCode } from "../../project/system-error.ts";
 import { LIMITS } from "../limits.ts";
 import { onFile, type State, writingState } from "./folder.ts";

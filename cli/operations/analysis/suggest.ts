@@ -6,7 +6,7 @@ import { count, describeSize, quotePath } from "../../diagnostic/text.ts";
 import { MIB } from "../../json/limits.ts";
 import { byteLength } from "../../json/source.ts";
 import { openProject } from "../../project/open.ts";
-import { type Project, selectPacks } from "../../project/project.ts";
+import { declaredPaths, type Project, selectPacks } from "../../project/project.ts";
 import { configField, packIdField, writeField } from "../common-fields.ts";
 import { deliver } from "../documents.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
@@ -36,14 +36,11 @@ function identity(path: string): string {
 }
 
 /** Candidates in a declared file's place would be read as that file. */
-function targetFault({ packs, graphs, folder }: Project, cwd: string, write: string | undefined): Failure | undefined {
+function targetFault(project: Project, cwd: string, write: string | undefined): Failure | undefined {
   if (write === undefined || write === "-") return undefined;
-  const declared = [
-    ...packs.flatMap(({ path, matrices }) => [path, ...matrices]),
-    ...graphs.flatMap(({ path, rows }) => [path, rows ?? path]),
-  ];
+
   const target = identity(resolve(cwd, write));
-  if (!declared.some((path) => identity(resolve(folder.root, path)) === target)) return undefined;
+  if (!declaredPaths(project).some((path) => identity(resolve(project.folder.root, path)) === target)) return undefined;
   const hint = "candidates have no expectations yet, so give them a file of their own";
   return refuse("SUGGEST-PATH", EXIT.failed, `${quotePath(write)} is one of the project's own files`, { hint });
 }
