@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { listed, quote } from "../diagnostic/text.ts";
 import type { Command } from "./command.ts";
 import { argvFields, flagName, type Spelled } from "./declare.ts";
-import { badArguments, type Tokens } from "./tokens.ts";
+import type { Tokens } from "./tokens.ts";
 
 function readValue({ field, usage }: Spelled, given: unknown, example: string): Result<unknown> {
   const fail = (message: string, code = field.code, hint?: string): Failure =>

@@ -1,4 +1,4 @@
-import { EXIT, type ExitCode, type Failure, refuse } from "../diagnostic/result.ts";
+import { badArguments, EXIT, type ExitCode, type Failure, refuse } from "../diagnostic/result.ts";
 import { listed, quote, sanitize } from "../diagnostic/text.ts";
 import { TOOL } from "../operations/envelope.ts";
 import type { Command, Invocation, Sections } from "./command.ts";
@@ -7,7 +7,7 @@ import { arityFault, readInput } from "./input.ts";
 import { type Match, matchCommand, type Named, spellings, suggestCommand } from "./match.ts";
 import { presentRefusal, viewOf } from "./present.ts";
 import { OutputError, ProcessError, type Terminal } from "./terminal.ts";
-import { badArguments, readTokens } from "./tokens.ts";
+import { readTokens } from "./tokens.ts";
 
 /** How to report a call whose arguments do not parse. */
 function unparsed(name: string, args: readonly string[], terminal: Terminal): Invocation {

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import type { Command as Declaration } from "cac";
 import { didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { badArguments, ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { flagName } from "./declare.ts";
 
@@ -9,10 +9,6 @@ export interface Tokens {
   /** Every value that each flag was given, in order. */
   readonly flags: ReadonlyMap<string, readonly (string | boolean)[]>;
   readonly positionals: readonly string[];
-}
-
-export function badArguments(message: string, hint?: string): Failure {
-  return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, message, { hint });
 }
 
 function booleanValue(text: string | undefined): boolean | undefined {

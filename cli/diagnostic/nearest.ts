@@ -1,4 +1,4 @@
-import { quote } from "./text.ts";
+import { abbreviate, quote } from "./text.ts";
 
 const LONGEST_NAME = 64;
 
@@ -34,4 +34,10 @@ export function nearest(typed: string, candidates: Iterable<string>): string | u
 export function didYouMean(typed: string, candidates: Iterable<string>): string | undefined {
   const match = nearest(typed, candidates);
   return match === undefined ? undefined : `did you mean ${quote(match)}?`;
+}
+
+/** The likely slip, or else what there is to choose from. */
+export function choiceHint(typed: string, known: Iterable<string>): string {
+  const names = [...known].sort();
+  return didYouMean(typed, names) ?? `it has ${abbreviate(names.join(", "), 200) || "none"}`;
 }

@@ -61,3 +61,7 @@ export function withHint(failure: Failure, hint: string | undefined): Failure {
 export function describeProblem({ location, message, hint }: Advice & { readonly message: string }): string {
   return `${location ? `${describeLocation(location)}: ` : ""}${message}${hint ? ` (${hint})` : ""}`;
 }
+
+export function badArguments(message: string, hint?: string): Failure {
+  return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, message, { hint });
+}

@@ -34,3 +34,8 @@ export function describeSize(bytes: number): string {
 export function quotePath(path: string): string {
   return `\`${sanitize(abbreviate(path, 300))}\``;
 }
+
+/** To follow the first of `total` problems. */
+export function otherProblems(total: number): string {
+  return total > 1 ? `, and ${count(total - 1, "more problem")}` : "";
+}

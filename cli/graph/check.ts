@@ -1,10 +1,10 @@
 import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
-import { didYouMean } from "../diagnostic/nearest.ts";
+import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem } from "../diagnostic/result.ts";
-import { abbreviate, quote } from "../diagnostic/text.ts";
+import { quote } from "../diagnostic/text.ts";
 import type { LoadedPack } from "../evaluate/admit.ts";
 import { locator } from "../json/locate.ts";
-import { sorted, sortedEntries } from "../json/order.ts";
+import { sortedEntries } from "../json/order.ts";
 import { isAncestor, tokensOf } from "../json/pointer.ts";
 import { isArray, member, textMember } from "../json/value.ts";
 import type { Edge, Graph, PackLoader } from "./graph.ts";
@@ -25,12 +25,6 @@ function located({ source }: Graph, findings: readonly Finding[]): Diagnostic[] 
     const location = locate(code.startsWith("NODE-PACK") ? `${pointer}/pack` : pointer);
     return diagnostic("graph", `GRAPH-${code}`, pointer, message, { hint, location });
   });
-}
-
-/** The likely slip, or else what there is to choose from. */
-export function choiceHint(typed: string, known: Iterable<string>): string {
-  const names = sorted(known);
-  return didYouMean(typed, names) ?? `it has ${abbreviate(names.join(", "), 200) || "none"}`;
 }
 
 function missingNode({ nodes }: Graph, node: string, code: string, pointer: string): Finding[] {

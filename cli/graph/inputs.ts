@@ -1,4 +1,4 @@
-import { didYouMean } from "../diagnostic/nearest.ts";
+import { choiceHint, didYouMean } from "../diagnostic/nearest.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
@@ -8,7 +8,6 @@ import { pointerTo } from "../json/pointer.ts";
 import { isLimit, readSavedJson } from "../json/read.ts";
 import type { Source } from "../json/source.ts";
 import { describeType, isObject, type Json, type JsonObject, typeOf } from "../json/value.ts";
-import { choiceHint } from "./check.ts";
 import type { Graph } from "./graph.ts";
 
 export const INPUTS_BYTES = 16 * MIB;

@@ -1,4 +1,5 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem, type Success } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import type { TypeWarning } from "../evaluate/comparable.ts";
@@ -12,7 +13,6 @@ import { decodeExpectation } from "../matrix/expectation.ts";
 import { decisionFault, describeExpectedError, isExpectedError, targetText } from "../matrix/faults.ts";
 import type { RowResult } from "../matrix/judge.ts";
 import type { ExpectedTarget } from "../matrix/matrix.ts";
-import { choiceHint } from "./check.ts";
 import type { GraphRow } from "./rows.ts";
 import type { GraphFailure, GraphRun } from "./run.ts";
 

@@ -1,5 +1,5 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { count } from "../diagnostic/text.ts";
+import { otherProblems } from "../diagnostic/text.ts";
 import { checkGraph } from "./check.ts";
 import type { Edge, Graph, GraphNode } from "./graph.ts";
 import { runOrder } from "./order.ts";
@@ -20,7 +20,7 @@ export function planGraph(graph: Graph, decisionIds: Iterable<string>): Result<P
   const causes = checkGraph(graph, decisionIds);
   const [first] = causes;
   if (first) {
-    const others = causes.length > 1 ? `, and ${count(causes.length - 1, "more problem")}` : "";
+    const others = otherProblems(causes.length);
     const extras = { hint: first.hint, location: first.location, causes };
     return refuse("GRAPH-INVALID", EXIT.failed, `the graph is invalid: ${first.message}${others}`, extras);
   }

@@ -1,4 +1,4 @@
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { badArguments, EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { extensionFault } from "../evaluate/evaluator.ts";
 import { validateGraph } from "../graph/check.ts";
@@ -9,14 +9,14 @@ import { type Plan, planGraph } from "../graph/plan.ts";
 import { readGraph } from "../graph/read-graph.ts";
 import { type RunOptions, runGraph } from "../graph/run.ts";
 import type * as api from "./api.ts";
-import { badArgument, sourceOf } from "./arguments.ts";
+import { sourceOf } from "./arguments.ts";
 import { isPlainObject } from "./foreign.ts";
 import { behind, type Opened } from "./pack.ts";
 import { explained, published } from "./publish.ts";
 import { malformed, refuseText, snapshot } from "./snapshot.ts";
 
 function packsById(packs: unknown): Result<ReadonlyMap<string, Opened>> {
-  if (!isPlainObject(packs)) return badArgument("the packs must be a plain object", 'write {"<id>": pack}');
+  if (!isPlainObject(packs)) return badArguments("the packs must be a plain object", 'write {"<id>": pack}');
   const byId = new Map<string, Opened>();
   for (const [id, pack] of Object.entries(packs)) {
     const opened = behind(pack as object, quote(id));

@@ -1,11 +1,11 @@
-import { ok, type Result } from "../diagnostic/result.ts";
+import { badArguments, ok, type Result } from "../diagnostic/result.ts";
 import { type Inputs, type LoadedPack, loadPack } from "../evaluate/admit.ts";
 import { classify } from "../evaluate/errors.ts";
 import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
 import { DOCUMENT_BYTES } from "../json/limits.ts";
 import type * as api from "./api.ts";
-import { badArgument, sourceOf } from "./arguments.ts";
+import { sourceOf } from "./arguments.ts";
 import { DirectDecider } from "./direct.ts";
 import { explained, published } from "./publish.ts";
 import { malformed, refuseText, snapshot } from "./snapshot.ts";
@@ -21,7 +21,7 @@ const opened = new WeakMap<object, Opened>();
 
 export function behind(pack: object, subject = "the pack"): Result<Opened> {
   const found = opened.get(pack);
-  return found ? ok(found) : badArgument(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
+  return found ? ok(found) : badArguments(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
 }
 
 function admit({ parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
@@ -57,7 +57,7 @@ function publicPack({ evaluator, supported }: Opened): api.Pack {
 export function openPack(text: unknown, options: api.PackOptions | undefined): Result<api.Pack> {
   const supported: unknown = options?.supportedExtensions ?? [];
   if (!Array.isArray(supported) || supported.some((name) => typeof name !== "string"))
-    return badArgument("the option `supportedExtensions` must be an array of strings");
+    return badArguments("the option `supportedExtensions` must be an array of strings");
   const source = sourceOf("pack", text, options, DOCUMENT_BYTES);
   if (!source.ok) return classify(source, "pack-not-conformant", undefined);
   const loaded = loadPack(source.value);

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { badArguments, type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { listed, quote } from "../diagnostic/text.ts";
 import { describeIssue } from "../json/shape.ts";
 import { isArray, type Json } from "../json/value.ts";
@@ -12,19 +12,16 @@ import { Flawed, membersOf } from "./transport/members.ts";
 const REFUSE_NULL_ARGUMENTS = ["experimental_test_packs", "experimental_test_graphs", "experimental_list_graphs"];
 const ACCEPT_NULL_EXTENSIONS = ["experimental_evaluate", "experimental_rehearse_graph"];
 
-function bad(message: string, hint?: string): Failure {
-  return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, message, { hint });
-}
-
 function unknownArgument(tool: ServedTool, name: string): Failure {
   const names = [...tool.arguments.keys()];
   const hint = didYouMean(name, names) ?? `it takes ${listed(names.map(quote)) || "none"}`;
-  return bad(`${tool.name} has no argument ${quote(name)}`, hint);
+  return badArguments(`${tool.name} has no argument ${quote(name)}`, hint);
 }
 
 function plainValue(tool: ServedTool, { name, field }: Argument, given: Json | Flawed): Result<Json> {
   // A document's own reader reports its repeated members and limits, as it does for one that was sent as text.
-  if (given instanceof Flawed) return field.isDocument ? ok(given.text) : bad(`in ${quote(name)}, ${given.problem}`);
+  if (given instanceof Flawed)
+    return field.isDocument ? ok(given.text) : badArguments(`in ${quote(name)}, ${given.problem}`);
   if (name !== "supported_extensions" || !ACCEPT_NULL_EXTENSIONS.includes(tool.name)) return ok(given);
   return ok(isArray(given) ? given.filter((item) => item !== null) : (given ?? []));
 }
@@ -35,19 +32,19 @@ function readValue(tool: ServedTool, argument: Argument, given: Json | Flawed): 
   const parsed = v.safeParse(argument.schema, value.value, { abortEarly: true });
   if (parsed.success) return ok(parsed.output);
   const { message, hint, part, pointer } = describeIssue(parsed.issues[0], argument.name);
-  return bad(part === "name" ? `at ${quote(pointer)}, ${message}` : message, hint);
+  return badArguments(part === "name" ? `at ${quote(pointer)}, ${message}` : message, hint);
 }
 
 /** The operation's input, each argument through its field's schema. It touches no file. */
 export function readArguments(tool: ServedTool, given: Json | Flawed | undefined): Result<Record<string, unknown>> {
   const omitted = given === undefined || (given === null && !REFUSE_NULL_ARGUMENTS.includes(tool.name));
   const members = omitted ? [] : membersOf(given, READING.json);
-  if (members === undefined) return bad("`arguments` must be an object");
+  if (members === undefined) return badArguments("`arguments` must be an object");
   const values = new Map<string, unknown>();
   for (const [name, raw] of members) {
     const argument = tool.arguments.get(name);
     if (argument === undefined) return unknownArgument(tool, name);
-    if (values.has(argument.key)) return bad(`the argument ${quote(name)} appears twice`);
+    if (values.has(argument.key)) return badArguments(`the argument ${quote(name)} appears twice`);
     const value = readValue(tool, argument, raw);
     if (!value.ok) return value;
     values.set(argument.key, value.value);
@@ -56,7 +53,7 @@ export function readArguments(tool: ServedTool, given: Json | Flawed | undefined
   for (const [key, field] of Object.entries(tool.operation.input)) {
     const value = values.get(key);
     if (value === undefined && field.required && field.tool)
-      return bad(`the argument ${quote(field.tool.name)} is required`);
+      return badArguments(`the argument ${quote(field.tool.name)} is required`);
     input[key] = value ?? field.absent;
   }
   return ok({ ...input, ...tool.preset });

@@ -1,6 +1,6 @@
-import { didYouMean } from "../diagnostic/nearest.ts";
+import { choiceHint } from "../diagnostic/nearest.ts";
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { abbreviate, quote } from "../diagnostic/text.ts";
+import { quote } from "../diagnostic/text.ts";
 import type { Source } from "../json/source.ts";
 import type { Folder } from "./folder.ts";
 
@@ -58,7 +58,7 @@ function find<E extends { readonly id: string }>(entries: readonly E[], id: stri
   const entry = entries.find((candidate) => candidate.id === id);
   if (entry) return ok(entry);
   const ids = entries.map((candidate) => candidate.id);
-  const hint = didYouMean(id, ids) ?? `it has ${abbreviate(ids.join(", "), 200) || "none"}`;
+  const hint = choiceHint(id, ids);
   return refuse(`PROJECT-UNKNOWN-${noun.toUpperCase()}`, EXIT.unsupported, `the project has no ${noun} ${quote(id)}`, {
     hint,
   });

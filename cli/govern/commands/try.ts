@@ -1,9 +1,9 @@
 import { commandFor } from "../../argv/operation-command.ts";
+import { choiceHint } from "../../diagnostic/nearest.ts";
 import { EXIT, type Refusal, recode, refuse } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import { explain } from "../../evaluate/explain.ts";
 import { traceOf } from "../../evaluate/trace.ts";
-import { choiceHint } from "../../graph/check.ts";
 import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import type { Json, JsonObject } from "../../json/value.ts";

@@ -1,6 +1,6 @@
+import { choiceHint } from "../../diagnostic/nearest.ts";
 import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
-import { choiceHint } from "../../graph/check.ts";
 import { locator } from "../../json/locate.ts";
 import { readSavedJson } from "../../json/read.ts";
 import { type Misfit, readShape, refuseMisfit } from "../../json/shape.ts";

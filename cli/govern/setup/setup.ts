@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { choiceHint } from "../../diagnostic/nearest.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
-import { choiceHint } from "../../graph/check.ts";
 import type { PackLoader } from "../../graph/graph.ts";
 import { MIB } from "../../json/limits.ts";
 import { locator } from "../../json/locate.ts";

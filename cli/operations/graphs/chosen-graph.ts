@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { GRAPH_BYTES, type Graph } from "../../graph/graph.ts";
 import { openProject } from "../../project/open.ts";
 import { findGraph, type GraphEntry, type Project } from "../../project/project.ts";
@@ -57,7 +57,7 @@ export function chooseGraph({ graph: given, id, config }: GraphChoice, context: 
   if (named !== undefined) return chooseDeclared(named, config, context);
   if (given === undefined) {
     const ways = context.door === "argv" ? "a graph's id or file" : "`graph_id` or `graph`";
-    return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, `give ${ways}`);
+    return badArguments(`give ${ways}`);
   }
   const graph = graphFrom(readDocument(context, given, GRAPH_BYTES));
   if (!graph.ok) return graph;

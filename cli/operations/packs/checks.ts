@@ -1,6 +1,6 @@
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { describeProblem } from "../../diagnostic/result.ts";
-import { count } from "../../diagnostic/text.ts";
+import { otherProblems } from "../../diagnostic/text.ts";
 import type { Problem } from "../problems.ts";
 
 export interface Check {
@@ -23,7 +23,7 @@ export function checked<F>(name: string, faults: readonly F[], word: (fault: F) 
   const problems = faults.slice(0, MOST_PROBLEMS).map(word);
   const [first] = problems;
   if (first === undefined) return { name, status: "passed", detail: passed };
-  const others = faults.length > 1 ? `, and ${count(faults.length - 1, "more problem")}` : "";
+  const others = otherProblems(faults.length);
   return { name, status: "failed", detail: describeProblem(first) + others, location: first.location, problems };
 }
 

@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../../audit/checkpoint.ts";
 import { readTrail } from "../../audit/trail-file.ts";
 import { verifyTrail } from "../../audit/verify.ts";
-import { EXIT, refuse } from "../../diagnostic/result.ts";
+import { badArguments, EXIT, refuse } from "../../diagnostic/result.ts";
 import { quotePath } from "../../diagnostic/text.ts";
 import { integer } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
@@ -17,7 +17,7 @@ export const operation = defineOperation({
   },
   run({ since, limit, ...choice }, context) {
     if (limit !== undefined && since === undefined) {
-      return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, "--limit needs --since");
+      return badArguments("--limit needs --since");
     }
     return withChosenTrail(context, choice, (file) => {
       const checkpoints: Checkpoint[] = [];

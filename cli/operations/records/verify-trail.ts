@@ -3,7 +3,7 @@ import { resemblesTrail } from "../../audit/recognise.ts";
 import { readTrail } from "../../audit/trail-file.ts";
 import type { Verification } from "../../audit/verification.ts";
 import { verifyTrail } from "../../audit/verify.ts";
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { badArguments, EXIT, ok, type Result } from "../../diagnostic/result.ts";
 import { MIB } from "../../json/limits.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import { integer, list, text } from "../field.ts";
@@ -23,7 +23,7 @@ export interface TrailReport extends Verification {
 
 function readExpected(context: Context, paths: readonly string[]): Result<Checkpoint[]> {
   // An unset shell variable must not turn the check off.
-  if (paths.includes("")) return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, "--expect needs the name of a file");
+  if (paths.includes("")) return badArguments("--expect needs the name of a file");
   const references = paths.map((path) => ({ path }));
   const fault = documentsFault(references);
   if (fault) return fault;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { EXIT, type ExitCode, ok, type Result, refuse } from "../../diagnostic/result.ts";
+import { badArguments, EXIT, type ExitCode, ok, type Result } from "../../diagnostic/result.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { validatePack } from "../../pack/validate.ts";
 import { LAYERS, type Validation, type ValidationLayer } from "../../pack/validation.ts";
@@ -108,7 +108,7 @@ export const operation = defineOperation({
     const references = context.door === "mcp" ? [input.document] : input.files;
     const [first] = references;
     if (first === undefined || ("text" in first && first.text === "")) {
-      return refuse("INVOCATION-ARGUMENTS", EXIT.malformed, "no pack was given to validate");
+      return badArguments("no pack was given to validate");
     }
     const fault = documentsFault(references);
     if (fault) return fault;
