@@ -11,7 +11,7 @@ import { withProcessLock } from "./process-lock.ts";
 import { type Tail, tailOf } from "./tail.ts";
 import { type Extent, fill, lockPathOf, type TrailFile, withOpenFile } from "./trail-file.ts";
 
-export const RECORD_VERSION = "1";
+const RECORD_VERSION = "1";
 
 const { O_RDWR, O_APPEND, O_CREAT } = constants;
 const OWNER_ONLY = 0o600;

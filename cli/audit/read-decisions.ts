@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Disposition } from "../evaluate/disposition.ts";
+import { MOST_NODES } from "../graph/graph.ts";
 import { JSON_LIMITS, type JsonLimits } from "../json/limits.ts";
 import { readSavedJson } from "../json/read.ts";
 import { AnyJson, describeIssue } from "../json/shape.ts";
@@ -13,7 +14,6 @@ import type { Extent } from "./trail-file.ts";
 /** A record wraps its inputs, each of which may have used the whole limit. */
 const RECORD_LIMITS: JsonLimits = { ...JSON_LIMITS, depth: JSON_LIMITS.depth + 8, nodes: 4 * JSON_LIMITS.nodes };
 
-const MOST_NODES = 64;
 /** A repair can itself be cut short, and then be repaired. */
 const MOST_TORN_IN_A_ROW = 16;
 

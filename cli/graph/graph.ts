@@ -5,6 +5,7 @@ import type { Source } from "../json/source.ts";
 
 export const FORMAT_VERSION = "1";
 export const GRAPH_BYTES = MIB;
+export const MOST_NODES = 64;
 
 export interface GraphNode {
   /** A decision id of the project. */

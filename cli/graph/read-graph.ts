@@ -6,9 +6,9 @@ import { closed, Id, keyed, Pointer, readShape, Semver, Text } from "../json/sha
 import type { Source } from "../json/source.ts";
 import { showValue } from "../json/stringify.ts";
 import { isObject, type JsonObject, member } from "../json/value.ts";
-import { FORMAT_VERSION, type Graph } from "./graph.ts";
+import { FORMAT_VERSION, type Graph, MOST_NODES } from "./graph.ts";
 
-const [MOST_NODES, MOST_EDGES, POINTER_CHARACTERS] = [64, 256, 1024];
+const [MOST_EDGES, POINTER_CHARACTERS] = [256, 1024];
 
 const FactPointer = v.pipe(
   Pointer,

@@ -10,6 +10,8 @@ export const TOOL = { name: "jpack", version: manifest.version } as const;
 export const KIND = "non-normative-runtime-convention";
 export const CLAIM = "CONFORMANCE.md";
 
+export const TEST_LABEL = "A rehearsal of the project's own expectations. It records nothing and authorizes nothing.";
+
 export interface Envelope {
   readonly outputVersion: "2";
   readonly tool: typeof TOOL;

@@ -3,7 +3,7 @@ export type SpecVersion = (typeof SPEC_VERSIONS)[number];
 
 export const NEWEST_VERSION = "0.6.0";
 /** Core 0.1.0-draft defines no evaluator. */
-export const OLDEST_EVALUATED_VERSION = "0.2.0-draft";
+const OLDEST_EVALUATED_VERSION = "0.2.0-draft";
 
 export function isSpecVersion(text: string): text is SpecVersion {
   return SPEC_VERSIONS.some((version) => version === text);

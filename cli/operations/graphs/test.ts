@@ -8,7 +8,7 @@ import { openProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, idArgument, readDocument } from "../documents.ts";
-import { CLAIM } from "../envelope.ts";
+import { CLAIM, TEST_LABEL } from "../envelope.ts";
 import { document, flag, type InputOf } from "../field.ts";
 import { type Answer, answer, type Context, defineOperation } from "../operation.ts";
 import { selectionFields, selectRuns } from "../selection.ts";
@@ -40,7 +40,7 @@ function header(project: Project, status: TestHeader["status"], results: readonl
     status,
     experimental: true,
     conformanceClaimReference: CLAIM,
-    label: "A rehearsal of the project's own expectations. It records nothing and authorizes nothing.",
+    label: TEST_LABEL,
     ...formatMembers(project),
     evaluatorSpecVersion: evaluatorVersionFor(results.map((result) => result.evaluatorSpecVersion)),
   };

@@ -10,7 +10,7 @@ import { type PackEntry, type StrayFile, selectPacks } from "../../project/proje
 import { gateFault, gateFields, hasGates } from "../analysis/gate-fields.ts";
 import type { GateMembers } from "../analysis/gates.ts";
 import { configField, packIdField } from "../common-fields.ts";
-import { CLAIM, type ProjectMembers, projectMembers } from "../envelope.ts";
+import { CLAIM, type ProjectMembers, projectMembers, TEST_LABEL } from "../envelope.ts";
 import { flag, type InputOf } from "../field.ts";
 import { answer, cancelled, defineOperation } from "../operation.ts";
 import { selectionFields, selectRuns } from "../selection.ts";
@@ -102,7 +102,7 @@ export const operation = defineOperation({
       experimental: true,
       evaluatorSpecVersion: evaluatorVersionFor(packs.map((pack) => pack.evaluatorSpecVersion)),
       conformanceClaimReference: CLAIM,
-      label: "A rehearsal of the project's own expectations. It records nothing and authorizes nothing.",
+      label: TEST_LABEL,
       ...projectMembers(project.value),
       requireMatrix: input.requireMatrix || undefined,
       ...gates?.gateMembers(input, packs),

@@ -1,4 +1,4 @@
-import { isDecimal } from "../../json/decimal.ts";
+import { DECIMAL, isDecimal } from "../../json/decimal.ts";
 import { showValue, stringify } from "../../json/stringify.ts";
 import { isArray, type Json, type JsonObject, member, textMember, typeOf } from "../../json/value.ts";
 import { child, type Path } from "../findings.ts";
@@ -10,7 +10,6 @@ import { choice } from "./scalars.ts";
 import { anything, type Shape, type Walk } from "./shape.ts";
 
 const NOUN = "a `fact` condition";
-const DECIMAL_PATTERN = "^-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?$";
 
 export const OPERATORS = ["equals", "not-equals", ...ORDERED_OPERATORS, "in"];
 
@@ -67,7 +66,7 @@ const operandSuitsOperator: Shape<JsonObject> = {
   schema: () => ({
     allOf: [
       whereMember("operator", ORDERED_OPERATORS, {
-        properties: { value: { type: "string", pattern: DECIMAL_PATTERN } },
+        properties: { value: { type: "string", pattern: DECIMAL.source } },
       }),
       whereMember("operator", ["in"], { properties: { value: { type: "array", minItems: 1 } } }),
     ],

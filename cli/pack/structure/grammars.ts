@@ -1,4 +1,5 @@
 import { isPointer, POINTER } from "../../json/pointer.ts";
+import { ID, SEMVER } from "../../json/shape.ts";
 import { showValue } from "../../json/stringify.ts";
 import type { NameKind } from "../references.ts";
 import { type Grammar, matching, nonEmpty, string } from "./scalars.ts";
@@ -6,7 +7,6 @@ import { named, type Shape } from "./shape.ts";
 import { isDate, isDateTime } from "./time.ts";
 import { hasScheme, isUri } from "./uri.ts";
 
-const VERSION = /^(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)$/;
 const LONGEST_REPAIR = 70;
 
 /** Advice, with the repaired text if the repair is valid. */
@@ -27,7 +27,7 @@ function hyphenate(text: string): string {
 export const LOCAL_ID: Grammar = {
   code: "LOCAL-ID",
   noun: "an id",
-  keywords: { pattern: "^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$" },
+  keywords: { pattern: ID.source },
   accepts: isLocalId,
   hint: (typed) =>
     advise("ids are lower-case words joined by hyphens, with a letter first", typed, hyphenate, isLocalId),
@@ -53,13 +53,13 @@ function threeNumbers(text: string): string {
   return [...parts, "0", "0"].slice(0, Math.max(parts.length, 3)).join(".");
 }
 
-const isVersion = (text: string): boolean => VERSION.test(text);
+const isVersion = (text: string): boolean => SEMVER.test(text);
 
 export const packVersion = string(
   matching({
     code: "PACK-VERSION",
     noun: "a pack version",
-    keywords: { pattern: VERSION.source },
+    keywords: { pattern: SEMVER.source },
     accepts: isVersion,
     hint: (typed) =>
       advise("a version is three numbers, such as 1.0.0, with no suffix", typed, threeNumbers, isVersion),
