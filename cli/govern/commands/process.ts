@@ -1,4 +1,5 @@
 import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
+import { isNodeBefore, type Versions } from "../../project/node-version.ts";
 import type { Surroundings } from "../../project/open.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Catalog } from "../tools/catalog.ts";
@@ -6,12 +7,9 @@ import type { Catalog } from "../tools/catalog.ts";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** execa needs Node 22, and the lock on the log needs 22.16. Ask before loading either. */
-export function runtimeFault(
-  { bun, deno, node = "" }: Readonly<Record<string, string | undefined>> = process.versions,
-): Failure | undefined {
-  const [major = 0, minor = 0] = node.split(".").map(Number);
-  if (bun || deno || major > 22 || (major === 22 && minor >= 16)) return undefined;
-  const message = `the governor needs Node 22.16 or later, and this is Node ${node}`;
+export function runtimeFault(versions: Versions = process.versions): Failure | undefined {
+  if (!isNodeBefore(22, 16, versions)) return undefined;
+  const message = `the governor needs Node 22.16 or later, and this is Node ${versions.node}`;
   return refuse("GOVERN-RUNTIME", EXIT.unsupported, message, { hint: "or use Bun, Deno or the jpack executable" });
 }
 

@@ -1,3 +1,4 @@
+import { spelledOut } from "../../diagnostic/escape.ts";
 import { stringify } from "../../json/stringify.ts";
 import type { View } from "../../report/view.ts";
 import type { Verdict } from "../judge/verdict.ts";
@@ -7,9 +8,7 @@ const UNSEEN = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 /** JSON for a person to rely on: whole, and with nothing in it that cannot be seen. */
 export function visibleJson(value: unknown, indent = true): string {
-  const escaped = (character: string): string =>
-    character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return stringify(value, { indent }).replace(UNSEEN, escaped);
+  return stringify(value, { indent }).replace(UNSEEN, spelledOut);
 }
 
 export function paintVerdict(verdict: Verdict, { good, warn, bad, strong }: View): string {

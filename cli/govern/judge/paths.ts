@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 import { CONFIG_NAME } from "../../project/open.ts";
+import { declaredPaths } from "../../project/project.ts";
 import { PINS_NAME } from "../setup/pins.ts";
 import type { Setup } from "../setup/setup.ts";
 import { GOVERN_NAME, type Tier } from "../setup/shape.ts";
@@ -74,8 +75,7 @@ function policyPaths({ project, config }: Setup): string[] {
     GOVERN_NAME,
     PINS_NAME,
     ...(project.config ? [] : ["packs", "matrices", "graphs"]),
-    ...project.packs.flatMap(({ path, matrices }) => [path, ...matrices]),
-    ...project.graphs.flatMap(({ path, rows }) => [path, rows ?? path]),
+    ...declaredPaths(project),
     ...(project.audit ? ["", ".lock"].map((ending) => `${project.audit?.dir}/evaluations.jsonl${ending}`) : []),
     ...(config.http ? [config.http.jwksFile] : []),
   ];

@@ -4,7 +4,7 @@ import type { Json } from "../../json/value.ts";
 import { decisionOf, type Judgment, type Verdict } from "../judge/verdict.ts";
 import type { Reply } from "../tools/dispatch.ts";
 
-export const META_KEY = "jpack/govern";
+const META_KEY = "jpack/govern";
 
 export interface Refused {
   /** Of the call's record in the log. */

@@ -40,7 +40,7 @@ export const PAY_COMMAND = {
 
 export const script = (name, ...args) => ({ command: process.execPath, args: [join(import.meta.dir, name), ...args] });
 
-export const RAW_TOOLS = {
+const RAW_TOOLS = {
   pay: { server: "raw", ...JUDGED },
   ...Object.fromEntries(
     ["say", "hang", "die", "announce", "secret"].map((name) => [name, { server: "raw", tier: "readonly" }]),

@@ -3,6 +3,7 @@ import { abbreviate, quote, sanitize } from "../../diagnostic/text.ts";
 import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { displayText, type Source } from "../../json/source.ts";
 import { cleanPath } from "../../project/confine.ts";
+import { isNodeBefore } from "../../project/node-version.ts";
 import { oversized, unreadable } from "../../project/read-file.ts";
 import type { Context } from "../operation.ts";
 
@@ -27,9 +28,8 @@ const GIT_ENVIRONMENT = {
 };
 
 function runtimeFault(): Failure | undefined {
-  const { node, bun, deno } = process.versions;
-  if (bun || deno || Number.parseInt(node, 10) >= OLDEST_NODE) return undefined;
-  const message = `--since needs Node ${OLDEST_NODE} or later, Bun or Deno, and this is Node ${node}`;
+  if (!isNodeBefore(OLDEST_NODE, 0)) return undefined;
+  const message = `--since needs Node ${OLDEST_NODE} or later, Bun or Deno, and this is Node ${process.versions.node}`;
   const hint = "save the old pack with `git show REF:PATH`, and compare the two files";
   return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, message, { hint });
 }
