@@ -2,6 +2,7 @@ import { EXIT, type ExitCode, type Failure, ok, refuse } from "../../diagnostic/
 import type { Offered } from "../../evaluate/admit.ts";
 import type { Gate } from "../../operations/batch/gate.ts";
 import type { ChosenPack } from "../../operations/packs/chosen-pack.ts";
+import { packChoiceFault } from "../../operations/packs/chosen-pack.ts";
 import { evaluateCase } from "../../operations/packs/evaluate.ts";
 import { sha256Hex } from "../../project/digest.ts";
 import { formats } from "../../report/packs/evaluate.ts";
@@ -19,7 +20,7 @@ function singleFault({ maxItems }: Input, { format }: Invocation): Failure | und
 
 async function evaluateSingle(input: Input, invocation: Invocation, gate: Gate | undefined): Promise<ExitCode> {
   const { facts } = input;
-  const fault = singleFault(input, invocation);
+  const fault = singleFault(input, invocation) ?? packChoiceFault(input, { door: "argv" });
   if (fault || facts === undefined) {
     const missing = refuse("INVOCATION-FACTS", EXIT.malformed, "give either --facts or --batch");
     return presentRefusal(invocation, (fault ?? missing).refusal);
