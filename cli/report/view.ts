@@ -1,4 +1,5 @@
-import { inspect } from "node:util";
+// A named import of `inspect` would load it even for a run without colour.
+import util from "node:util";
 
 type Paint = (text: string) => string;
 
@@ -14,8 +15,8 @@ export interface View {
 
 export function viewFor(colour: boolean): View {
   // Colour libraries touch process.stdout as they load, which would double the time of a small run.
-  const paint = (style: keyof typeof inspect.colors): Paint => {
-    const [on, off] = (colour && inspect.colors[style]) || [];
+  const paint = (style: keyof typeof util.inspect.colors): Paint => {
+    const [on, off] = (colour && util.inspect.colors[style]) || [];
     return (text) => (on === undefined || text === "" ? text : `\u001b[${on}m${text}\u001b[${off}m`);
   };
   return {
