@@ -1,20 +1,17 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { commands } from "../../commands.ts";
 import { ok } from "../../diagnostic/result.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { runCommandLine } from "../run.ts";
+import { SCRATCH } from "./scratch.ts";
 
 export const REPOSITORY = join(import.meta.dir, "../../..");
 export const EXECUTABLE = join(REPOSITORY, "dist/jpack");
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "jpack-test-")));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-
 /** A new folder that holds `files`. Strings and bytes are written as they are, anything else as JSON. */
 export function folderWith(files = {}) {
-  const root = mkdtempSync(join(scratch, "project-"));
+  const root = mkdtempSync(join(SCRATCH, "project-"));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     const raw = typeof content === "string" || content instanceof Uint8Array;
