@@ -3,7 +3,7 @@ import type { Offered } from "../../evaluate/admit.ts";
 import type { Gate } from "../../operations/batch/gate.ts";
 import type { ChosenPack } from "../../operations/packs/chosen-pack.ts";
 import { packChoiceFault } from "../../operations/packs/chosen-pack.ts";
-import { evaluateCase } from "../../operations/packs/evaluate.ts";
+import { evaluateCase, operation } from "../../operations/packs/evaluate.ts";
 import { sha256Hex } from "../../project/digest.ts";
 import { formats } from "../../report/packs/evaluate.ts";
 import type { Command, Invocation } from "../command.ts";
@@ -22,7 +22,8 @@ async function evaluateSingle(input: Input, invocation: Invocation, gate: Gate |
   const { facts } = input;
   const fault = singleFault(input, invocation) ?? packChoiceFault(input, { door: "argv" });
   if (fault || facts === undefined) {
-    const missing = refuse("INVOCATION-FACTS", EXIT.malformed, "give either --facts or --batch");
+    const hint = `for example: ${operation.example}`;
+    const missing = refuse("INVOCATION-FACTS", EXIT.malformed, "--facts is required, or else --batch", { hint });
     return presentRefusal(invocation, (fault ?? missing).refusal);
   }
   let reached = false;
