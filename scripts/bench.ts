@@ -98,7 +98,8 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     await race("a small project, whole process", 60, [
       { name: "empty compiled Bun program", argv: [join(scratch, "empty")], cwd },
       { name: "jpack test-packs", argv: [jpack, "test-packs"], cwd },
-      ...go(cwd, false),
+      // The Go runtime finds no project without a configuration.
+      ...(existsSync(join(cwd, "jpack.json")) ? go(cwd, false) : []),
     ]);
   },
   library: () => script("library", ...(values.peers ? ["--peers", values.peers] : [])),
