@@ -1,5 +1,5 @@
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
-import { count } from "../diagnostic/text.ts";
+import { otherProblems } from "../diagnostic/text.ts";
 import { locator } from "../json/locate.ts";
 import { isLimit, readSavedJson } from "../json/read.ts";
 import type { Source } from "../json/source.ts";
@@ -34,7 +34,7 @@ function evaluatorFor(source: Source, { status, diagnostics, pack }: Validation)
     });
   }
   const [first] = diagnostics;
-  const others = diagnostics.length > 1 ? `, and ${count(diagnostics.length - 1, "more problem")}` : "";
+  const others = otherProblems(diagnostics.length);
   const exit = status === "unsupported" ? EXIT.unsupported : EXIT.failed;
   const message = `the pack is ${status}: ${first?.message}${others}`;
   const extras = { hint: first?.hint, location: first?.location, causes: diagnostics };
