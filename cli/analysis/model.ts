@@ -1,6 +1,6 @@
 import { type Decision, decided, decisionKey, type Reason, undecided } from "../evaluate/disposition.ts";
+import { groupBy } from "../json/group-by.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
-import { groupBy } from "./group-by.ts";
 import { ALWAYS, type Circuit, type Claim, NEVER, not } from "./logic/circuit.ts";
 import type { Conditions } from "./space/conditions.ts";
 

@@ -2,11 +2,10 @@ import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
-import type { LoadedPack } from "../evaluate/admit.ts";
 import { locator } from "../json/locate.ts";
 import { sortedEntries } from "../json/order.ts";
 import { isAncestor, tokensOf } from "../json/pointer.ts";
-import { isArray, member, textMember } from "../json/value.ts";
+import { declaredEvidence } from "../pack/unvalidated.ts";
 import type { Edge, Graph, PackLoader } from "./graph.ts";
 import { findCycle } from "./order.ts";
 
@@ -82,12 +81,6 @@ export function checkGraph(graph: Graph, decisionIds: Iterable<string>): Diagnos
   ]);
 }
 
-/** Read from the document, so that a pack with an unrelated fault still has its edges checked. */
-function requirementIds({ document }: LoadedPack): string[] {
-  const requirements = member(document, "evidenceRequirements");
-  return isArray(requirements) ? requirements.map((requirement) => textMember(requirement, "id")) : [];
-}
-
 /** `checkGraph`, and then that each pack declares the evidence that it is fed. */
 export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load: PackLoader): Diagnostic[] {
   const declared = new Set(decisionIds);
@@ -100,7 +93,7 @@ export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load:
     if (unread && !unread.ok) {
       const message = `the pack ${quote(pack)} cannot be read: ${describeProblem(unread.refusal)}`;
       findings.push({ code: "NODE-PACK-READ", pointer: `/nodes/${node}`, message });
-    } else if (loaded.ok) requirements.set(node, requirementIds(loaded.value));
+    } else if (loaded.ok) requirements.set(node, declaredEvidence(loaded.value.document));
   }
   for (const [index, { to, evidence }] of graph.edges.entries()) {
     const known = requirements.get(to);

@@ -1,6 +1,7 @@
 import { abbreviate, quote } from "../diagnostic/text.ts";
 import { Thresholds } from "../evaluate/thresholds.ts";
 import { describePath } from "../evaluate/words.ts";
+import { groupBy } from "../json/group-by.ts";
 import { selectTokens, tokensOf } from "../json/pointer.ts";
 import type { Json } from "../json/value.ts";
 import type { Stage } from "../pack/sites.ts";
@@ -47,13 +48,8 @@ interface Watch {
 }
 
 function watchesFor(probes: readonly Probe[]): Watch[] {
-  const byPath = new Map<string, Extract<Probe, { kind: "boundary" }>[]>();
-  for (const probe of probes) {
-    if (probe.kind !== "boundary") continue;
-    const group = byPath.get(probe.boundary.path) ?? [];
-    group.push(probe);
-    byPath.set(probe.boundary.path, group);
-  }
+  const boundaries = probes.filter((probe) => probe.kind === "boundary");
+  const byPath = groupBy(boundaries, ({ boundary }) => boundary.path);
   return Array.from(byPath, ([path, group]) => {
     const thresholds = new Thresholds(group.map(({ boundary }) => boundary.literal));
     const open = new Map(

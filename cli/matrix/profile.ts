@@ -1,6 +1,7 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { count } from "../diagnostic/text.ts";
 import { compareDecimals, isDecimal, parseDecimal } from "../json/decimal.ts";
+import { groupBy } from "../json/group-by.ts";
 import { sortedEntries } from "../json/order.ts";
 import { select } from "../json/pointer.ts";
 import { shortForm } from "../json/short-form.ts";
@@ -77,12 +78,7 @@ export function profileOf(history: readonly HistoricRow[], probes: readonly Prob
     const message = `${count(history.length, "row")} name an origin, and the history profile can take ${count(most, "row")}`;
     return refuse("RESOURCE-MATRIX-PROFILE", EXIT.io, message, { hint: "remove `origin` from some rows" });
   }
-  const byOrigin = new Map<string, HistoricRow[]>();
-  for (const row of history) {
-    const rows = byOrigin.get(row.result.origin) ?? [];
-    rows.push(row);
-    byOrigin.set(row.result.origin, rows);
-  }
+  const byOrigin = groupBy(history, ({ result }) => result.origin);
   const groups = sortedEntries(byOrigin).map(([origin, rows]) => ({ origin: shortForm(origin), rows }));
   const perOrigin = <T>(measure: (rows: readonly HistoricRow[]) => T): PerOrigin<T> =>
     groups.map(({ origin, rows }) => ({ origin, ...measure(rows) }));

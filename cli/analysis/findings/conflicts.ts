@@ -1,7 +1,7 @@
 import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
+import { groupBy } from "../../json/group-by.ts";
 import type { Finding } from "../finding.ts";
-import { groupBy } from "../group-by.ts";
 import { type Claim, not } from "../logic/circuit.ts";
 import { type Action, outcomeOf } from "../model.ts";
 import { overlap, type Region } from "../region/box.ts";

@@ -1,11 +1,11 @@
 import { listed } from "../../diagnostic/text.ts";
 import { operandTypes } from "../../evaluate/comparable.ts";
 import { describeDisposition, describePath } from "../../evaluate/words.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { describeType, type JsonType, typeOf } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { type Site, sitesOf } from "../../pack/sites.ts";
 import type { Finding } from "../finding.ts";
-import { groupBy } from "../group-by.ts";
 import { attempt } from "../logic/budget.ts";
 import type { Witness } from "../space/witness.ts";
 import type { Study } from "../study.ts";

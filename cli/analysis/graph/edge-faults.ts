@@ -2,13 +2,13 @@ import { nearest } from "../../diagnostic/nearest.ts";
 import { abbreviate, quote } from "../../diagnostic/text.ts";
 import { describePath } from "../../evaluate/words.ts";
 import type { Edge } from "../../graph/graph.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { isAncestor, select } from "../../json/pointer.ts";
 import { equalityKey, showValue } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
 import { type Leaf, visitLeaves } from "../../pack/sites.ts";
 import type { Finding } from "../finding.ts";
-import { groupBy } from "../group-by.ts";
 import type { Scene } from "./examples.ts";
 
 /** An edge, with the outcomes that can come along it and the pack that they reach. */

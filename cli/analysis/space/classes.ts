@@ -1,9 +1,9 @@
 import { NOT_DECIMAL, Thresholds } from "../../evaluate/thresholds.ts";
 import { compareDecimals, formatDecimal, parseDecimal } from "../../json/decimal.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { type Comparison, isOrdered, operandsOf } from "../../pack/pack.ts";
-import { groupBy } from "../group-by.ts";
 import type { Budget } from "../logic/budget.ts";
 import { decimalSample, GRADE, otherSample, type Sample } from "./samples.ts";
 import { valueBetween } from "./steps.ts";

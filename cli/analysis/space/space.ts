@@ -1,11 +1,11 @@
 import { count } from "../../diagnostic/text.ts";
 import { describePath } from "../../evaluate/words.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { JSON_LIMITS } from "../../json/limits.ts";
 import { selectTokens, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
-import { groupBy } from "../group-by.ts";
 import { type Budget, Unproven } from "../logic/budget.ts";
 import { type Choice, Circuit, type Claim, NEVER, not } from "../logic/circuit.ts";
 import { Search } from "../logic/search.ts";

@@ -4,11 +4,12 @@ import type { LoadedPack } from "../../evaluate/admit.ts";
 import { locator } from "../../json/locate.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, member, textMember } from "../../json/value.ts";
+import { consultedFactPaths, declaredEvidence } from "../../pack/unvalidated.ts";
 import type { PackEntry } from "../../project/project.ts";
 import { type Check, checked, skipped } from "./checks.ts";
 import { kinshipWith } from "./lint-pointers.ts";
 import type { Producers } from "./lint-producers.ts";
-import { consultedFactPaths, declaredEvidence, whyUnreadable } from "./readable.ts";
+import { whyUnreadable } from "./readable.ts";
 import { type EntryLocator, strayHint } from "./validate-pack.ts";
 
 export const EVIDENCE_PRODUCERS = "evidence-producers";

@@ -1,6 +1,7 @@
 import { EXIT } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
 import { locator } from "../../json/locate.ts";
+import { declaredEvidence } from "../../pack/unvalidated.ts";
 import { openProject } from "../../project/open.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import { selectPacks } from "../../project/project.ts";
@@ -12,7 +13,6 @@ import { anyFailed, type Check, checked, skipped } from "./checks.ts";
 import { identityOf, type PackIdentity } from "./identity.ts";
 import { EVIDENCE_PRODUCERS, lintPack } from "./lint-pack.ts";
 import { hintedProducers, type Producers, readProducers } from "./lint-producers.ts";
-import { declaredEvidence } from "./readable.ts";
 import { entryLocator } from "./validate-pack.ts";
 
 type Status = Check["status"];

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { compareText } from "../../json/order.ts";
 import { type FactUse, factUses } from "../../pack/fact-uses.ts";
+import { consultedFactPaths, declaredEvidence } from "../../pack/unvalidated.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { Hint, PackEntry, Project, StrayFile } from "../../project/project.ts";
 import { configField } from "../common-fields.ts";
@@ -8,7 +9,7 @@ import { type ProjectMembers, projectMembers } from "../envelope.ts";
 import { type NoProject, projectToList } from "../listing.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { identityOf, type MatrixPaths, matrixPathsOf, type PackIdentity } from "./identity.ts";
-import { consultedFactPaths, declaredEvidence, whyUnreadable } from "./readable.ts";
+import { whyUnreadable } from "./readable.ts";
 
 export interface ListedPack extends PackIdentity, MatrixPaths {
   readonly matrix: boolean;

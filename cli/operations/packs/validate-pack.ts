@@ -6,13 +6,13 @@ import { type Locator, locator } from "../../json/locate.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { ID, SEMVER } from "../../json/shape.ts";
 import { sourceFromText } from "../../json/source.ts";
+import { consultedFactPaths, declaredEvidence } from "../../pack/unvalidated.ts";
 import { loadMatrix } from "../../project/matrices.ts";
 import { loadDeclaredPack } from "../../project/packs.ts";
 import type { PackEntry, Project } from "../../project/project.ts";
 import { type Problem, problemsOf } from "../problems.ts";
 import { type Check, checked, skipped } from "./checks.ts";
 import { kinshipWith } from "./lint-pointers.ts";
-import { consultedFactPaths, declaredEvidence } from "./readable.ts";
 
 /** Finds a member of a pack's entry in jpack.json. A discovered project has no such place. */
 export type EntryLocator = (entry: PackEntry, ...tokens: string[]) => ReturnType<Locator> | undefined;

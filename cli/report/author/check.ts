@@ -3,10 +3,10 @@ import type { Checked, CheckReport, Step } from "../../operations/author/check-r
 import { type CheckFinding, gravestFirst, tellingRows } from "../../operations/author/finding.ts";
 import { blocksByKind, findingLines } from "../analysis/findings.ts";
 import { ciFormats } from "../ci/formats.ts";
-import { describeTally, type Row } from "../ci/results.ts";
+import { describeTally } from "../ci/results.ts";
 import type { Formats } from "../formats.ts";
-import { nodeLines } from "../graphs/test.ts";
-import { columns, indent, page } from "../layout.ts";
+import { graphRowLines } from "../graphs/test.ts";
+import { columns, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import { describeCoverage, failedRowBlocks, failedRowLines, statusMark } from "../rows.ts";
 import type { View } from "../view.ts";
@@ -36,10 +36,7 @@ function human(report: CheckReport, view: View): string {
       const chosen = findings.filter(({ severity }) => (severity === "error") === errors);
       return blocksByKind(id, gravestFirst(chosen), (finding) => linesOf(finding, view));
     });
-  const graphRowLines = (id: string, row: Row): string[] => [
-    ...failedRowLines(id, { id: row.id, detail: row.detail, location: row.location }, view),
-    ...indent(nodeLines(row, view)),
-  ];
+
   const paint = status === "passed" ? view.good : view.bad;
   return page(
     ...blocks(false),
@@ -47,7 +44,9 @@ function human(report: CheckReport, view: View): string {
     ...packs.flatMap(({ id, rows }) =>
       failedRowBlocks(id, tellingRows(rows, all), (row) => failedRowLines(id, row, view)),
     ),
-    ...graphs.flatMap(({ id, rows }) => failedRowBlocks(id, tellingRows(rows, all), (row) => graphRowLines(id, row))),
+    ...graphs.flatMap(({ id, rows }) =>
+      failedRowBlocks(id, tellingRows(rows, all), (row) => graphRowLines(id, row, view)),
+    ),
     columns(steps.map((step) => stepRow(step, report, view))),
     [view.strong(paint(`Check ${status}: ${describeTally(summary)}`))],
   );

@@ -33,17 +33,22 @@ export function nodeLines(row: GraphRowResult, view: View): string[] {
   ];
 }
 
-export function failureBlocks({ id, rows = [], problems = [] }: GraphTest, view: View): string[][] {
+export function graphRowLines(owner: string, row: GraphRowResult, view: View): string[] {
+  const { id, detail, location } = row;
+  return [...failedRowLines(owner, { id, detail, location }, view), ...indent(nodeLines(row, view))];
+}
+
+function failureBlocks({ id, rows = [], problems = [] }: GraphTest, view: View): string[][] {
   // A pack that is unreadable or invalid fails the rows that reach it for one reason, which is among the problems.
   const isEcho = ({ actualErrorClass, detail }: GraphRowResult): boolean =>
     problems.length > 0 &&
     (actualErrorClass === "pack-not-conformant" || problems.some(({ message }) => detail?.includes(message)));
   const failed = rows.filter((row) => row.status === "mismatch" && !isEcho(row));
-  const lines = (row: GraphRowResult): string[] => [
-    ...failedRowLines(id, { id: row.id, detail: row.detail, location: row.location }, view),
-    ...indent(nodeLines(row, view)),
+
+  return [
+    ...problems.map((problem) => problemLines(problem, view)),
+    ...failedRowBlocks(id, failed, (row) => graphRowLines(id, row, view)),
   ];
-  return [...problems.map((problem) => problemLines(problem, view)), ...failedRowBlocks(id, failed, lines)];
 }
 
 function overviewRow({ id, status, summary, coverage, detail, problems }: GraphTest, view: View): string[] {

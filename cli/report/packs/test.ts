@@ -17,7 +17,7 @@ import {
 } from "../rows.ts";
 import type { View } from "../view.ts";
 
-export function failureBlocks({ id, rows, problems = [] }: PackTest, view: View): string[][] {
+function failureBlocks({ id, rows, problems = [] }: PackTest, view: View): string[][] {
   // An invalid pack fails its rows for one reason, which is among the problems.
   const failed = rows.filter(
     (row) => row.status === "mismatch" && !(problems.length > 0 && row.actualErrorClass === "pack-not-conformant"),
