@@ -1,10 +1,11 @@
 import { expect, test } from "bun:test";
+import { all, exception, fact, rule } from "../evaluate/testing/packs.ts";
 import { analyzePack } from "./analyze.ts";
 import { comparePacks } from "./compare/compare.ts";
 import { coverageShortfalls } from "./gates.ts";
 import { Budget } from "./logic/budget.ts";
 import { unreachableProbes } from "./probes.ts";
-import { all, exception, fact, is, packWith, pigeonholes, rule } from "./testing/packs.ts";
+import { is, packWith, pigeonholes } from "./testing/packs.ts";
 
 const findingsOf = (kind, members) => analyzePack(packWith(members)).findings.filter((each) => each.kind === kind);
 const over = (value) => fact("/amount", "greater-than", value);

@@ -2,10 +2,11 @@ import { expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { appendRecords } from "./append.ts";
 import { repairTrail } from "./repair.ts";
 import { timestamp } from "./stamp.ts";
-import { scratchTrails, sha256, value } from "./testing/scratch.ts";
+import { scratchTrails, sha256 } from "./testing/scratch.ts";
 
 const scratch = scratchTrails();
 const LEGACY = '{"recordVersion":"1","note":"a"}\n{"recordVersion":"1","note":"b"}\n';
@@ -13,7 +14,7 @@ const LEGACY = '{"recordVersion":"1","note":"a"}\n{"recordVersion":"1","note":"b
 test.each([0, 4000, 4096, 300_000, 600_000])("each line links to the bytes before it (padding %d)", (padding) => {
   const trail = scratch();
   const note = "é".repeat(padding / 2);
-  for (const run of [[note], [note, note], [note]]) value(trail.add(...run));
+  for (const run of [[note], [note, note], [note]]) unwrap(trail.add(...run));
   const lines = trail.lines();
   const id = JSON.parse(lines[0]).trail;
   expect(id).toMatch(/^[0-9a-f]{32}$/);
@@ -32,17 +33,17 @@ test.each([0, 4000, 4096, 300_000, 600_000])("each line links to the bytes befor
 
 test("an unchained trail is sealed as one block and continued", () => {
   const trail = scratch(LEGACY);
-  value(trail.add("c"));
+  unwrap(trail.add("c"));
   expect(trail.text()).toStartWith(LEGACY);
   expect(JSON.parse(trail.lines()[2])).toMatchObject({ sequence: 3, previous: sha256(LEGACY) });
 });
 
 test("the id survives a stretch without chaining", () => {
   const trail = scratch();
-  value(trail.add("a"));
-  value(appendRecords(trail, ['{"note":"b"}'], { chain: false }));
+  unwrap(trail.add("a"));
+  unwrap(appendRecords(trail, ['{"note":"b"}'], { chain: false }));
   const before = trail.text();
-  value(trail.add("c"));
+  unwrap(trail.add("c"));
   const [first, second, third] = trail.lines().map((line) => JSON.parse(line));
   expect(second).toEqual({ recordVersion: "1", note: "b" });
   expect(third).toMatchObject({ trail: first.trail, sequence: 3, previous: sha256(before) });
@@ -51,18 +52,18 @@ test("the id survives a stretch without chaining", () => {
 test("a link is continued wherever its members stand, and hashed as it is spelled", () => {
   const line = `{"note": 1.10, "previous":"${sha256("")}", "sequence":1, "trail":"${"ab".repeat(16)}"}`;
   const trail = scratch(`${line}\n`);
-  value(trail.add("next"));
+  unwrap(trail.add("next"));
   expect(JSON.parse(trail.lines()[1])).toMatchObject({ trail: "ab".repeat(16), sequence: 2, previous: sha256(line) });
 });
 
 test("an append does not read what lies before the last line", () => {
   const trail = scratch();
-  value(trail.add("a"));
+  unwrap(trail.add("a"));
   const line = trail.text();
   // A terabyte of holes, which no scan would get through.
   fs.truncateSync(trail.path, 2 ** 40);
   fs.appendFileSync(trail.path, `\n${line}`);
-  value(trail.add("b"));
+  unwrap(trail.add("b"));
   expect(fs.statSync(trail.path).size).toBe(2 ** 40 + 1 + 2 * line.length);
 });
 
@@ -74,16 +75,16 @@ test.each([true, false])("nothing is glued onto a torn line (chain %p)", (chain)
 
 test("wherever a run is cut, repair keeps every byte and the trail goes on", () => {
   const whole = scratch();
-  value(whole.add("a", "b"));
+  unwrap(whole.add("a", "b"));
   const text = whole.text();
   const firstEnd = text.indexOf("\n");
   for (const cut of [1, 40, firstEnd - 1, firstEnd, firstEnd + 2, text.length - 2, text.length - 1]) {
     const trail = scratch(text.slice(0, cut));
     expect(trail.verify().findings).toMatchObject([{ name: "incomplete-last-line" }]);
     const line = cut > firstEnd ? 2 : 1;
-    expect(value(repairTrail(trail))).toMatchObject({ reason: "incomplete-last-line", line });
-    expect(value(repairTrail(trail))).toBeUndefined();
-    value(trail.add("c"));
+    expect(unwrap(repairTrail(trail))).toMatchObject({ reason: "incomplete-last-line", line });
+    expect(unwrap(repairTrail(trail))).toBeUndefined();
+    unwrap(trail.add("c"));
     expect(trail.text()).toStartWith(`${text.slice(0, cut)}\n`);
     expect(trail.verify()).toMatchObject({
       status: "segmented",
@@ -95,11 +96,11 @@ test("wherever a run is cut, repair keeps every byte and the trail goes on", () 
 test("a repair that was itself cut short can be repaired", () => {
   for (const rest of ["torn\n", 'torn\n{"recordVersion":"1","tr']) {
     const trail = scratch();
-    value(trail.add("a"));
+    unwrap(trail.add("a"));
     fs.appendFileSync(trail.path, rest);
     expect(trail.add("b").ok).toBe(false);
-    value(repairTrail(trail));
-    value(trail.add("b"));
+    unwrap(repairTrail(trail));
+    unwrap(trail.add("b"));
     expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [{ damagedLine: 2 }] });
   }
 });
@@ -107,7 +108,7 @@ test("a repair that was itself cut short can be repaired", () => {
 test("the file is made private on every write", () => {
   const trail = scratch(LEGACY);
   fs.chmodSync(trail.path, 0o666);
-  value(trail.add("c"));
+  unwrap(trail.add("c"));
   expect(fs.statSync(trail.path).mode & 0o777).toBe(0o600);
 });
 
@@ -131,9 +132,9 @@ test.each([
 
 test("a long-lived writer follows a trail that was moved away with its lock", () => {
   const trail = scratch();
-  value(trail.add("a"));
+  unwrap(trail.add("a"));
   for (const path of [trail.path, `${trail.path}.lock`]) fs.renameSync(path, `${path}.old`);
-  value(trail.add("b"));
+  unwrap(trail.add("b"));
   expect(trail.verify()).toMatchObject({ status: "valid", lines: 1 });
   expect(fs.existsSync(`${trail.path}.lock`)).toBe(true);
 });

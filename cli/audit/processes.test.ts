@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { repairTrail } from "./repair.ts";
-import { scratchTrails, value } from "./testing/scratch.ts";
+import { scratchTrails } from "./testing/scratch.ts";
 
 const scratch = scratchTrails();
 const WRITER = join(import.meta.dir, "testing/writer.ts");
@@ -57,7 +58,7 @@ test(
   "kill -9 during an append loses nothing that was reported",
   async () => {
     const trail = scratch();
-    value(trail.add("start"));
+    unwrap(trail.add("start"));
     const answered = [];
     for (const appends of [0, 1, 0]) {
       const threshold = statSync(trail.path).size + appends * 8_001_000;
@@ -67,9 +68,9 @@ test(
       writer.kill("SIGKILL");
       answered.push(...(await writer).stdout.split("\n").filter(Boolean));
       if (!trail.text().endsWith("\n")) expect(trail.add("glued").ok).toBe(false);
-      value(repairTrail(trail));
+      unwrap(repairTrail(trail));
     }
-    value(trail.add("end"));
+    unwrap(trail.add("end"));
     expect(trail.verify().findings).toEqual([]);
     expect(answered).not.toBeEmpty();
     for (const note of answered) expect(trail.text().includes(`"note":"${note}","part":"second"`)).toBe(true);

@@ -1,19 +1,20 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readdirSync, truncateSync } from "node:fs";
 import fc from "fast-check";
+import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { sourceFromText } from "../json/source.ts";
 import { appendRecords } from "./append.ts";
 import { readCheckpoints } from "./checkpoint.ts";
 import { LINE_BYTES } from "./lines.ts";
 import { repairTrail } from "./repair.ts";
-import { scratchTrails, sha256, value } from "./testing/scratch.ts";
+import { scratchTrails, sha256 } from "./testing/scratch.ts";
 
 const scratch = scratchTrails();
 const found = ({ findings }) => findings.map(({ name, line }) => `${line} ${name}`);
 
 function fiveRecords() {
   const trail = scratch();
-  value(trail.add("a", "b", "c", "d", "e"));
+  unwrap(trail.add("a", "b", "c", "d", "e"));
   return trail;
 }
 
@@ -38,11 +39,11 @@ test.each([
 
 test("with a checkpoint, no changed byte goes unnoticed", () => {
   const trail = scratch('{"note":"old"}\n');
-  value(trail.add("a"));
+  unwrap(trail.add("a"));
   appendFileSync(trail.path, "torn");
-  value(repairTrail(trail));
-  value(appendRecords(trail, ['{"note":"loose"}'], { chain: false }));
-  value(trail.add("b"));
+  unwrap(repairTrail(trail));
+  unwrap(appendRecords(trail, ['{"note":"loose"}'], { chain: false }));
+  unwrap(trail.add("b"));
   const { head, status, coverage, segments } = trail.verify();
   expect(status).toBe("segmented");
   expect(coverage).toMatchObject({ legacyPrefix: 1, chained: 3, unchained: 1, uncovered: 0, damaged: 1 });
@@ -78,7 +79,7 @@ test("only a checkpoint exposes a cut end, an edited last line or a new chain", 
 test("a checkpoint vouches only for an unbroken chain up to its own line", () => {
   const trail = fiveRecords();
   const { head } = trail.verify();
-  value(trail.add("f"));
+  unwrap(trail.add("f"));
   expect(found(trail.verify({ expect: [head], requireThrough: 6 }))).toEqual(["6 checkpoint-coverage-missing"]);
   trail.rewrite(trail.lines().with(0, "{}"));
   expect(trail.verify({ expect: [head] }).coverage.checkpointed).toBe(0);
@@ -88,7 +89,7 @@ test("a line that an older writer glued together is a gap once the chain seals i
   const trail = scratch('{"note":"a"}\n{"no{"note":"b"}\n{"note":"c"}\n');
   expect(found(trail.verify())).toEqual(["2 damaged-line"]);
   expect(readdirSync(trail.folder)).toEqual(["log.jsonl"]);
-  value(trail.add("d"));
+  unwrap(trail.add("d"));
   expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [{ line: 4, damagedLine: 2 }] });
 });
 
@@ -105,7 +106,7 @@ test("checkpoints are read as a Windows shell saves them, and a bad one is place
   const { head } = fiveRecords().verify();
   const line = JSON.stringify(head);
   const bytes = Buffer.from(`\ufeff${line}\r\n\r\n${line}`, "utf16le");
-  expect(value(readCheckpoints({ name: "kept", bytes }))).toEqual([head, head]);
+  expect(unwrap(readCheckpoints({ name: "kept", bytes }))).toEqual([head, head]);
   const bad = readCheckpoints(sourceFromText("kept", `${line}\n${line.replace(":5", ":0")}`));
   expect(bad.refusal).toMatchObject({ exit: 3, location: { file: "kept", line: 2 } });
   expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("`kept` holds no checkpoint");

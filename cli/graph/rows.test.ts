@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
+import { outcome } from "../evaluate/testing/packs.ts";
 import { readRows } from "./rows.ts";
-import { codeOf, file, outcome } from "./testing/fixtures.ts";
+import { codeOf, file } from "./testing/fixtures.ts";
 
 const row = { id: "a", inputs: {}, expectedDisposition: outcome("yes") };
 const one = (changes, graphMatrixVersion) => ({ graphMatrixVersion, cases: [{ ...row, ...changes }] });

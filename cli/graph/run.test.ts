@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { refuse } from "../diagnostic/result.ts";
+import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { stringify } from "../json/stringify.ts";
 import { inputsFrom, readInputs } from "./inputs.ts";
 import { runGraph } from "./run.ts";
-import { chain, codeOf, file, load, planOf, said, signedBy, unwrap } from "./testing/fixtures.ts";
+import { chain, codeOf, file, load, planOf, said, signedBy } from "./testing/fixtures.ts";
 
 function run(inputs, changes, options) {
   const plan = planOf(changes);

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
+import { unwrap } from "../diagnostic/testing/unwrap.ts";
+import { outcome } from "../evaluate/testing/packs.ts";
 import { readRows } from "./rows.ts";
 import { testRows } from "./test-rows.ts";
-import { chain, file, load, outcome, planOf, said, signedBy, unknown, unwrap } from "./testing/fixtures.ts";
+import { chain, file, load, planOf, said, signedBy, unknown } from "./testing/fixtures.ts";
 
 function run(rows, changes, options) {
   const cases = rows.map((row, n) => ({

@@ -1,25 +1,6 @@
-import { loadPack } from "../../evaluate/admit.ts";
-import { sourceFromText } from "../../json/source.ts";
+import { all, any, evaluatorOf, fact } from "../../evaluate/testing/packs.ts";
 
-export const fact = (path: string, operator: string, value: unknown) => ({ op: "fact", path, operator, value });
 export const is = (path: string, value: unknown) => fact(path, "equals", value);
-export const all = (...conditions: object[]) => ({ op: "all", conditions });
-export const any = (...conditions: object[]) => ({ op: "any", conditions });
-export const rule = (id: string, when: object, outcome: string, onUnknown = "ignore") => ({
-  id,
-  description: id,
-  when,
-  outcome,
-  onUnknown,
-});
-export const exception = (id: string, when: object, effect: string, more = {}) => ({
-  id,
-  description: id,
-  when,
-  effect,
-  onUnknown: "ignore",
-  ...more,
-});
 export const outcomes = (...ids: string[]) => ids.map((id) => ({ id, label: id }));
 
 export function documentWith<Members extends object>(members: Members) {
@@ -36,9 +17,7 @@ export function documentWith<Members extends object>(members: Members) {
 
 /** The typed pack, through the real validator. */
 export function packWith(members: object) {
-  const { evaluator } = loadPack(sourceFromText("pack.json", JSON.stringify(documentWith(members))));
-  if (!evaluator.ok) throw new Error(evaluator.refusal.message);
-  return evaluator.value.pack;
+  return evaluatorOf(documentWith(members)).pack;
 }
 
 /** One more pigeon than holes, each alone in a hole: never true, and famously costly to prove so. */

@@ -1,7 +1,8 @@
+import { exception, fact, rule } from "../../evaluate/testing/packs.ts";
 import { ORDERED_OPERATORS, TRIGGERS } from "../../pack/pack.ts";
 import { EVALUATED_VERSIONS, isAtLeast } from "../../pack/versions.ts";
 import { dice } from "./dice.ts";
-import { exception, fact, outcomes, rule } from "./packs.ts";
+import { outcomes } from "./packs.ts";
 
 const OPERANDS = {
   "/a": ["1", "2", "2.0", "x", 1],

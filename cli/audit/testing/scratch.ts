@@ -3,16 +3,12 @@ import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { appendRecords } from "../append.ts";
 import { readTrail } from "../trail-file.ts";
 import { verifyTrail } from "../verify.ts";
 
 export const sha256 = (data) => `sha256:${createHash("sha256").update(data).digest("hex")}`;
-
-export function value(result) {
-  if (!result.ok) throw new Error(result.refusal.message);
-  return result.value;
-}
 
 /** Call once per test file: the trails that it hands out are removed after that file's tests. */
 export function scratchTrails() {
@@ -34,7 +30,7 @@ export function scratchTrails() {
           file,
           notes.map((note) => JSON.stringify({ note })),
         ),
-      verify: (options?) => value(readTrail(file, (extent) => verifyTrail(extent, options))),
+      verify: (options?) => unwrap(readTrail(file, (extent) => verifyTrail(extent, options))),
     };
   };
 }

@@ -2,14 +2,20 @@ import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
 import { loadPack } from "../admit.ts";
 
-export const fact = (path, operator, value) => ({ op: "fact", path, operator, value });
-export const all = (...conditions) => ({ op: "all", conditions });
-export const any = (...conditions) => ({ op: "any", conditions });
-export const not = (condition) => ({ op: "not", condition });
+export const fact = (path: string, operator: string, value: unknown) => ({ op: "fact", path, operator, value });
+export const all = (...conditions: object[]) => ({ op: "all", conditions });
+export const any = (...conditions: object[]) => ({ op: "any", conditions });
+export const not = (condition: object) => ({ op: "not", condition });
 export const always = { op: "literal", value: true };
 
-export const rule = (id, when, outcome, onUnknown = "ignore") => ({ id, description: id, when, outcome, onUnknown });
-export const exception = (id, when, effect, rest = {}) => ({
+export const rule = (id: string, when: object, outcome: string, onUnknown = "ignore") => ({
+  id,
+  description: id,
+  when,
+  outcome,
+  onUnknown,
+});
+export const exception = (id: string, when: object, effect: string, rest = {}) => ({
   id,
   description: id,
   when,
@@ -17,7 +23,7 @@ export const exception = (id, when, effect, rest = {}) => ({
   onUnknown: "ignore",
   ...rest,
 });
-export const requirement = (id, required = true) => ({ id, description: id, required });
+export const requirement = (id: string, required = true) => ({ id, description: id, required });
 
 /** A valid pack document with the outcomes `yes`, `no` and `maybe`. */
 export const packWith = (members = {}) => ({
@@ -31,10 +37,10 @@ export const packWith = (members = {}) => ({
   ...members,
 });
 
-export const outcome = (outcomeId) => ({ handoff: { state: "none" }, kind: "outcome", outcomeId, reasons: [] });
-export const unresolved = (...reasons) => ({ handoff: { state: "none" }, kind: "unresolved", reasons });
+export const outcome = (outcomeId: string) => ({ handoff: { state: "none" }, kind: "outcome", outcomeId, reasons: [] });
+export const unresolved = (...reasons: string[]) => ({ handoff: { state: "none" }, kind: "unresolved", reasons });
 
-export function evaluatorOf(document) {
+export function evaluatorOf(document: object) {
   const { evaluator } = loadPack(sourceFromText("test.pack.json", stringify(document)));
   if (!evaluator.ok) throw new Error(evaluator.refusal.message);
   return evaluator.value;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "../../argv/testing/run.ts";
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { all, exception, fact, packWith, rule } from "../../evaluate/testing/packs.ts";
-import { unwrap } from "../../graph/testing/fixtures.ts";
 import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { permitFor } from "../../project/permit.ts";

@@ -1,4 +1,5 @@
 import { ok, refuse } from "../../diagnostic/result.ts";
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { loadPack } from "../../evaluate/admit.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { planGraph } from "../plan.ts";
@@ -6,11 +7,6 @@ import { readGraph } from "../read-graph.ts";
 
 export const file = (name, value) =>
   sourceFromText(name, typeof value === "string" ? value : JSON.stringify(value, null, 2));
-
-export function unwrap(result) {
-  if (!result.ok) throw new Error(result.refusal.message);
-  return result.value;
-}
 
 export const codeOf = (result) => (result.ok ? "ok" : `${result.refusal.code.slice(4)} ${result.refusal.exit}`);
 
@@ -65,7 +61,6 @@ export const signedBy = (onUnresolved) => ({
 export const graphOf = (changes = {}) => unwrap(readGraph(file("graph.json", { ...chain, ...changes })));
 export const planOf = (changes = {}) => unwrap(planGraph(graphOf(changes), DECISION_IDS));
 export const said = (answer) => ({ source: { facts: { in: { answer } } } });
-export const outcome = (outcomeId) => ({ kind: "outcome", outcomeId, reasons: [], handoff: { state: "none" } });
 export const unknown = {
   kind: "unresolved",
   reasons: ["unknown"],

@@ -1,11 +1,10 @@
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { fact, packWith, rule } from "../../evaluate/testing/packs.ts";
 import { loadPack } from "../../index.ts";
 import { stringify } from "../../json/stringify.ts";
 
 export function packOf(members = {}, options = undefined) {
-  const loaded = loadPack(stringify(packWith(members)), options);
-  if (!loaded.ok) throw new Error(loaded.refusal.message);
-  return loaded.value;
+  return unwrap(loadPack(stringify(packWith(members)), options));
 }
 
 /** It says `yes` if the comparison holds. An unknown is ignored, so a misread fact shows as a confident `no`. */

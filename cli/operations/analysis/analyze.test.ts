@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
-import { any, documentWith, is, outcomes, rule } from "../../analysis/testing/packs.ts";
+import { documentWith, is, outcomes } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
+import { any, rule } from "../../evaluate/testing/packs.ts";
 import { limitPack } from "./testing/project.ts";
 
 const project = folderWith({

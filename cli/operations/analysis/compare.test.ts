@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { is, rule } from "../../analysis/testing/packs.ts";
+import { is } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { decidedAs, limitPack, matrixOf } from "./testing/project.ts";
+import { outcome, rule } from "../../evaluate/testing/packs.ts";
+import { limitPack, matrixOf } from "./testing/project.ts";
 
 const handingTo = (name) =>
   limitPack("500", { escalation: { triggers: ["unknown"], target: { kind: "queue", name } } });
@@ -15,7 +16,7 @@ const record = (id, amount) =>
     kind: "evaluation",
     pack: { id, version: "1.0.0", digest: "" },
     inputs: { facts: { amount }, evidence: null, evidenceSupplied: false },
-    disposition: decidedAs("yes"),
+    disposition: outcome("yes"),
   });
 
 const root = folderWith({
@@ -52,8 +53,8 @@ test("a moved threshold is one transition, with its region and rules", async () 
       exact: true,
       transitions: [
         {
-          from: decidedAs("yes"),
-          to: decidedAs("no"),
+          from: outcome("yes"),
+          to: outcome("no"),
           rules: ["small", "large"],
           when: "/amount > 300 and /amount <= 500",
         },
@@ -90,7 +91,7 @@ test.each([
   expect((await compare(`old.json new.json --inputs ${file}`)).json).toMatchObject({
     inputs: { kind, count: 3, same: 2, different: 1, unresolvedUnderBoth: 0 },
     differences: [
-      { id, changed: ["outcomeId"], old: { disposition: decidedAs("yes") }, new: { disposition: decidedAs("no") } },
+      { id, changed: ["outcomeId"], old: { disposition: outcome("yes") }, new: { disposition: outcome("no") } },
     ],
     transitions: [{ count: 1, examples: [id] }],
   });

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { all, documentWith, is, rule } from "../../analysis/testing/packs.ts";
+import { documentWith, is } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { decidedAs, limitPack, matrixOf } from "./testing/project.ts";
+import { all, outcome, rule } from "../../evaluate/testing/packs.ts";
+import { limitPack, matrixOf } from "./testing/project.ts";
 
 const projectWith = (matrix, pack = limitPack()) =>
   folderWith({ "packs/limit.pack.json": pack, "matrices/limit.matrix.json": matrix });
@@ -57,7 +58,7 @@ test("lists and value sets lose one item at a time, but never their last", async
       rule("r", all(inList, all(is("/a", 1)), { op: "fact", path: "/a", operator: "in", valueSet: "one" }), "yes"),
     ],
   });
-  const matrix = { cases: [{ id: "row", facts: { a: 1 }, expectedDisposition: decidedAs("yes") }] };
+  const matrix = { cases: [{ id: "row", facts: { a: 1 }, expectedDisposition: outcome("yes") }] };
   const { variants } = (await run(projectWith(matrix, pack), "--strength")).json.packs[0].strength;
   expect(Object.fromEntries(variants.map(({ id, status }) => [id, status]))).toMatchObject({
     "rules/r/when/conditions/0/value/0:in-item-dropped": "noticed",
@@ -115,7 +116,7 @@ test("suggested inputs, once given expectations, pass every gate", async () => {
 
 test("--base keeps what it can of a row, and --include-hugs steps just off each threshold", async () => {
   const root = projectWith({
-    cases: [{ id: "row", facts: { amount: "120.50", note: "kept" }, expectedDisposition: decidedAs("yes") }],
+    cases: [{ id: "row", facts: { amount: "120.50", note: "kept" }, expectedDisposition: outcome("yes") }],
   });
   const { json } = await jpack(root, "packs suggest --id limit --base row --include-hugs --write -");
   const facts = json.candidates.map((candidate) => candidate.facts);

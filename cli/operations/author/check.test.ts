@@ -2,10 +2,11 @@ import { describe, expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack, REPOSITORY } from "../../argv/testing/run.ts";
+import { fact } from "../../evaluate/testing/packs.ts";
 import { chain, echo } from "../../graph/testing/fixtures.ts";
 import { GRAPH, ROWS, row } from "../graphs/testing/project.ts";
 import { gradeAnalysis } from "./check-analysis.ts";
-import { fact, MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from "./testing/project.ts";
+import { MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from "./testing/project.ts";
 
 async function check(cwd, flags = "") {
   const { exit, json } = await jpack(cwd, `check --format json ${flags}`.trim());

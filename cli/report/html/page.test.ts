@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
+import { fact } from "../../evaluate/testing/packs.ts";
 import { chain } from "../../graph/testing/fixtures.ts";
 import {
-  fact,
   MATRIX,
   matrix,
   PACK,

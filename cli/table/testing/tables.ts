@@ -1,4 +1,5 @@
 import { strToU8, zipSync } from "fflate";
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { loadPack } from "../../evaluate/admit.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { readTableInputs } from "../read-table.ts";
@@ -29,9 +30,7 @@ export function packText(comparisons, extra = {}) {
 }
 
 export function packOf(comparisons, extra = {}) {
-  const { evaluator } = loadPack(sourceFromText("orders.pack.json", packText(comparisons, extra)));
-  if (!evaluator.ok) throw new Error(evaluator.refusal.message);
-  return evaluator.value.pack;
+  return unwrap(loadPack(sourceFromText("orders.pack.json", packText(comparisons, extra))).evaluator).pack;
 }
 
 export const ORDER_COMPARISONS = [

@@ -1,4 +1,5 @@
-import { documentWith, fact, outcomes, rule } from "../../../analysis/testing/packs.ts";
+import { documentWith, outcomes } from "../../../analysis/testing/packs.ts";
+import { fact, outcome, rule } from "../../../evaluate/testing/packs.ts";
 
 /** `yes` up to the limit and `no` above it. With a different `floor`, the two rules overlap or leave a gap. */
 export function limitPack(limit = "500", { floor = limit, ...members } = {}) {
@@ -12,13 +13,11 @@ export function limitPack(limit = "500", { floor = limit, ...members } = {}) {
   });
 }
 
-export const decidedAs = (outcomeId) => ({ kind: "outcome", outcomeId, reasons: [], handoff: { state: "none" } });
-
 export const matrixOf = (...amounts) => ({
   matrixVersion: "1",
   cases: amounts.map((amount) => ({
     id: `at-${amount}`,
     facts: { amount: String(amount) },
-    expectedDisposition: decidedAs(amount <= 500 ? "yes" : "no"),
+    expectedDisposition: outcome(amount <= 500 ? "yes" : "no"),
   })),
 });

@@ -1,4 +1,5 @@
-import { echo, outcome } from "../../../graph/testing/fixtures.ts";
+import { outcome } from "../../../evaluate/testing/packs.ts";
+import { echo } from "../../../graph/testing/fixtures.ts";
 import { project as graphProject } from "../../graphs/testing/project.ts";
 
 export const PACK = "packs/echo.pack.json";
@@ -7,7 +8,6 @@ export const MATRIX = "matrices/echo.matrix.json";
 /** The echo pack without its gap. */
 export const pack = { ...echo, specVersion: "0.6.0", rules: [echo.rules[0]], fallbackOutcome: "no" };
 export const rule = (id, when, given = "no") => ({ id, description: id, when, outcome: given, onUnknown: "ignore" });
-export const fact = (path, operator, value) => ({ op: "fact", path, operator, value });
 export const withRules = (...rules) => ({ ...pack, rules: [...pack.rules, ...rules] });
 
 export const packRow = (id, answer, expected = answer) => ({

@@ -1,0 +1,4 @@
+export function unwrap(result) {
+  if (!result.ok) throw new Error(result.refusal.message);
+  return result.value;
+}
