@@ -1,7 +1,7 @@
 import type { LoadedPack } from "../evaluate/admit.ts";
 import type { Disposition } from "../evaluate/disposition.ts";
 import type { Observation } from "../evaluate/observation.ts";
-import { traceOf } from "../evaluate/trace.ts";
+import { distinct, traceOf } from "../evaluate/trace.ts";
 import { FORMAT_VERSION, type Graph } from "../graph/graph.ts";
 import type { GraphRun, NodeRun } from "../graph/run.ts";
 import { asUtf8, displayText, type Source } from "../json/source.ts";
@@ -37,8 +37,8 @@ function inputText(input: Input | undefined, sortKeys: boolean): string {
   return "source" in input ? minify(displayText(asUtf8(input.source).bytes)) : stringify(input.value, { sortKeys });
 }
 
-function distinct<T>(items: readonly T[]): readonly T[] | undefined {
-  return items.length === 0 ? undefined : [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+function distinctIfAny<T>(items: T[]): readonly T[] | undefined {
+  return items.length === 0 ? undefined : distinct(items);
 }
 
 function opening({ run, surface, tool }: RunHeader, kind: string, specVersions: readonly string[]): object {
@@ -59,8 +59,8 @@ function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: obj
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({
     ...closing(header, specVersion, observation.decision.disposition),
-    unknownCauses: distinct(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
-    typeMismatches: distinct(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
+    unknownCauses: distinctIfAny(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
+    typeMismatches: distinctIfAny(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
   });
   return `${before.slice(0, -1)},"inputs":${inputs},${after.slice(1)}`;
 }

@@ -3,9 +3,9 @@ import type { Disposition } from "../evaluate/disposition.ts";
 import { MOST_NODES } from "../graph/graph.ts";
 import { JSON_LIMITS, type JsonLimits } from "../json/limits.ts";
 import { readSavedJson } from "../json/read.ts";
-import { AnyJson, describeIssue } from "../json/shape.ts";
+import { AnyJson, AnyObject, describeIssue } from "../json/shape.ts";
 import { byteOrderMark } from "../json/source.ts";
-import { isObject, type JsonObject, textMember } from "../json/value.ts";
+import { textMember } from "../json/value.ts";
 import { decodeExpectation } from "../matrix/expectation.ts";
 import { AuditFault } from "./fault.ts";
 import { type Line, linesOf } from "./lines.ts";
@@ -17,7 +17,6 @@ const RECORD_LIMITS: JsonLimits = { ...JSON_LIMITS, depth: JSON_LIMITS.depth + 8
 /** A repair can itself be cut short, and then be repaired. */
 const MOST_TORN_IN_A_ROW = 16;
 
-const AnyObject = v.custom<JsonObject>(isObject, "must be an object");
 const LegalDisposition = v.pipe(
   AnyJson,
   v.rawTransform(({ dataset, addIssue, NEVER }): Disposition => {

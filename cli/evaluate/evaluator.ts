@@ -11,7 +11,7 @@ import { Resolver } from "./resolve.ts";
 import { Slots } from "./slots.ts";
 
 /** One unit for each condition in the pack, and one for each character of a fact that must be read whole. */
-export const WORK_LIMIT = 20_971_520;
+const WORK_LIMIT = 20_971_520;
 
 /** A pack, compiled once. Leaving `evidence` out means that no evidence document was supplied. */
 export interface Evaluator {

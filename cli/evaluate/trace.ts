@@ -33,7 +33,7 @@ export interface TraceEntry {
   readonly typeMismatches?: readonly TypeMismatch[];
 }
 
-function distinct<T>(items: readonly T[]): readonly T[] {
+export function distinct<T>(items: readonly T[]): readonly T[] {
   return items.length < 2 ? items : [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 

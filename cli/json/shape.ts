@@ -21,6 +21,7 @@ export const Pointer = v.pipe(
   v.metadata({ pattern: POINTER.source }),
 );
 export const AnyJson = v.unknown() as v.GenericSchema<Json>;
+export const AnyObject = v.custom<JsonObject>(isObject, "must be an object");
 
 type Dataset = Parameters<v.GenericSchema["~run"]>[0];
 type Config = Parameters<v.GenericSchema["~run"]>[1];

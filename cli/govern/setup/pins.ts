@@ -5,9 +5,9 @@ import { attempt } from "../../audit/fault.ts";
 import { EXIT, ok, type Result, recode } from "../../diagnostic/result.ts";
 import { quotePath } from "../../diagnostic/text.ts";
 import { readSavedJson } from "../../json/read.ts";
-import { closed, keyed, readShape } from "../../json/shape.ts";
+import { AnyObject, closed, keyed, readShape } from "../../json/shape.ts";
 import { equalityKey, stringify } from "../../json/stringify.ts";
-import { isObject, type Json, type JsonObject } from "../../json/value.ts";
+import type { Json } from "../../json/value.ts";
 import { digestOf } from "../../project/digest.ts";
 import type { Folder } from "../../project/folder.ts";
 import type { Permit } from "../../project/permit.ts";
@@ -18,7 +18,6 @@ import { GOVERN_VERSION } from "./shape.ts";
 
 export const PINS_NAME = "jpack.govern.pins.json";
 
-export const AnyObject = v.custom<JsonObject>(isObject, "must be an object");
 const PinShape = closed({ server: AnyObject, definition: AnyObject });
 const PinsShape = closed({ pinsVersion: v.literal(GOVERN_VERSION), tools: keyed(v.string(), PinShape) });
 

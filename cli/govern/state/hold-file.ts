@@ -6,7 +6,7 @@ import type { TrailFile } from "../../audit/trail-file.ts";
 import { EXIT, type Result, recode } from "../../diagnostic/result.ts";
 import { compareText } from "../../json/order.ts";
 import { readSavedJson } from "../../json/read.ts";
-import { closed, readShape } from "../../json/shape.ts";
+import { AnyObject, closed, readShape } from "../../json/shape.ts";
 import { stringify } from "../../json/stringify.ts";
 import type { Folder } from "../../project/folder.ts";
 import { Digest } from "../../project/lock.ts";
@@ -15,7 +15,6 @@ import { readRegularFile } from "../../project/read-file.ts";
 import { replaceFile } from "../../project/replace-file.ts";
 import { STORED, STORED_BYTES } from "../limits.ts";
 import { versionFault } from "../setup/config.ts";
-import { AnyObject } from "../setup/pins.ts";
 import { GOVERN_VERSION } from "../setup/shape.ts";
 import { onFile, readingState, type State, writingState } from "./folder.ts";
 
