@@ -17,7 +17,8 @@ type Decided = Success<Decision>;
 
 interface Clause {
   readonly escalates: boolean;
-  readonly outcome: Decided | undefined;
+  /** The result that it gives, or NONE. */
+  readonly outcome: number;
   /** For an exception: the rule that it suppresses. */
   readonly target: Clause | undefined;
   /** For a rule: the number of the last decision in which it was suppressed. */
@@ -32,6 +33,10 @@ const [CONFLICT, ESCALATION, MISSING] = [
 ];
 const [NO_MATCH, NOT_APPLICABLE, UNKNOWN] = [bit("no-match"), bit("not-applicable"), bit("unknown")];
 
+// A result is a number: a set of reason bits, or an outcome's position counted from FIRST_OUTCOME.
+const NONE = 0;
+const FIRST_OUTCOME = 1 << REASONS.length;
+
 /** The resolution steps of Core §8, over variables that are already set. */
 export class Resolver {
   /** Its gates are the rules, then the exceptions, then applicability. */
@@ -41,16 +46,17 @@ export class Resolver {
   private readonly clauses: readonly Clause[];
   private readonly ruleCount: number;
   private readonly hasApplicability: boolean;
-  private readonly fallback: Decided | undefined;
-  private readonly byReasons: (Decided | undefined)[] = new Array(1 << REASONS.length).fill(undefined);
+  /** The result when no rule holds. */
+  private readonly otherwise: number;
+  private readonly results: (Decided | undefined)[];
   private decisions = 0;
 
   constructor(pack: Pack, compileLeaf: (leaf: Leaf) => Test, evidence: EvidenceStates) {
     const { rules, exceptions, applicability, fallbackOutcome } = pack;
-    const outcomes = new Map(pack.outcomes.map(({ id }) => [id, ok(decided(id, pack.escalation))]));
+    const outcomes = new Map(pack.outcomes.map(({ id }, index) => [id, FIRST_OUTCOME + index]));
     const compile = (clause: Rule | Exception): Clause => ({
       escalates: clause.onUnknown === "escalate",
-      outcome: "outcome" in clause ? outcomes.get(clause.outcome) : undefined,
+      outcome: ("outcome" in clause && outcomes.get(clause.outcome)) || NONE,
       target: "targetRule" in clause ? byId.get(clause.targetRule) : undefined,
       suppressedIn: 0,
     });
@@ -62,21 +68,27 @@ export class Resolver {
     this.clauses = [...byId.values(), ...exceptions.map(compile)];
     this.ruleCount = rules.length;
     this.hasApplicability = applicability !== undefined;
-    this.fallback = fallbackOutcome === undefined ? undefined : outcomes.get(fallbackOutcome);
+    this.otherwise = outcomes.get(fallbackOutcome ?? "") ?? NO_MATCH;
+    this.results = new Array(FIRST_OUTCOME + outcomes.size).fill(undefined);
   }
 
   resolve(observer?: Observer): Decided {
+    const result = this.takeSteps(observer);
+    return this.results[result] ?? this.firstOf(result);
+  }
+
+  private takeSteps(observer: Observer | undefined): number {
     const { circuit, clauses, ruleCount } = this;
     circuit.settle();
     if (this.hasApplicability) {
       observer?.clause("applicability", 0, circuit.checks[clauses.length] as Check);
       const truth = circuit.truth(clauses.length);
-      if (truth !== "true") return this.undecided(truth === "false" ? NOT_APPLICABLE : UNKNOWN);
+      if (truth !== "true") return truth === "false" ? NOT_APPLICABLE : UNKNOWN;
     }
     observer?.evidence(this.required);
     this.decisions++;
     let reasons = this.lackingEvidence();
-    let forced: Decided | undefined;
+    let forced = NONE;
     for (let gate = ruleCount; gate < clauses.length; gate++) {
       observer?.clause("exception", gate - ruleCount, circuit.checks[gate] as Check);
       const { escalates, outcome, target } = clauses[gate] as Clause;
@@ -84,13 +96,13 @@ export class Resolver {
       if (truth === "unknown" && escalates) reasons |= UNKNOWN;
       if (truth !== "true") continue;
       if (target) target.suppressedIn = this.decisions;
-      else if (!outcome) reasons |= ESCALATION;
-      else if (forced && forced !== outcome) reasons |= CONFLICT;
+      else if (outcome === NONE) reasons |= ESCALATION;
+      else if (forced !== NONE && forced !== outcome) reasons |= CONFLICT;
       else forced = outcome;
     }
-    if (reasons !== 0) return this.undecided(reasons);
-    if (observer) this.showRules(observer, forced !== undefined);
-    return forced ?? this.applyRules();
+    if (reasons !== 0) return reasons;
+    if (observer) this.showRules(observer, forced !== NONE);
+    return forced === NONE ? this.applyRules() : forced;
   }
 
   private lackingEvidence(): number {
@@ -114,28 +126,27 @@ export class Resolver {
     }
   }
 
-  private applyRules(): Decided {
+  private applyRules(): number {
     const { circuit, clauses, ruleCount } = this;
     let reasons = 0;
-    let candidate: Decided | undefined;
+    let candidate = NONE;
     for (let gate = circuit.nextNotFalse(0); gate < ruleCount; gate = circuit.nextNotFalse(gate + 1)) {
       const { escalates, outcome, suppressedIn } = clauses[gate] as Clause;
       if (suppressedIn === this.decisions) continue;
       if (circuit.truth(gate) === "unknown") reasons |= escalates ? UNKNOWN : 0;
-      else if (candidate && candidate !== outcome) reasons |= CONFLICT;
+      else if (candidate !== NONE && candidate !== outcome) reasons |= CONFLICT;
       else candidate = outcome;
     }
-    return reasons === 0 ? (candidate ?? this.fallback ?? this.undecided(NO_MATCH)) : this.undecided(reasons);
+    if (reasons !== 0) return reasons;
+    return candidate === NONE ? this.otherwise : candidate;
   }
 
-  private undecided(bits: number): Decided {
-    return this.byReasons[bits] ?? this.firstUndecided(bits);
-  }
-
-  private firstUndecided(bits: number): Decided {
-    const reasons = REASONS.filter((reason) => bits & bit(reason));
-    const made = ok(undecided(reasons, this.pack.escalation));
-    this.byReasons[bits] = made;
+  private firstOf(result: number): Decided {
+    const { outcomes, escalation } = this.pack;
+    const outcome = outcomes[result - FIRST_OUTCOME];
+    const reasons = REASONS.filter((reason) => result & bit(reason));
+    const made = ok(outcome ? decided(outcome.id, escalation) : undecided(reasons, escalation));
+    this.results[result] = made;
     return made;
   }
 }

@@ -63,7 +63,7 @@ export class SkimmingEvaluator {
     for (let index = 0; index < this.taps.length; index++) {
       const { plan, slot, literals } = this.taps[index] as Tap;
       if (plan.start < from) {
-        slot.store(undefined);
+        slot.clear();
         continue;
       }
       const literal = literals?.last;

@@ -74,6 +74,12 @@ export class Slot {
     }
   }
 
+  /** Sets both variables for a missing fact. */
+  clear(): void {
+    this.literal.state = MISSING;
+    this.rank.state = NOT_DECIMAL;
+  }
+
   /** Sets both variables, and gives the units of work that it took. */
   store(value: Json | undefined): number {
     this.value = value;

@@ -68,7 +68,8 @@ export class Skimmer {
 
   private otherStep(owner: Plan, shape: Shape, at: number): Step | undefined {
     let step: Step | undefined;
-    for (const known of shape.steps) {
+    for (let index = 0; index < shape.steps.length; index++) {
+      const known = shape.steps[index] as Step;
       if (at + known.pattern.length <= this.limit && known.pattern.isAt(this.view, at)) step = known;
     }
     step ??= this.learn(owner, shape, at);
