@@ -5,8 +5,23 @@ import type { Json } from "./value.ts";
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
+/** A short string of plain ASCII, which is several times quicker to build this way than by the reader. */
+function plainString(bytes: Uint8Array): string | undefined {
+  const last = bytes.length - 1;
+  if (last < 1 || last > 64 || bytes[0] !== QUOTE || bytes[last] !== QUOTE) return undefined;
+  const units: number[] = [];
+  for (let at = 1; at < last; at++) {
+    const byte = bytes[at] as number;
+    if (byte < 0x20 || byte > 0x7f || byte === BACKSLASH || byte === QUOTE) return undefined;
+    units.push(byte);
+  }
+  return String.fromCharCode(...units);
+}
+
 /** Some bytes as a JSON value, if the strict reader accepts them. */
 export function valueIn(bytes: Uint8Array): Json | undefined {
+  const plain = plainString(bytes);
+  if (plain !== undefined) return plain;
   const parsed = readJson({ name: "", bytes });
   return parsed.ok ? parsed.value : undefined;
 }

@@ -8,7 +8,7 @@ import { locator } from "../json/locate.ts";
 import { LONGEST_SKIMMED, Skimmer } from "../json/skim.ts";
 import { Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
-import { asUtf8, displayText, type Source } from "../json/source.ts";
+import { asUtf8, type Source } from "../json/source.ts";
 import { SpanSet } from "../json/span-set.ts";
 import type { Json } from "../json/value.ts";
 import { decodeExpectation, isWrittenAs } from "./expectation.ts";
@@ -68,7 +68,7 @@ class RowSkimmer {
     // With escapes, one id has many spellings.
     for (let at = id.start; at < id.end; at++) if (bytes[at] === BACKSLASH) return false;
     if (!this.ids.add(id.start, id.end)) return false;
-    this.offsets.push(row.start, row.end, id.start + 1, id.end - 1);
+    this.offsets.push(row.start, row.end, id.start, id.end);
     this.repeats.push(this.repeatedDecision());
     return true;
   }
@@ -87,14 +87,6 @@ class RowSkimmer {
     this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
     return undefined;
   }
-}
-
-/** For a few ASCII characters this is several times quicker than a decoder. */
-function shortText(bytes: Uint8Array, start: number, end: number): string {
-  const units: number[] = [];
-  for (let at = start; at < end && units.length < 64 && (bytes[at] as number) < 0x80; at++)
-    units.push(bytes[at] as number);
-  return units.length === end - start ? String.fromCharCode(...units) : displayText(bytes.subarray(start, end));
 }
 
 function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefined {
@@ -118,7 +110,7 @@ function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefin
   return {
     evaluator,
     rows: rows as (Row | Decision)[],
-    idAt: (index) => shortText(bytes, offsets[4 * index + 2] ?? 0, offsets[4 * index + 3] ?? 0),
+    idAt: (index) => String(valueIn(span(4 * index + 2))),
   };
 }
 
