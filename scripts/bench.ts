@@ -71,7 +71,12 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       argv: [jpack, "test-packs"],
       cwd: generated(packs),
     }));
-    await race("test-packs on ten times the packs", 3, runners);
+    const cwd = generated(200);
+    const parsing = floor(cwd, [...filesIn(cwd, "packs"), ...filesIn(cwd, "matrices")]);
+    await race("test-packs on ten times the packs", 5, [
+      ...runners,
+      { ...parsing, name: "200 packs, read and JSON.parse" },
+    ]);
   },
   async batch() {
     const cwd = workload();
