@@ -107,7 +107,7 @@ test("checkpoints are read as a Windows shell saves them, and a bad one is place
   const line = JSON.stringify(head);
   const bytes = Buffer.from(`\ufeff${line}\r\n\r\n${line}`, "utf16le");
   expect(unwrap(readCheckpoints({ name: "kept", bytes }))).toEqual([head, head]);
-  const bad = readCheckpoints(sourceFromText("kept", `${line}\n${line.replace(":5", ":0")}`));
+  const bad = readCheckpoints(sourceFromText("kept", `${line}\n${line.replace('"sequence":5', '"sequence":0')}`));
   expect(bad.refusal).toMatchObject({ exit: 3, location: { file: "kept", line: 2 } });
   expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("`kept` holds no checkpoint");
 });
