@@ -48,7 +48,10 @@ export function matchCommand(known: ReadonlyMap<string, Named>, args: readonly s
 export function suggestCommand(known: ReadonlyMap<string, Named>, typed: string): string {
   const shortest = [...known.keys()].sort((a, b) => a.length - b.length);
   const wordsOf = (text: string): string[] => text.split(/[ -]/).map((word) => word.replace(/s$/, ""));
-  const related = shortest.find((name) => wordsOf(typed).every((word) => wordsOf(name).includes(word)));
+  const sharing = (has: (word: string, words: string[]) => boolean): string | undefined =>
+    shortest.find((name) => wordsOf(typed).every((word) => has(word, wordsOf(name))));
+  const related =
+    sharing((word, words) => words.includes(word)) ?? sharing((word, words) => nearest(word, words) !== undefined);
   const guess = nearest(typed, shortest) ?? (related && (known.get(related)?.entry.alias ?? related));
   return guess === undefined ? "`jpack help` lists the commands" : `did you mean ${quote(`jpack ${guess}`)}?`;
 }

@@ -35,6 +35,7 @@ describe("arguments", () => {
   test.each([
     ["tset-packs", "jpack", "did you mean `jpack test-packs`?"],
     ["govern chek", "govern", "did you mean `jpack govern check`?"],
+    ["tset", "jpack", "did you mean `jpack test-packs`?"],
     ["packs tset", "packs", "did you mean `jpack packs test`?"],
     ["tests", "jpack", "did you mean `jpack test-packs`?"],
     ["test-packs --idd a", "packs test", "did you mean `--id`?"],
