@@ -7,6 +7,8 @@ const FLAGS = [
   "--bytecode",
   "--format=esm",
   "--splitting",
+  // Most runs are short. Waiting longer before compiling keeps the JIT for the code that is really hot.
+  "--compile-jit-policy=3",
   // Drops the parts of Bun that jpack never calls, and the data of other locales: jpack's output follows no locale.
   "--trim-locales=en",
   // The executable runs in users' project folders, and must never load code or settings from them.
