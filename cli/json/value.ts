@@ -40,7 +40,8 @@ export function textMember(value: Json | undefined, name: string): string {
   return typeof found === "string" ? found : "";
 }
 
+/** Assigning to an inherited name, such as `__proto__`, could run a setter or throw, so that one is defined instead. */
 export function setMember<T>(object: Record<string, T>, name: string, value: T): void {
-  if (name !== "__proto__") object[name] = value;
+  if (!(name in object)) object[name] = value;
   else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
 }

@@ -6,7 +6,7 @@ import { MIB } from "../json/limits.ts";
 import type { JsonObject } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import { isScalar } from "./foreign.ts";
-import { laneFor, lanesAreSafe, readInLane } from "./lanes.ts";
+import { laneFor, readInLane } from "./lanes.ts";
 
 interface Part {
   readonly name: string;
@@ -69,7 +69,7 @@ export class DirectDecider {
 
   /** Undefined if the inputs need a closer look. The caller must support the pack's required extensions. */
   decide(facts: unknown, evidence: unknown): Decision | undefined {
-    if (this.busy || typeof facts !== "object" || !lanesAreSafe()) return undefined;
+    if (this.busy || typeof facts !== "object") return undefined;
     this.busy = true;
     try {
       if (evidence !== undefined && !isUsualObject(evidence)) return undefined;

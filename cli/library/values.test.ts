@@ -130,6 +130,17 @@ test("nothing inherited is a fact", () => {
   }
 });
 
+test("a name that Object.prototype gains unseen, after many decisions, is still missing", () => {
+  const pack = asking("/b", "not-equals", "x");
+  for (let count = 0; count < 50_000; count++) pack.decide({});
+  Object.defineProperty(Object.prototype, "b", { value: "y", configurable: true });
+  try {
+    expect([answer(pack, {}), answer(pack, { b: "z" })]).toEqual(["no", "yes"]);
+  } finally {
+    delete Object.prototype.b;
+  }
+});
+
 test("each of many names is read as itself", () => {
   const names = Array.from({ length: 50 }, (_, index) => `name${index}`);
   const pack = packOf({ rules: [rule("all", all(...names.map((name) => fact(`/${name}`, "equals", name))), "yes")] });
