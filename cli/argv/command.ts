@@ -1,4 +1,4 @@
-import type { ExitCode } from "../diagnostic/result.ts";
+import type { ExitCode } from "../core/diagnostic/result.ts";
 import type { Fields, InputOf } from "../operations/field.ts";
 import type { Terminal } from "./terminal.ts";
 

@@ -1,5 +1,5 @@
 import { cac, type Command as Declaration } from "cac";
-import { listed } from "../diagnostic/text.ts";
+import { listed } from "../core/diagnostic/text.ts";
 import type { Field } from "../operations/field.ts";
 import type { Command } from "./command.ts";
 

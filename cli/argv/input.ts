@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { listed, quote } from "../diagnostic/text.ts";
+import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { listed, quote } from "../core/diagnostic/text.ts";
 import type { Command } from "./command.ts";
 import { argvFields, flagName, type Spelled } from "./declare.ts";
 import type { Tokens } from "./tokens.ts";

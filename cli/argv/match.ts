@@ -1,5 +1,5 @@
-import { nearest } from "../diagnostic/nearest.ts";
-import { quote } from "../diagnostic/text.ts";
+import { nearest } from "../core/diagnostic/nearest.ts";
+import { quote } from "../core/diagnostic/text.ts";
 import type { CommandEntry, Sections } from "./command.ts";
 
 export interface Named {

@@ -1,7 +1,7 @@
-import { EXIT, type Result, refuse } from "../diagnostic/result.ts";
+import { EXIT, type Result, refuse } from "../core/diagnostic/result.ts";
+import { permitFor, type Write } from "../host/permit.ts";
 import type { Fields, InputOf } from "../operations/field.ts";
 import type { Answer, Context, Operation, Report } from "../operations/operation.ts";
-import { permitFor, type Write } from "../project/permit.ts";
 import type { Formats } from "../report/formats.ts";
 import type { Command, Invocation } from "./command.ts";
 import { present } from "./present.ts";

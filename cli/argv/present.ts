@@ -1,6 +1,6 @@
-import { EXIT, type ExitCode, type Refusal, type Result } from "../diagnostic/result.ts";
-import { sanitize } from "../diagnostic/text.ts";
-import { stringify } from "../json/stringify.ts";
+import { EXIT, type ExitCode, type Refusal, type Result } from "../core/diagnostic/result.ts";
+import { sanitize } from "../core/diagnostic/text.ts";
+import { stringify } from "../core/json/stringify.ts";
 import { payloadOf, refusalReport } from "../operations/envelope.ts";
 import type { Answer, Report } from "../operations/operation.ts";
 import type { Formats } from "../report/formats.ts";

@@ -1,4 +1,4 @@
-import { abbreviate, sanitize } from "../diagnostic/text.ts";
+import { abbreviate, sanitize } from "../core/diagnostic/text.ts";
 import type { Stream } from "./terminal.ts";
 
 const [QUIET_MS, REDRAW_MS] = [500, 100];

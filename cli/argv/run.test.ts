@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { commands } from "../commands.ts";
-import { fact, outcome, packWith, rule } from "../evaluate/testing/packs.ts";
+import { fact, outcome, packWith, rule } from "../core/evaluate/testing/packs.ts";
 import { folderWith, jpack } from "./testing/run.ts";
 
 const pack = packWith({

@@ -1,5 +1,5 @@
-import { badArguments, EXIT, type ExitCode, type Failure, refuse } from "../diagnostic/result.ts";
-import { listed, quote, sanitize } from "../diagnostic/text.ts";
+import { badArguments, EXIT, type ExitCode, type Failure, refuse } from "../core/diagnostic/result.ts";
+import { listed, quote, sanitize } from "../core/diagnostic/text.ts";
 import { TOOL } from "../operations/envelope.ts";
 import type { Command, Invocation, Sections } from "./command.ts";
 import { declare } from "./declare.ts";

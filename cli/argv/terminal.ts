@@ -1,9 +1,9 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
-import type { Result } from "../diagnostic/result.ts";
-import type { Source } from "../json/source.ts";
-import type { Surroundings } from "../project/open.ts";
-import { readAll, readSome } from "../project/read-file.ts";
-import { describeSystemError, errorCode, pause } from "../project/system-error.ts";
+import type { Result } from "../core/diagnostic/result.ts";
+import type { Source } from "../core/json/source.ts";
+import { readAll, readSome } from "../host/read-file.ts";
+import { describeSystemError, errorCode, pause } from "../host/system-error.ts";
+import type { Surroundings } from "../workspace/open.ts";
 
 export interface Stream {
   /** Writes all of it before returning, so that nothing is cut short at exit. Stdout throws `OutputError`. */

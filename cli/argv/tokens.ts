@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import type { Command as Declaration } from "cac";
-import { didYouMean } from "../diagnostic/nearest.ts";
-import { badArguments, ok, type Result } from "../diagnostic/result.ts";
-import { quote } from "../diagnostic/text.ts";
+import { didYouMean } from "../core/diagnostic/nearest.ts";
+import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
 import { flagName } from "./declare.ts";
 
 export interface Tokens {

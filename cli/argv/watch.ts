@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CONFIG_NAME, chosenConfig, findProject } from "../project/open.ts";
-import { declaredPaths } from "../project/project.ts";
+import { CONFIG_NAME, chosenConfig, findProject } from "../workspace/open.ts";
+import { declaredPaths } from "../workspace/project.ts";
 import type { Invocation } from "./command.ts";
 import { viewOf } from "./present.ts";
 

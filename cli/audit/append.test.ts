@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { unwrap } from "../diagnostic/testing/unwrap.ts";
+import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
 import { appendRecords } from "./append.ts";
 import { repairTrail } from "./repair.ts";
 import { timestamp } from "./stamp.ts";

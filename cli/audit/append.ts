@@ -1,9 +1,9 @@
 import { constants, fchmodSync, fstatSync, fsyncSync, ftruncateSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Result } from "../diagnostic/result.ts";
-import { describeSize, quotePath } from "../diagnostic/text.ts";
-import type { Permit, Write } from "../project/permit.ts";
-import { syncFolder } from "../project/sync-folder.ts";
+import type { Result } from "../core/diagnostic/result.ts";
+import { describeSize, quotePath } from "../core/diagnostic/text.ts";
+import type { Permit, Write } from "../host/permit.ts";
+import { syncFolder } from "../host/write-file.ts";
 import { AuditFault, attempt } from "./fault.ts";
 import { LINE_BYTES, lastLine } from "./lines.ts";
 import { type Link, lineDigest } from "./link.ts";

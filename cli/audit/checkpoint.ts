@@ -1,10 +1,9 @@
 import * as v from "valibot";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
-import { readJson } from "../json/read.ts";
-import { closed, readShape } from "../json/shape.ts";
-import { asUtf8, type Source } from "../json/source.ts";
-import { Digest } from "../project/lock.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
+import { readJson } from "../core/json/read.ts";
+import { closed, Digest, readShape } from "../core/json/shape.ts";
+import { asUtf8, type Source } from "../core/json/source.ts";
 import { NEWLINE } from "./lines.ts";
 import { type Link, TRAIL_ID } from "./link.ts";
 

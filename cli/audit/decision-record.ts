@@ -1,15 +1,15 @@
-import type { LoadedPack } from "../evaluate/admit.ts";
-import type { Disposition } from "../evaluate/disposition.ts";
-import type { Observation } from "../evaluate/observation.ts";
-import { distinct, traceOf } from "../evaluate/trace.ts";
-import { FORMAT_VERSION, type Graph } from "../graph/graph.ts";
-import type { GraphRun, NodeRun } from "../graph/run.ts";
-import { asUtf8, displayText, type Source } from "../json/source.ts";
-import { minify, stringify } from "../json/stringify.ts";
-import type { Json } from "../json/value.ts";
-import type { Citation } from "../matrix/citations.ts";
-import { evaluatorVersionFor } from "../pack/versions.ts";
-import { digestOf } from "../project/digest.ts";
+import type { LoadedPack } from "../core/evaluate/admit.ts";
+import type { Disposition } from "../core/evaluate/disposition.ts";
+import type { Observation } from "../core/evaluate/observation.ts";
+import { distinct, traceOf } from "../core/evaluate/trace.ts";
+import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
+import type { GraphRun, NodeRun } from "../core/graph/run.ts";
+import { asUtf8, displayText, type Source } from "../core/json/source.ts";
+import { minify, stringify } from "../core/json/stringify.ts";
+import type { Json } from "../core/json/value.ts";
+import type { Citation } from "../core/matrix/citations.ts";
+import { evaluatorVersionFor } from "../core/pack/versions.ts";
+import { digestOf } from "../host/digest.ts";
 import { timestamp } from "./stamp.ts";
 
 /** What the records of one call share. */

@@ -1,5 +1,5 @@
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { describeSystemError, errorCode } from "../project/system-error.ts";
+import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { describeSystemError, errorCode } from "../host/system-error.ts";
 
 /** Unwinds work on a trail, past its lock and descriptors. It never leaves `attempt`. */
 export class AuditFault {

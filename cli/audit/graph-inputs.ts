@@ -1,7 +1,7 @@
-import type { Graph } from "../graph/graph.ts";
-import type { GraphInputs, NodeInputs } from "../graph/inputs.ts";
-import { tokensOf } from "../json/pointer.ts";
-import { isObject, type Json, type JsonObject, member } from "../json/value.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import type { GraphInputs, NodeInputs } from "../core/graph/inputs.ts";
+import { tokensOf } from "../core/json/pointer.ts";
+import { isObject, type Json, type JsonObject, member } from "../core/json/value.ts";
 import type { EvaluationRecord, GraphRecord } from "./read-decisions.ts";
 
 /** Objects that held nothing else go too, since the edge made them. */

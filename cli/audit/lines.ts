@@ -1,4 +1,4 @@
-import { MIB } from "../json/limits.ts";
+import { MIB } from "../core/json/limits.ts";
 import { type Extent, fill } from "./trail-file.ts";
 
 /** Above the largest record that the limits on inputs allow. */

@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
-import { decodeUtf8 } from "../json/source.ts";
-import { isObject, type JsonObject } from "../json/value.ts";
+import { decodeUtf8 } from "../core/json/source.ts";
+import { isObject, type JsonObject } from "../core/json/value.ts";
 import { blocksOf } from "./lines.ts";
 
 export const TRAIL_ID = /^[0-9a-f]{32}$/;

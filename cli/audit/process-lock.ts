@@ -1,8 +1,8 @@
 import { closeSync, lstatSync, openSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { hasAnchoredPaths } from "../project/confine.ts";
-import { errorCode } from "../project/system-error.ts";
+import { hasAnchoredPaths } from "../host/confine.ts";
+import { errorCode } from "../host/system-error.ts";
 import { AuditFault } from "./fault.ts";
 
 const WAIT_SECONDS = 20;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { unwrap } from "../diagnostic/testing/unwrap.ts";
+import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
 import { repairTrail } from "./repair.ts";
 import { scratchTrails } from "./testing/scratch.ts";
 

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { ok, type Result, recode } from "../diagnostic/result.ts";
-import { cleanPath, withinFolder } from "../project/confine.ts";
-import type { Folder } from "../project/folder.ts";
-import { makeFolder } from "../project/make-folder.ts";
-import type { Permit } from "../project/permit.ts";
+import { ok, type Result, recode } from "../core/diagnostic/result.ts";
+import { cleanPath, withinFolder } from "../host/confine.ts";
+import type { Folder } from "../host/files.ts";
+import type { Permit } from "../host/permit.ts";
+import { makeFolder } from "../host/write-file.ts";
 import { type WritableTrail, writable } from "./append.ts";
 import type { TrailFile } from "./trail-file.ts";
 

@@ -1,15 +1,15 @@
-import { type Failure, ok, type Result } from "../diagnostic/result.ts";
-import { listed, quote } from "../diagnostic/text.ts";
-import type { LoadedPack } from "../evaluate/admit.ts";
-import { canonicalText, type Disposition } from "../evaluate/disposition.ts";
-import type { Observation } from "../evaluate/observation.ts";
-import type { Graph, PackLoader } from "../graph/graph.ts";
-import type { Plan } from "../graph/plan.ts";
-import { type GraphRun, type NodeRun, runGraph } from "../graph/run.ts";
-import type { Source } from "../json/source.ts";
-import type { Json } from "../json/value.ts";
-import type { Pack } from "../pack/pack.ts";
-import { digestOf } from "../project/digest.ts";
+import { type Failure, ok, type Result } from "../core/diagnostic/result.ts";
+import { listed, quote } from "../core/diagnostic/text.ts";
+import type { LoadedPack } from "../core/evaluate/admit.ts";
+import { canonicalText, type Disposition } from "../core/evaluate/disposition.ts";
+import type { Observation } from "../core/evaluate/observation.ts";
+import type { Graph, PackLoader } from "../core/graph/graph.ts";
+import type { Plan } from "../core/graph/plan.ts";
+import { type GraphRun, type NodeRun, runGraph } from "../core/graph/run.ts";
+import type { Source } from "../core/json/source.ts";
+import type { Json } from "../core/json/value.ts";
+import type { Pack } from "../core/pack/pack.ts";
+import { digestOf } from "../host/digest.ts";
 import { recordedInputs } from "./graph-inputs.ts";
 import type { EvaluationRecord, GraphRecord } from "./read-decisions.ts";
 

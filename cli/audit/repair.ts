@@ -1,4 +1,4 @@
-import type { Result } from "../diagnostic/result.ts";
+import type { Result } from "../core/diagnostic/result.ts";
 import { commit, linesFor, type WritableTrail, withWritable } from "./append.ts";
 import { lastLine } from "./lines.ts";
 import { newRunId, timestamp } from "./stamp.ts";

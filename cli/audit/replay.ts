@@ -1,9 +1,9 @@
-import { describeProblem } from "../diagnostic/result.ts";
-import type { Disposition } from "../evaluate/disposition.ts";
-import { type Explanation, explain } from "../evaluate/explain.ts";
-import { describeDisposition } from "../evaluate/words.ts";
-import { explainNode } from "../graph/explain-node.ts";
-import type { Target } from "../pack/pack.ts";
+import { describeProblem } from "../core/diagnostic/result.ts";
+import type { Disposition } from "../core/evaluate/disposition.ts";
+import { type Explanation, explain } from "../core/evaluate/explain.ts";
+import { describeDisposition } from "../core/evaluate/words.ts";
+import { explainNode } from "../core/graph/explain-node.ts";
+import type { Target } from "../core/pack/pack.ts";
 import { decisionsOf, type EvaluationRecord, type GraphRecord } from "./read-decisions.ts";
 import { type Departure, departs, type Redecided, redecideGraph, redecidePack, type Today } from "./redecide.ts";
 import { Tally } from "./tally.ts";

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
-import type { Result } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
+import type { Result } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
 import { AuditFault, attempt } from "./fault.ts";
 import { withProcessLock } from "./process-lock.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readdirSync, truncateSync } from "node:fs";
 import fc from "fast-check";
-import { unwrap } from "../diagnostic/testing/unwrap.ts";
-import { sourceFromText } from "../json/source.ts";
+import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
+import { sourceFromText } from "../core/json/source.ts";
 import { appendRecords } from "./append.ts";
 import { readCheckpoints } from "./checkpoint.ts";
 import { LINE_BYTES } from "./lines.ts";

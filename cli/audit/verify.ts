@@ -1,5 +1,5 @@
-import { count, describeSize } from "../diagnostic/text.ts";
-import { byteOrderMark } from "../json/source.ts";
+import { count, describeSize } from "../core/diagnostic/text.ts";
+import { byteOrderMark } from "../core/json/source.ts";
 import { type Checkpoint, checkpointOf } from "./checkpoint.ts";
 import { LINE_BYTES, type Line, linesOf } from "./lines.ts";
 import { entryOf, type Link, lineDigest, PrefixDigest } from "./link.ts";

@@ -3,7 +3,7 @@ import { openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { EXECUTABLE, folderWith, REPOSITORY } from "../argv/testing/run.ts";
-import { outcome, packWith } from "../evaluate/testing/packs.ts";
+import { outcome, packWith } from "../core/evaluate/testing/packs.ts";
 
 setDefaultTimeout(60_000);
 

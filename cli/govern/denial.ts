@@ -1,4 +1,4 @@
-import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
+import { EXIT, type Failure, refuse } from "../core/diagnostic/result.ts";
 
 /** The stable codes of a call that is not carried out, or not answered. */
 export type Denial =

@@ -1,5 +1,5 @@
-import { MIB } from "../json/limits.ts";
-import type { Reading } from "../mcp/transport/message.ts";
+import { MIB } from "../core/json/limits.ts";
+import type { Reading } from "../protocol/jsonrpc/message.ts";
 
 const [SECOND, MINUTE] = [1000, 60_000];
 

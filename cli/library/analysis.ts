@@ -1,7 +1,7 @@
-import { analyzePack } from "../analysis/analyze.ts";
-import type { Witness } from "../analysis/space/witness.ts";
-import { ok, type Result } from "../diagnostic/result.ts";
-import { stringify } from "../json/stringify.ts";
+import { analyzePack } from "../core/analysis/analyze.ts";
+import type { Witness } from "../core/analysis/space/witness.ts";
+import { ok, type Result } from "../core/diagnostic/result.ts";
+import { stringify } from "../core/json/stringify.ts";
 import type * as api from "./api.ts";
 import { behind } from "./pack.ts";
 

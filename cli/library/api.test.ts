@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { fact, outcome, packWith, requirement, rule } from "../evaluate/testing/packs.ts";
+import { fact, outcome, packWith, requirement, rule } from "../core/evaluate/testing/packs.ts";
+import { ExactNumber } from "../core/json/exact-number.ts";
 import * as library from "../index.ts";
-import { ExactNumber } from "../json/exact-number.ts";
 import { asking, packOf, said } from "./testing/load.ts";
 
 const { analyze, loadGraph, loadPack, parseFacts, runMatrix } = library;

@@ -1,6 +1,6 @@
-import { badArguments, EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { describeSize, quotePath } from "../diagnostic/text.ts";
-import { type Source, sourceFromText } from "../json/source.ts";
+import { badArguments, EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { describeSize, quotePath } from "../core/diagnostic/text.ts";
+import { type Source, sourceFromText } from "../core/json/source.ts";
 import type { TextOptions } from "./api.ts";
 
 /** Unlike `instanceof`, this knows bytes from another realm, such as a test runner's sandbox. */

@@ -1,10 +1,10 @@
-import type { Decision } from "../evaluate/disposition.ts";
-import { compile, type Evaluator } from "../evaluate/evaluator.ts";
-import type { Slot } from "../evaluate/slot.ts";
-import type { Branch } from "../evaluate/slots.ts";
-import { MIB } from "../json/limits.ts";
-import type { JsonObject } from "../json/value.ts";
-import type { Pack } from "../pack/pack.ts";
+import type { Decision } from "../core/evaluate/disposition.ts";
+import { compile, type Evaluator } from "../core/evaluate/evaluator.ts";
+import type { Slot } from "../core/evaluate/slot.ts";
+import type { Branch } from "../core/evaluate/slots.ts";
+import { MIB } from "../core/json/limits.ts";
+import type { JsonObject } from "../core/json/value.ts";
+import type { Pack } from "../core/pack/pack.ts";
 import { isScalar } from "./foreign.ts";
 import { laneFor, readInLane } from "./lanes.ts";
 

@@ -1,4 +1,4 @@
-import { quote } from "../diagnostic/text.ts";
+import { quote } from "../core/diagnostic/text.ts";
 
 /** What is wrong with a value, as the rest of a sentence about it. */
 export interface Flaw {

@@ -1,10 +1,10 @@
-import { ok, type Result } from "../diagnostic/result.ts";
-import type { RowResult } from "../matrix/judge.ts";
-import { MATRIX_BYTES, type Matrix } from "../matrix/matrix.ts";
-import { readMatrix } from "../matrix/read-matrix.ts";
-import { runMatrices } from "../matrix/run.ts";
-import { isSpreadsheet } from "../table/file-kind.ts";
-import { readTableMatrix } from "../table/read-table.ts";
+import { ok, type Result } from "../core/diagnostic/result.ts";
+import type { RowResult } from "../core/matrix/judge.ts";
+import { MATRIX_BYTES, type Matrix } from "../core/matrix/matrix.ts";
+import { readMatrix } from "../core/matrix/read-matrix.ts";
+import { runMatrices } from "../core/matrix/run.ts";
+import { isSpreadsheet } from "../core/sheet/file-kind.ts";
+import { readTableMatrix } from "../core/sheet/read-table.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { behind } from "./pack.ts";

@@ -1,9 +1,9 @@
-import { badArguments, ok, type Result } from "../diagnostic/result.ts";
-import { type Inputs, type LoadedPack, loadPack } from "../evaluate/admit.ts";
-import { classify } from "../evaluate/errors.ts";
-import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
-import { explain } from "../evaluate/explain.ts";
-import { DOCUMENT_BYTES } from "../json/limits.ts";
+import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
+import { type Inputs, type LoadedPack, loadPack } from "../core/evaluate/admit.ts";
+import { classify } from "../core/evaluate/errors.ts";
+import { type Evaluator, extensionFault } from "../core/evaluate/evaluator.ts";
+import { explain } from "../core/evaluate/explain.ts";
+import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { DirectDecider } from "./direct.ts";

@@ -1,6 +1,6 @@
-import { classify } from "../evaluate/errors.ts";
-import { DOCUMENT_BYTES } from "../json/limits.ts";
-import { readSavedJson } from "../json/read.ts";
+import { classify } from "../core/evaluate/errors.ts";
+import { DOCUMENT_BYTES } from "../core/json/limits.ts";
+import { readSavedJson } from "../core/json/read.ts";
 import type { ParsedFacts, Result, TextOptions } from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { Unopened } from "./foreign.ts";

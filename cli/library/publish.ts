@@ -1,9 +1,9 @@
-import type { Advice, Location } from "../diagnostic/diagnostic.ts";
-import type { Result } from "../diagnostic/result.ts";
-import { uncomparableFacts } from "../evaluate/comparable.ts";
-import type { Explanation } from "../evaluate/explain.ts";
-import type { Observation } from "../evaluate/observation.ts";
-import type { Json } from "../json/value.ts";
+import type { Advice, Location } from "../core/diagnostic/diagnostic.ts";
+import type { Result } from "../core/diagnostic/result.ts";
+import { uncomparableFacts } from "../core/evaluate/comparable.ts";
+import type { Explanation } from "../core/evaluate/explain.ts";
+import type { Observation } from "../core/evaluate/observation.ts";
+import type { Json } from "../core/json/value.ts";
 import type * as api from "./api.ts";
 
 // Members are copied by name, so that what the inner types gain is not promised by accident.

@@ -1,12 +1,12 @@
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { abbreviate, count, describeSize, quote, sanitize } from "../diagnostic/text.ts";
-import { classify } from "../evaluate/errors.ts";
-import type { Branch } from "../evaluate/slots.ts";
-import { INPUTS_BYTES } from "../graph/inputs.ts";
-import { ExactNumber } from "../json/exact-number.ts";
-import { JSON_LIMITS } from "../json/limits.ts";
-import { pointerTo } from "../json/pointer.ts";
-import { type Json, setMember } from "../json/value.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { abbreviate, count, describeSize, quote, sanitize } from "../core/diagnostic/text.ts";
+import { classify } from "../core/evaluate/errors.ts";
+import type { Branch } from "../core/evaluate/slots.ts";
+import { INPUTS_BYTES } from "../core/graph/inputs.ts";
+import { ExactNumber } from "../core/json/exact-number.ts";
+import { JSON_LIMITS } from "../core/json/limits.ts";
+import { pointerTo } from "../core/json/pointer.ts";
+import { type Json, setMember } from "../core/json/value.ts";
 import { describeForeign, type Flaw, isPlainObject, isScalar } from "./foreign.ts";
 
 /** Copies a caller's value as JSON. Each property is read once, so a getter cannot change its answer afterwards. */

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "bun:test";
 import { runInNewContext } from "node:vm";
 import fc from "fast-check";
-import { arbitraryEvidence, arbitraryFacts, arbitraryPack } from "../evaluate/testing/arbitrary.ts";
-import { model } from "../evaluate/testing/model.ts";
-import { all, fact, requirement, rule } from "../evaluate/testing/packs.ts";
+import { arbitraryEvidence, arbitraryFacts, arbitraryPack } from "../core/evaluate/testing/arbitrary.ts";
+import { model } from "../core/evaluate/testing/model.ts";
+import { all, fact, requirement, rule } from "../core/evaluate/testing/packs.ts";
+import { ExactNumber } from "../core/json/exact-number.ts";
+import { stringify } from "../core/json/stringify.ts";
 import { parseFacts } from "../index.ts";
-import { ExactNumber } from "../json/exact-number.ts";
-import { stringify } from "../json/stringify.ts";
 import { asking, packOf, said } from "./testing/load.ts";
 
 const differs = asking("/a/b", "not-equals", "x");

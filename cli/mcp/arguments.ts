@@ -1,12 +1,12 @@
 import * as v from "valibot";
-import { didYouMean } from "../diagnostic/nearest.ts";
-import { badArguments, type Failure, ok, type Result } from "../diagnostic/result.ts";
-import { listed, quote } from "../diagnostic/text.ts";
-import { describeIssue } from "../json/shape.ts";
-import { isArray, type Json } from "../json/value.ts";
+import { didYouMean } from "../core/diagnostic/nearest.ts";
+import { badArguments, type Failure, ok, type Result } from "../core/diagnostic/result.ts";
+import { listed, quote } from "../core/diagnostic/text.ts";
+import { describeIssue } from "../core/json/shape.ts";
+import { isArray, type Json } from "../core/json/value.ts";
+import { Flawed, membersOf } from "../protocol/jsonrpc/members.ts";
 import { READING } from "./limits.ts";
 import type { Argument, ServedTool } from "./tools.ts";
-import { Flawed, membersOf } from "./transport/members.ts";
 
 /** The Go runtime's tools differ over null, and its clients may rely on either reading. */
 const REFUSE_NULL_ARGUMENTS = ["experimental_test_packs", "experimental_test_graphs", "experimental_list_graphs"];

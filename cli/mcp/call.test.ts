@@ -2,7 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../argv/testing/run.ts";
-import { fact, packWith, rule } from "../evaluate/testing/packs.ts";
+import { fact, packWith, rule } from "../core/evaluate/testing/packs.ts";
 import { DECIDE, FACTS, PACK, project, rows, STRICTER, trailLines } from "./testing/project.ts";
 import { callOnce, exchange, session } from "./testing/session.ts";
 

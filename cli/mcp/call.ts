@@ -1,15 +1,15 @@
 import { type CallToolResult, ProtocolError, type ServerContext } from "@modelcontextprotocol/server";
 import type { Terminal } from "../argv/terminal.ts";
-import { didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, refuse } from "../diagnostic/result.ts";
-import { quote, sanitize } from "../diagnostic/text.ts";
+import { didYouMean } from "../core/diagnostic/nearest.ts";
+import { EXIT, refuse } from "../core/diagnostic/result.ts";
+import { quote, sanitize } from "../core/diagnostic/text.ts";
+import { permitFor, type Write } from "../host/permit.ts";
 import type { Context } from "../operations/operation.ts";
-import { permitFor, type Write } from "../project/permit.ts";
+import { RPC } from "../protocol/jsonrpc/message.ts";
 import { readArguments } from "./arguments.ts";
 import type { Queue } from "./queue.ts";
 import { commandOf, plainError, resultOf, type ToolResult } from "./result.ts";
 import { DECIDING_TOOL, loadTool, type ServedTool, TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
-import { RPC } from "./transport/message.ts";
 
 const PROGRESS_MS = 100;
 

@@ -1,5 +1,5 @@
-import { JSON_LIMITS, MIB } from "../json/limits.ts";
-import type { Reading } from "./transport/message.ts";
+import { JSON_LIMITS, MIB } from "../core/json/limits.ts";
+import type { Reading } from "../protocol/jsonrpc/message.ts";
 
 const LINE_BYTES = 16 * MIB;
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { describeIssue, keyed } from "../json/shape.ts";
-import { type Inbound, RPC } from "./transport/message.ts";
+import { describeIssue, keyed } from "../core/json/shape.ts";
+import { type Inbound, RPC } from "../protocol/jsonrpc/message.ts";
 
 const NAMED = { name: v.string() };
 const PAGED = v.object({ cursor: v.optional(v.string()) });

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Inbound } from "../protocol/jsonrpc/message.ts";
+import { CANCELLED, cancels, isSubscription, type LineTransport, type Pending } from "../protocol/jsonrpc/transport.ts";
 import { BACKLOG } from "./limits.ts";
-import type { Inbound } from "./transport/message.ts";
-import { CANCELLED, cancels, isSubscription, type LineTransport, type Pending } from "./transport/transport.ts";
 
 const SHUTTING_DOWN = { code: -32000, message: "the server is shutting down, and did not start this request" };
 /** After this long, pings no longer wait for the running call. */

@@ -6,12 +6,12 @@ import {
   type ResourceTemplateType,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { describeProblem } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
-import { findProject } from "../project/open.ts";
+import { describeProblem } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
+import { RPC } from "../protocol/jsonrpc/message.ts";
+import { findProject } from "../workspace/open.ts";
 import { readArguments } from "./arguments.ts";
 import { contextFor, type Door, toolNamed } from "./call.ts";
-import { RPC } from "./transport/message.ts";
 
 const mimeType = "application/json";
 

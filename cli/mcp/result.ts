@@ -1,6 +1,6 @@
-import { describeProblem, type Refusal, type Result } from "../diagnostic/result.ts";
-import { count, describeSize } from "../diagnostic/text.ts";
-import { stringify } from "../json/stringify.ts";
+import { describeProblem, type Refusal, type Result } from "../core/diagnostic/result.ts";
+import { count, describeSize } from "../core/diagnostic/text.ts";
+import { stringify } from "../core/json/stringify.ts";
 import { payloadOf, refusalReport } from "../operations/envelope.ts";
 import type { Answer } from "../operations/operation.ts";
 import { REPORT_BYTES } from "./limits.ts";

@@ -1,15 +1,15 @@
 import type { Readable } from "node:stream";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { OutputError, type Terminal } from "../argv/terminal.ts";
-import { EXIT, type ExitCode } from "../diagnostic/result.ts";
-import { sanitize } from "../diagnostic/text.ts";
-import { describeSystemError } from "../project/system-error.ts";
+import { EXIT, type ExitCode } from "../core/diagnostic/result.ts";
+import { sanitize } from "../core/diagnostic/text.ts";
+import { describeSystemError } from "../host/system-error.ts";
+import { listen } from "../protocol/jsonrpc/listen.ts";
+import { LineTransport } from "../protocol/jsonrpc/transport.ts";
 import { READING } from "./limits.ts";
 import { withCheckedParams } from "./params.ts";
 import { Queue } from "./queue.ts";
 import { makeServer } from "./server.ts";
-import { listen } from "./transport/listen.ts";
-import { LineTransport } from "./transport/transport.ts";
 
 export interface Serving {
   /** Resolves when the input has ended or `stop` was called, and all that had started is answered. */

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
-import { ID } from "../json/shape.ts";
-import { type Source, sourceFromText } from "../json/source.ts";
-import { writeNewFile } from "../project/new-file.ts";
-import { isNetworkShare, isRemote } from "../project/open.ts";
-import { isOversized, oversized, readRegularFile } from "../project/read-file.ts";
+import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
+import { ID } from "../core/json/shape.ts";
+import { type Source, sourceFromText } from "../core/json/source.ts";
+import { isOversized, oversized, readRegularFile } from "../host/read-file.ts";
+import { writeNewFile } from "../host/write-file.ts";
+import { isNetworkShare, isRemote } from "../workspace/open.ts";
 import type { DocumentRef } from "./field.ts";
 import type { Context } from "./operation.ts";
 

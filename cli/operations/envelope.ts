@@ -1,7 +1,7 @@
 import manifest from "../../package.json" with { type: "json" };
-import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
-import { type EvaluationError, EXIT, type Refusal } from "../diagnostic/result.ts";
-import type { Project } from "../project/project.ts";
+import { type Diagnostic, diagnostic } from "../core/diagnostic/diagnostic.ts";
+import { type EvaluationError, EXIT, type Refusal } from "../core/diagnostic/result.ts";
+import type { Project } from "../workspace/project.ts";
 import type { Report } from "./operation.ts";
 
 export const TOOL = { name: "jpack", version: manifest.version } as const;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { stringify } from "../json/stringify.ts";
+import { stringify } from "../core/json/stringify.ts";
 
 /** How one door spells an input, and the schema that turns what it receives into the value. */
 export interface Spelling<T> {

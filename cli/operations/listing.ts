@@ -1,6 +1,6 @@
-import { describeProblem, ok, type Result } from "../diagnostic/result.ts";
-import { CONFIG_NAME, chosenConfig, openProject } from "../project/open.ts";
-import type { Project } from "../project/project.ts";
+import { describeProblem, ok, type Result } from "../core/diagnostic/result.ts";
+import { CONFIG_NAME, chosenConfig, openProject } from "../workspace/open.ts";
+import type { Project } from "../workspace/project.ts";
 import { KIND } from "./envelope.ts";
 import type { Context } from "./operation.ts";
 

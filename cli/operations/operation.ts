@@ -1,9 +1,9 @@
 import type * as v from "valibot";
-import { EXIT, type ExitCode, type Failure, ok, type Result, refuse, type Success } from "../diagnostic/result.ts";
-import type { Source } from "../json/source.ts";
-import type { Surroundings } from "../project/open.ts";
-import type { Permit, Write } from "../project/permit.ts";
-import type { Project } from "../project/project.ts";
+import { EXIT, type ExitCode, type Failure, ok, type Result, refuse, type Success } from "../core/diagnostic/result.ts";
+import type { Source } from "../core/json/source.ts";
+import type { Permit, Write } from "../host/permit.ts";
+import type { Surroundings } from "../workspace/open.ts";
+import type { Project } from "../workspace/project.ts";
 import type { Fields, InputOf } from "./field.ts";
 
 /** What a door hands to an operation. */

@@ -1,7 +1,7 @@
-import { ok, type Result } from "../diagnostic/result.ts";
-import { sourceFromText } from "../json/source.ts";
-import { stringify } from "../json/stringify.ts";
-import { sha256Hex } from "../project/digest.ts";
+import { ok, type Result } from "../core/diagnostic/result.ts";
+import { sourceFromText } from "../core/json/source.ts";
+import { stringify } from "../core/json/stringify.ts";
+import { sha256Hex } from "../host/digest.ts";
 import { deliver } from "./documents.ts";
 import type { Context } from "./operation.ts";
 

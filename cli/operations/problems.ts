@@ -1,5 +1,5 @@
-import type { Diagnostic, Location } from "../diagnostic/diagnostic.ts";
-import type { Refusal } from "../diagnostic/result.ts";
+import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
+import type { Refusal } from "../core/diagnostic/result.ts";
 import { refusalReport } from "./envelope.ts";
 
 export interface Problem {

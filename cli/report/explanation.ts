@@ -1,7 +1,7 @@
-import { sanitize } from "../diagnostic/text.ts";
-import type { TypeWarning } from "../evaluate/comparable.ts";
-import type { Cause, Explanation } from "../evaluate/explain.ts";
-import { describePath } from "../evaluate/words.ts";
+import { sanitize } from "../core/diagnostic/text.ts";
+import type { TypeWarning } from "../core/evaluate/comparable.ts";
+import type { Cause, Explanation } from "../core/evaluate/explain.ts";
+import { describePath } from "../core/evaluate/words.ts";
 import { columns, indent } from "./layout.ts";
 import { problemLines } from "./problem.ts";
 import type { View } from "./view.ts";

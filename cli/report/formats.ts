@@ -1,4 +1,4 @@
-import type { Refusal } from "../diagnostic/result.ts";
+import type { Refusal } from "../core/diagnostic/result.ts";
 import type { Envelope } from "../operations/envelope.ts";
 import type { Answer, Report, ReportOf, Table } from "../operations/operation.ts";
 import type { View } from "./view.ts";

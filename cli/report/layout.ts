@@ -1,4 +1,4 @@
-import { count } from "../diagnostic/text.ts";
+import { count } from "../core/diagnostic/text.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes take no width
 const COLOUR = /\u001b\[\d+m/g;

@@ -1,6 +1,6 @@
-import { type Advice, describeLocation } from "../diagnostic/diagnostic.ts";
-import { EXIT, type Refusal } from "../diagnostic/result.ts";
-import { sanitize } from "../diagnostic/text.ts";
+import { type Advice, describeLocation } from "../core/diagnostic/diagnostic.ts";
+import { EXIT, type Refusal } from "../core/diagnostic/result.ts";
+import { sanitize } from "../core/diagnostic/text.ts";
 import { page, width } from "./layout.ts";
 import type { View } from "./view.ts";
 

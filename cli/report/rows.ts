@@ -1,8 +1,8 @@
-import { describeLocation, type Location } from "../diagnostic/diagnostic.ts";
-import { abbreviate, count, grouped, sanitize } from "../diagnostic/text.ts";
-import type { ProbeResult } from "../matrix/coverage.ts";
-import type { Summary } from "../matrix/run.ts";
-import type { StrayFile } from "../project/project.ts";
+import { describeLocation, type Location } from "../core/diagnostic/diagnostic.ts";
+import { abbreviate, count, grouped, sanitize } from "../core/diagnostic/text.ts";
+import type { ProbeResult } from "../core/matrix/coverage.ts";
+import type { Summary } from "../core/matrix/run.ts";
+import type { StrayFile } from "../workspace/project.ts";
 import { type Explained, explanationLines } from "./explanation.ts";
 import { indent } from "./layout.ts";
 import { problemLines } from "./problem.ts";

@@ -1,4 +1,4 @@
-import { count, sanitize } from "../diagnostic/text.ts";
+import { count, sanitize } from "../core/diagnostic/text.ts";
 import type { Report } from "../operations/operation.ts";
 import type { PrintedMembers } from "../operations/printed.ts";
 import type { Formats } from "./formats.ts";

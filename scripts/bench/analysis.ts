@@ -4,9 +4,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { dice } from "../../cli/analysis/testing/dice.ts";
-import { documentWith, is, outcomes, pigeonholes } from "../../cli/analysis/testing/packs.ts";
-import { all, exception, fact, rule } from "../../cli/evaluate/testing/packs.ts";
+import { dice } from "../../cli/core/analysis/testing/dice.ts";
+import { documentWith, is, outcomes, pigeonholes } from "../../cli/core/analysis/testing/packs.ts";
+import { all, exception, fact, rule } from "../../cli/core/evaluate/testing/packs.ts";
 import { columns } from "../../cli/report/layout.ts";
 
 interface PackDocument {

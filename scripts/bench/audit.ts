@@ -4,7 +4,7 @@ import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, statSync, writeSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { appendRecords, type WritableTrail, writable } from "../../cli/audit/append.ts";
-import { permitFor } from "../../cli/project/permit.ts";
+import { permitFor } from "../../cli/host/permit.ts";
 
 const RECORDS = Number(process.argv[2] ?? 1_000_000);
 const SAMPLES = 500;

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { count } from "../../cli/diagnostic/text.ts";
+import { count } from "../../cli/core/diagnostic/text.ts";
 import { columns, indent } from "../../cli/report/layout.ts";
 import { PEER_PACKAGES, peersIn } from "./peers/engines.ts";
 import { jpack } from "./peers/jpack.ts";

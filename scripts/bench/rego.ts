@@ -1,7 +1,7 @@
 // The generated workload as Rego policies with table-driven tests, so that `opa test` checks the same rows.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Comparison } from "../../cli/pack/pack.ts";
+import type { Comparison } from "../../cli/core/pack/pack.ts";
 import type { GeneratedRule } from "./workload.ts";
 
 const SYMBOLS: Readonly<Record<Comparison["operator"], string>> = {

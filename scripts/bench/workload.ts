@@ -1,10 +1,10 @@
 // A seeded project of parcel-routing packs: 24 rules of 3 to 5 conditions over 11 facts, with matrices and a batch.
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadPack } from "../../cli/evaluate/admit.ts";
-import { sourceFromText } from "../../cli/json/source.ts";
-import type { JsonObject } from "../../cli/json/value.ts";
-import { type Comparison, ORDERED_OPERATORS } from "../../cli/pack/pack.ts";
+import { loadPack } from "../../cli/core/evaluate/admit.ts";
+import { sourceFromText } from "../../cli/core/json/source.ts";
+import type { JsonObject } from "../../cli/core/json/value.ts";
+import { type Comparison, ORDERED_OPERATORS } from "../../cli/core/pack/pack.ts";
 import { type Random, seeded } from "./random.ts";
 
 type Domain = { readonly most: number } | { readonly values: readonly (string | boolean)[] };

@@ -1,4 +1,4 @@
-import { EXIT, type ExitCode, type Failure, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type ExitCode, type Failure, refuse } from "../../core/diagnostic/result.ts";
 import type { Gate } from "../../operations/batch/gate.ts";
 import { type Receiver, runBatch } from "../../operations/batch/run.ts";
 import { Tally } from "../../operations/batch/tally.ts";

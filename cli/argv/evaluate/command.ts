@@ -1,10 +1,9 @@
-import { EXIT, type ExitCode, type Failure, ok, refuse } from "../../diagnostic/result.ts";
-import type { Offered } from "../../evaluate/admit.ts";
+import { EXIT, type ExitCode, type Failure, ok, refuse } from "../../core/diagnostic/result.ts";
+import type { Offered } from "../../core/evaluate/admit.ts";
+import { sha256Hex } from "../../host/digest.ts";
 import type { Gate } from "../../operations/batch/gate.ts";
-import type { ChosenPack } from "../../operations/packs/chosen-pack.ts";
-import { packChoiceFault } from "../../operations/packs/chosen-pack.ts";
+import { type ChosenPack, packChoiceFault } from "../../operations/packs/chosen-pack.ts";
 import { evaluateCase, operation } from "../../operations/packs/evaluate.ts";
-import { sha256Hex } from "../../project/digest.ts";
 import { formats } from "../../report/packs/evaluate.ts";
 import type { Command, Invocation } from "../command.ts";
 import { inContext } from "../operation-command.ts";

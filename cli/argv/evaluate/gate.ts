@@ -1,8 +1,8 @@
-import { EXIT, type ExitCode, type Failure } from "../../diagnostic/result.ts";
-import { sanitize } from "../../diagnostic/text.ts";
+import { EXIT, type ExitCode, type Failure } from "../../core/diagnostic/result.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
+import { permitFor } from "../../host/permit.ts";
 import { badGate, Gate } from "../../operations/batch/gate.ts";
 import { clearSummary, writeSummary } from "../../operations/batch/summary-file.ts";
-import { permitFor } from "../../project/permit.ts";
 import { renderGate } from "../../report/batch/gate.ts";
 import type { Invocation } from "../command.ts";
 import { presentRefusal } from "../present.ts";

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { commands } from "../../commands.ts";
-import { ok } from "../../diagnostic/result.ts";
-import { sourceFromText } from "../../json/source.ts";
+import { ok } from "../../core/diagnostic/result.ts";
+import { sourceFromText } from "../../core/json/source.ts";
 import { runCommandLine } from "../run.ts";
 import { SCRATCH } from "./scratch.ts";
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { unwrap } from "../../diagnostic/testing/unwrap.ts";
+import { unwrap } from "../../core/diagnostic/testing/unwrap.ts";
 import { appendRecords } from "../append.ts";
 import { readTrail } from "../trail-file.ts";
 import { verifyTrail } from "../verify.ts";

@@ -1,6 +1,6 @@
 import { commandFor } from "../../argv/operation-command.ts";
-import { EXIT } from "../../diagnostic/result.ts";
-import { abbreviate, quotePath, sanitize } from "../../diagnostic/text.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { abbreviate, quotePath, sanitize } from "../../core/diagnostic/text.ts";
 import { configField } from "../../operations/common-fields.ts";
 import { answer, defineOperation } from "../../operations/operation.ts";
 import { columns, page } from "../../report/layout.ts";

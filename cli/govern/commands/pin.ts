@@ -1,7 +1,7 @@
 import { commandFor } from "../../argv/operation-command.ts";
-import { count } from "../../diagnostic/text.ts";
-import { pointerTo } from "../../json/pointer.ts";
-import { isObject, type Json, member } from "../../json/value.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
+import { isObject, type Json, member } from "../../core/json/value.ts";
 import { configField } from "../../operations/common-fields.ts";
 import { answer, defineOperation } from "../../operations/operation.ts";
 import { indent, page } from "../../report/layout.ts";

@@ -1,6 +1,6 @@
-import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import { isNodeBefore, type Versions } from "../../project/node-version.ts";
-import type { Surroundings } from "../../project/open.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { isNodeBefore, type Versions } from "../../host/node-version.ts";
+import type { Surroundings } from "../../workspace/open.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Catalog } from "../tools/catalog.ts";
 

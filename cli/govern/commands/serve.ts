@@ -1,10 +1,10 @@
 import type { Command, Invocation } from "../../argv/command.ts";
 import { presentRefusal, printNotes } from "../../argv/present.ts";
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { permitFor } from "../../host/permit.ts";
 import { configField } from "../../operations/common-fields.ts";
 import { flag, type InputOf, integer } from "../../operations/field.ts";
-import { permitFor } from "../../project/permit.ts";
 import type { Governor } from "../serve/governor.ts";
 import type { Door } from "../serve/stdio.ts";
 import { readReviewedSetup } from "../setup/setup.ts";

@@ -1,5 +1,5 @@
-import { spelledOut } from "../../diagnostic/escape.ts";
-import { stringify } from "../../json/stringify.ts";
+import { spelledOut } from "../../core/diagnostic/escape.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import type { View } from "../../report/view.ts";
 import type { Verdict } from "../judge/verdict.ts";
 

@@ -1,5 +1,5 @@
 import { commandFor } from "../../argv/operation-command.ts";
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import { configField } from "../../operations/common-fields.ts";
 import { answer, defineOperation } from "../../operations/operation.ts";
 import { columns, page } from "../../report/layout.ts";

@@ -1,9 +1,9 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { RPC } from "../../mcp/transport/message.ts";
-import { describeSystemError, errorCode } from "../../project/system-error.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { describeSystemError, errorCode } from "../../host/system-error.ts";
+import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { readBody } from "../body.ts";
 import type { Governor } from "../serve/governor.ts";
 import type { Door } from "../serve/stdio.ts";

@@ -1,10 +1,10 @@
 import { type AuthInfo, createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
-import { describeSize } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import { textMember } from "../../json/value.ts";
-import { Flawed } from "../../mcp/transport/members.ts";
-import { type Call, type Id, RPC, readMessage } from "../../mcp/transport/message.ts";
-import { CANCELLED } from "../../mcp/transport/transport.ts";
+import { describeSize } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { textMember } from "../../core/json/value.ts";
+import { Flawed } from "../../protocol/jsonrpc/members.ts";
+import { type Call, type Id, RPC, readMessage } from "../../protocol/jsonrpc/message.ts";
+import { CANCELLED } from "../../protocol/jsonrpc/transport.ts";
 import type { Caller } from "../judge/facts.ts";
 import { LIMITS, MESSAGES } from "../limits.ts";
 import type { Governor } from "../serve/governor.ts";

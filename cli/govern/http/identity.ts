@@ -8,8 +8,8 @@ import {
   type JWTPayload,
   jwtVerify,
 } from "jose";
-import type { Result } from "../../diagnostic/result.ts";
-import { type Json, member } from "../../json/value.ts";
+import type { Result } from "../../core/diagnostic/result.ts";
+import { type Json, member } from "../../core/json/value.ts";
 import { causeOf } from "../denial.ts";
 import type { Caller } from "../judge/facts.ts";
 import { LIMITS } from "../limits.ts";

@@ -1,6 +1,6 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { type Json, type JsonObject, member } from "../../json/value.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { type Json, type JsonObject, member } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import { jsonTypeOf } from "../setup/config.ts";
 import type { CommandEntry, Parameter } from "../setup/shape.ts";

@@ -1,5 +1,5 @@
-import { select } from "../../json/pointer.ts";
-import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
+import { select } from "../../core/json/pointer.ts";
+import { isArray, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 
 /** Keywords whose members are schemas, under names that may look like keywords. */
 const NAMED = ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];

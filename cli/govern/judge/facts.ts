@@ -1,6 +1,6 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { isArray, isObject, type Json, type JsonObject, member } from "../../json/value.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { isArray, isObject, type Json, type JsonObject, member } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
 import type { CommandEntry, ServerToolEntry } from "../setup/shape.ts";

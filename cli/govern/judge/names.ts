@@ -1,9 +1,9 @@
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import type { Failure } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { pointerTo, select } from "../../json/pointer.ts";
-import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../../json/value.ts";
-import { foldCase } from "../../mcp/transport/members.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import type { Failure } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { pointerTo, select } from "../../core/json/pointer.ts";
+import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../../core/json/value.ts";
+import { foldCase } from "../../protocol/jsonrpc/members.ts";
 import { deny } from "../denial.ts";
 
 type Schemas = readonly (Json | undefined)[];

@@ -1,6 +1,6 @@
-import { compareDecimals, parseDecimal } from "../../json/decimal.ts";
-import { ExactNumber, numberKey } from "../../json/exact-number.ts";
-import { isArray, isObject, type Json } from "../../json/value.ts";
+import { compareDecimals, parseDecimal } from "../../core/json/decimal.ts";
+import { ExactNumber, numberKey } from "../../core/json/exact-number.ts";
+import { isArray, isObject, type Json } from "../../core/json/value.ts";
 import { LIMITS } from "../limits.ts";
 
 export type JsonNumber = number | ExactNumber;

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
-import { CONFIG_NAME } from "../../project/open.ts";
-import { declaredPaths } from "../../project/project.ts";
+import { CONFIG_NAME } from "../../workspace/open.ts";
+import { declaredPaths } from "../../workspace/project.ts";
 import { PINS_NAME } from "../setup/pins.ts";
 import type { Setup } from "../setup/setup.ts";
 import { GOVERN_NAME, type Tier } from "../setup/shape.ts";

@@ -1,10 +1,10 @@
 import type { JsonSchemaType, JsonSchemaValidator } from "@modelcontextprotocol/client";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
-import type { Failure } from "../../diagnostic/result.ts";
-import { abbreviate, sanitize } from "../../diagnostic/text.ts";
-import { ExactNumber } from "../../json/exact-number.ts";
-import { showValue, stringify } from "../../json/stringify.ts";
-import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
+import type { Failure } from "../../core/diagnostic/result.ts";
+import { abbreviate, sanitize } from "../../core/diagnostic/text.ts";
+import { ExactNumber } from "../../core/json/exact-number.ts";
+import { showValue, stringify } from "../../core/json/stringify.ts";
+import { isArray, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { causeOf, deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { adapted } from "./dialect.ts";

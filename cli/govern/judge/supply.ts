@@ -1,7 +1,7 @@
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { arrayIndex } from "../../json/pointer.ts";
-import { isArray, isObject, type Json, type JsonObject, member } from "../../json/value.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { arrayIndex } from "../../core/json/pointer.ts";
+import { isArray, isObject, type Json, type JsonObject, member } from "../../core/json/value.ts";
 import type { Tool } from "../setup/setup.ts";
 import { declaredArguments } from "./names.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { jpack } from "../../argv/testing/run.ts";
-import { always, exception, fact, packWith, rule } from "../../evaluate/testing/packs.ts";
+import { always, exception, fact, packWith, rule } from "../../core/evaluate/testing/packs.ts";
 import { PAY_COMMAND, payments, projectWith } from "../testing/project.ts";
 
 async function verdictOf(tool, files, given = "{}") {

@@ -1,9 +1,9 @@
-import { describeProblem, type Failure } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import type { Decision } from "../../evaluate/disposition.ts";
-import type { Observation } from "../../evaluate/observation.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { describeProblem, type Failure } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import type { Decision } from "../../core/evaluate/disposition.ts";
+import type { Observation } from "../../core/evaluate/observation.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import type { Evaluated, Policy, Run } from "../setup/policy.ts";
 import type { Tool } from "../setup/setup.ts";

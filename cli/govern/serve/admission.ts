@@ -1,4 +1,4 @@
-import { type Failure, ok, type Result } from "../../diagnostic/result.ts";
+import { type Failure, ok, type Result } from "../../core/diagnostic/result.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 

@@ -1,10 +1,10 @@
 import { newRunId } from "../../audit/stamp.ts";
-import { describeProblem, type Failure, type Result } from "../../diagnostic/result.ts";
-import { abbreviate, quote } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import type { Json, JsonObject } from "../../json/value.ts";
-import { Flawed } from "../../mcp/transport/members.ts";
-import { RPC } from "../../mcp/transport/message.ts";
+import { describeProblem, type Failure, type Result } from "../../core/diagnostic/result.ts";
+import { abbreviate, quote } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import type { Json, JsonObject } from "../../core/json/value.ts";
+import { Flawed } from "../../protocol/jsonrpc/members.ts";
+import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { causeOf, deny } from "../denial.ts";
 import type { Caller } from "../judge/facts.ts";
 import { dispositionsOf } from "../judge/verdict.ts";

@@ -1,6 +1,6 @@
-import { describeProblem, type Failure } from "../../diagnostic/result.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import type { Json } from "../../json/value.ts";
+import { describeProblem, type Failure } from "../../core/diagnostic/result.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import type { Json } from "../../core/json/value.ts";
 import { decisionOf, type Judgment, type Verdict } from "../judge/verdict.ts";
 import type { Reply } from "../tools/dispatch.ts";
 

@@ -1,6 +1,6 @@
-import { ok } from "../../diagnostic/result.ts";
-import { stringify } from "../../json/stringify.ts";
-import { isObject, type Json, type JsonObject } from "../../json/value.ts";
+import { ok } from "../../core/diagnostic/result.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import { STATUS_TOOL } from "../setup/shape.ts";
 import type { Catalog } from "../tools/catalog.ts";

@@ -1,6 +1,6 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { listen } from "../../mcp/transport/listen.ts";
-import { LineTransport } from "../../mcp/transport/transport.ts";
+import { listen } from "../../protocol/jsonrpc/listen.ts";
+import { LineTransport } from "../../protocol/jsonrpc/transport.ts";
 import { LOCAL_CALLER } from "../judge/facts.ts";
 import { MESSAGES } from "../limits.ts";
 import type { Governor } from "./governor.ts";

@@ -1,12 +1,12 @@
-import { choiceHint } from "../../diagnostic/nearest.ts";
-import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { locator } from "../../json/locate.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { type Misfit, readShape, refuseMisfit } from "../../json/shape.ts";
-import type { Source } from "../../json/source.ts";
-import { showValue } from "../../json/stringify.ts";
-import { type Json, type JsonObject, member, typeOf } from "../../json/value.ts";
+import { choiceHint } from "../../core/diagnostic/nearest.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { locator } from "../../core/json/locate.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { type Misfit, readShape, refuseMisfit } from "../../core/json/shape.ts";
+import type { Source } from "../../core/json/source.ts";
+import { showValue } from "../../core/json/stringify.ts";
+import { type Json, type JsonObject, member, typeOf } from "../../core/json/value.ts";
 import {
   GOVERN_VERSION,
   type GovernConfig,

@@ -1,6 +1,6 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { listed, quote } from "../../diagnostic/text.ts";
-import type { Surroundings } from "../../project/open.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { listed, quote } from "../../core/diagnostic/text.ts";
+import type { Surroundings } from "../../workspace/open.ts";
 import { deny } from "../denial.ts";
 import type { ServerEntry } from "./shape.ts";
 

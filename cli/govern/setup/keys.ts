@@ -1,12 +1,12 @@
 import { createPublicKey } from "node:crypto";
 import { resolve } from "node:path";
 import type { JSONWebKeySet } from "jose";
-import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { MIB } from "../../json/limits.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { isArray, isObject, type Json, member } from "../../json/value.ts";
-import { readRegularFile } from "../../project/read-file.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { MIB } from "../../core/json/limits.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { isArray, isObject, type Json, member } from "../../core/json/value.ts";
+import { readRegularFile } from "../../host/read-file.ts";
 import type { HttpEntry } from "./shape.ts";
 
 function keyFault(key: Json, index: number): string[] {

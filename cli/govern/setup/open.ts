@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { EXIT, type Result, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { openProject, type Surroundings } from "../../project/open.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { openProject, type Surroundings } from "../../workspace/open.ts";
+import type { Project } from "../../workspace/project.ts";
 import { GOVERN_NAME } from "./shape.ts";
 
 function unread(message: string, hint: string): Result<never> {

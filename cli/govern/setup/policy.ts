@@ -1,17 +1,16 @@
-import { EXIT, ok, type Result } from "../../diagnostic/result.ts";
-import { extensionFault } from "../../evaluate/evaluator.ts";
-import type { Observation } from "../../evaluate/observation.ts";
-import { validateGraph } from "../../graph/check.ts";
-import type { Edge, PackLoader } from "../../graph/graph.ts";
-import { runGraph } from "../../graph/run.ts";
-import type { Source } from "../../json/source.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { EXIT, ok, type Result } from "../../core/diagnostic/result.ts";
+import { extensionFault } from "../../core/evaluate/evaluator.ts";
+import type { Observation } from "../../core/evaluate/observation.ts";
+import { validateGraph } from "../../core/graph/check.ts";
+import type { Edge, PackLoader } from "../../core/graph/graph.ts";
+import { runGraph } from "../../core/graph/run.ts";
+import type { Source } from "../../core/json/source.ts";
+import type { JsonObject } from "../../core/json/value.ts";
+import type { Pack } from "../../core/pack/pack.ts";
 import { decisionIds, planDeclaredGraph } from "../../operations/graphs/files.ts";
 import { admitFor } from "../../operations/records/comparable.ts";
-import type { Pack } from "../../pack/pack.ts";
-import type { PinKind } from "../../project/lock.ts";
-import type { Declared } from "../../project/lock-drift.ts";
-import { findGraph, findPack, type Project } from "../../project/project.ts";
+import type { Declared, PinKind } from "../../workspace/lock.ts";
+import { findGraph, findPack, type Project } from "../../workspace/project.ts";
 
 export interface Evaluated {
   /** Absent where a single pack decides. */

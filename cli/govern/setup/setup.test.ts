@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../../argv/testing/run.ts";
-import { all, fact, packWith, requirement, rule } from "../../evaluate/testing/packs.ts";
+import { all, fact, packWith, requirement, rule } from "../../core/evaluate/testing/packs.ts";
 import { runtimeFault } from "../commands/process.ts";
 import { JUDGED, PAY_COMMAND, projectWith } from "../testing/project.ts";
 

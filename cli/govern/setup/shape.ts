@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AnyJson, closed, keyed, Text } from "../../json/shape.ts";
+import { AnyJson, closed, keyed, Text } from "../../core/json/shape.ts";
 
 export const GOVERN_NAME = "jpack.govern.json";
 export const GOVERN_VERSION = "1";

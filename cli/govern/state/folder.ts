@@ -2,12 +2,12 @@ import { chmodSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../audit/fault.ts";
 import type { TrailFile } from "../../audit/trail-file.ts";
-import { ok, type Result, recode } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { withinFolder } from "../../project/confine.ts";
-import type { Folder } from "../../project/folder.ts";
-import { makeFolder } from "../../project/make-folder.ts";
-import type { Permit } from "../../project/permit.ts";
+import { ok, type Result, recode } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { withinFolder } from "../../host/confine.ts";
+import type { Folder } from "../../host/files.ts";
+import type { Permit } from "../../host/permit.ts";
+import { makeFolder } from "../../host/write-file.ts";
 
 export const STATE_FOLDER = ".jpack/govern";
 

@@ -2,7 +2,7 @@ import { afterEach, expect, setDefaultTimeout, setSystemTime, test } from "bun:t
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../../argv/testing/run.ts";
-import { packWith } from "../../evaluate/testing/packs.ts";
+import { packWith } from "../../core/evaluate/testing/packs.ts";
 import { governorIn, holdIdOf, linesIn, logOf, PAY_COMMAND, projectWith, summary } from "../testing/project.ts";
 
 setDefaultTimeout(60_000);

@@ -1,9 +1,9 @@
 import { existsSync, unlinkSync } from "node:fs";
 import { newRunId } from "../../audit/stamp.ts";
 import type { TrailFile } from "../../audit/trail-file.ts";
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { syncFolder } from "../../project/sync-folder.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { syncFolder } from "../../host/write-file.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { digestOfJson } from "../setup/pins.ts";

@@ -1,7 +1,7 @@
 import { appendRecords, writable } from "../../audit/append.ts";
 import { timestamp } from "../../audit/stamp.ts";
-import { type Result, recode } from "../../diagnostic/result.ts";
-import { stringify } from "../../json/stringify.ts";
+import { type Result, recode } from "../../core/diagnostic/result.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import { type State, writingState } from "./folder.ts";
 
 export const LOG_NAME = "log.jsonl";

@@ -1,9 +1,9 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Result } from "../../diagnostic/result.ts";
-import { sha256Hex } from "../../project/digest.ts";
-import { makeFolder } from "../../project/make-folder.ts";
-import { errorCode } from "../../project/system-error.ts";
+import type { Result } from "../../core/diagnostic/result.ts";
+import { sha256Hex } from "../../host/digest.ts";
+import { errorCode } from "../../host/system-error.ts";
+import { makeFolder } from "../../host/write-file.ts";
 import { LIMITS } from "../limits.ts";
 import { onFile, type State, writingState } from "./folder.ts";
 

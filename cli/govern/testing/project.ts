@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "../../argv/testing/run.ts";
-import { unwrap } from "../../diagnostic/testing/unwrap.ts";
-import { all, exception, fact, packWith, rule } from "../../evaluate/testing/packs.ts";
-import { readJson } from "../../json/read.ts";
-import { sourceFromText } from "../../json/source.ts";
-import { permitFor } from "../../project/permit.ts";
+import { unwrap } from "../../core/diagnostic/testing/unwrap.ts";
+import { all, exception, fact, packWith, rule } from "../../core/evaluate/testing/packs.ts";
+import { readJson } from "../../core/json/read.ts";
+import { sourceFromText } from "../../core/json/source.ts";
+import { permitFor } from "../../host/permit.ts";
 import { Governor } from "../serve/governor.ts";
 import { readSetup } from "../setup/setup.ts";
 import { TOOLS } from "./raw-server.ts";

@@ -1,7 +1,7 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import type { JsonObject } from "../../json/value.ts";
-import type { Surroundings } from "../../project/open.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import type { JsonObject } from "../../core/json/value.ts";
+import type { Surroundings } from "../../workspace/open.ts";
 import { deny } from "../denial.ts";
 import { compiles } from "../judge/dialect.ts";
 import { pinnedDefinition, REPIN } from "../judge/facts.ts";

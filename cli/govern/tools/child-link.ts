@@ -1,7 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/client";
-import { quote } from "../../diagnostic/text.ts";
-import { listen } from "../../mcp/transport/listen.ts";
-import { LineTransport } from "../../mcp/transport/transport.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { listen } from "../../protocol/jsonrpc/listen.ts";
+import { LineTransport } from "../../protocol/jsonrpc/transport.ts";
 import { MESSAGES } from "../limits.ts";
 import { type Launch, launch } from "./child.ts";
 import { forClient } from "./exact.ts";

@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { sanitize } from "../../diagnostic/text.ts";
-import { describeSystemError, errorCode } from "../../project/system-error.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
+import { describeSystemError, errorCode } from "../../host/system-error.ts";
 
 const GROUPS = process.platform !== "win32";
 const POLL_MS = 10;

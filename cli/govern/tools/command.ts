@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import type { Surroundings } from "../../project/open.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import type { Surroundings } from "../../workspace/open.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { fillAll, fillerFor, inheritedFrom } from "../setup/environment.ts";

@@ -9,8 +9,8 @@ import {
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import * as v from "valibot";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { isArray, isObject, type Json, type JsonObject, textMember } from "../../json/value.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { isArray, isObject, type Json, type JsonObject, textMember } from "../../core/json/value.ts";
 import { TOOL } from "../../operations/envelope.ts";
 import { causeOf, deny } from "../denial.ts";
 import { jsonSchemaValidator } from "../judge/schema.ts";

@@ -1,5 +1,5 @@
-import type { Failure, Result } from "../../diagnostic/result.ts";
-import type { Json, JsonObject } from "../../json/value.ts";
+import type { Failure, Result } from "../../core/diagnostic/result.ts";
+import type { Json, JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 
 export interface RpcError {

@@ -2,7 +2,7 @@ import { afterEach, expect, setDefaultTimeout, setSystemTime, test } from "bun:t
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../../argv/testing/run.ts";
-import { stringify } from "../../json/stringify.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import {
   callsReceived,
   governorIn,

@@ -1,7 +1,7 @@
 import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { timestamp } from "../../audit/stamp.ts";
-import type { Result } from "../../diagnostic/result.ts";
-import type { JsonObject } from "../../json/value.ts";
+import type { Result } from "../../core/diagnostic/result.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { Connection, describeFailure, type Negotiation, type ToolList } from "./connection.ts";

@@ -1,7 +1,7 @@
-import { readJson } from "../../json/read.ts";
-import { stringify } from "../../json/stringify.ts";
-import { isObject, type Json, type JsonObject, member } from "../../json/value.ts";
-import { type Inbound, RPC } from "../../mcp/transport/message.ts";
+import { readJson } from "../../core/json/read.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { isObject, type Json, type JsonObject, member } from "../../core/json/value.ts";
+import { type Inbound, RPC } from "../../protocol/jsonrpc/message.ts";
 import { mapExact } from "../judge/numbers.ts";
 import { STORED } from "../limits.ts";
 

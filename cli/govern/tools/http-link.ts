@@ -1,9 +1,9 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { describeSize } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import type { Json } from "../../json/value.ts";
-import { lineSplitter } from "../../mcp/transport/lines.ts";
-import { type Inbound, readMessage } from "../../mcp/transport/message.ts";
+import { describeSize } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import type { Json } from "../../core/json/value.ts";
+import { lineSplitter } from "../../protocol/jsonrpc/lines.ts";
+import { type Inbound, readMessage } from "../../protocol/jsonrpc/message.ts";
 import { readBody } from "../body.ts";
 import { LIMITS, MESSAGES } from "../limits.ts";
 import type { Link } from "./child-link.ts";

@@ -1,4 +1,4 @@
-import { isObject, type Json, member, textMember } from "../../json/value.ts";
+import { isObject, type Json, member, textMember } from "../../core/json/value.ts";
 import { decimalOf, isNumber } from "../judge/numbers.ts";
 
 const WRAPPED = /^=\?base64\?(.*)\?=$/s;

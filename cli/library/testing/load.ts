@@ -1,7 +1,7 @@
-import { unwrap } from "../../diagnostic/testing/unwrap.ts";
-import { fact, packWith, rule } from "../../evaluate/testing/packs.ts";
+import { unwrap } from "../../core/diagnostic/testing/unwrap.ts";
+import { fact, packWith, rule } from "../../core/evaluate/testing/packs.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import { loadPack } from "../../index.ts";
-import { stringify } from "../../json/stringify.ts";
 
 export function packOf(members = {}, options = undefined) {
   return unwrap(loadPack(stringify(packWith(members)), options));

@@ -1,5 +1,5 @@
-import { printableJson } from "../../diagnostic/escape.ts";
-import { abbreviate, sanitize } from "../../diagnostic/text.ts";
+import { printableJson } from "../../core/diagnostic/escape.ts";
+import { abbreviate, sanitize } from "../../core/diagnostic/text.ts";
 
 export function literal(text: string): string {
   return printableJson(JSON.stringify(text));

@@ -1,6 +1,6 @@
-import { AVAILABILITIES } from "../../evaluate/evidence.ts";
-import { DECIMAL } from "../../json/decimal.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { AVAILABILITIES } from "../../core/evaluate/evidence.ts";
+import { DECIMAL } from "../../core/json/decimal.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import type { NamedTypes } from "./names.ts";
 import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";
 

@@ -1,4 +1,4 @@
-import type { Pack } from "../../pack/pack.ts";
+import type { Pack } from "../../core/pack/pack.ts";
 
 export interface NamedTypes {
   /** The decision id, or the file. */

@@ -1,7 +1,7 @@
-import { JSON_LIMITS } from "../../json/limits.ts";
-import { arrayIndex, tokensOf } from "../../json/pointer.ts";
-import { type FactType, type FactUse, factUses } from "../../pack/fact-uses.ts";
-import type { Pack } from "../../pack/pack.ts";
+import { JSON_LIMITS } from "../../core/json/limits.ts";
+import { arrayIndex, tokensOf } from "../../core/json/pointer.ts";
+import { type FactType, type FactUse, factUses } from "../../core/pack/fact-uses.ts";
+import type { Pack } from "../../core/pack/pack.ts";
 
 /** What a pack expects at one place in its facts. */
 export interface Shape {

@@ -1,6 +1,6 @@
-import { AVAILABILITIES } from "../../evaluate/evidence.ts";
-import type { FactType } from "../../pack/fact-uses.ts";
-import type { Pack } from "../../pack/pack.ts";
+import { AVAILABILITIES } from "../../core/evaluate/evidence.ts";
+import type { FactType } from "../../core/pack/fact-uses.ts";
+import type { Pack } from "../../core/pack/pack.ts";
 import { comment, literal } from "./escape.ts";
 import type { NamedTypes } from "./names.ts";
 import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";

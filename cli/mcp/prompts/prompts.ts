@@ -1,7 +1,7 @@
 import { type GetPromptResult, type Prompt as Listed, ProtocolError } from "@modelcontextprotocol/server";
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { RPC } from "../transport/message.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { explainDisposition, presentPack } from "./explaining.ts";
 import { replayHistory, testPack } from "./testing-packs.ts";
 import { authorGraph, authorPack, fixPack } from "./writing.ts";

@@ -1,4 +1,4 @@
-import { outcome } from "../../evaluate/testing/packs.ts";
+import { outcome } from "../../core/evaluate/testing/packs.ts";
 import { DECIDE, FACTS, PACK, project, rows, STRICTER } from "./project.ts";
 
 const INVALID = { ...PACK, title: "" };

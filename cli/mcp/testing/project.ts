@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "../../argv/testing/run.ts";
-import { fact, outcome, packWith, rule } from "../../evaluate/testing/packs.ts";
+import { fact, outcome, packWith, rule } from "../../core/evaluate/testing/packs.ts";
 
 export const PACK = packWith({
   rules: [rule("small", fact("/amount", "less-than", "100"), "yes", "escalate")],

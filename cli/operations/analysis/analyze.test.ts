@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { documentWith, is, outcomes } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { any, rule } from "../../evaluate/testing/packs.ts";
+import { documentWith, is, outcomes } from "../../core/analysis/testing/packs.ts";
+import { any, rule } from "../../core/evaluate/testing/packs.ts";
 import { limitPack } from "./testing/project.ts";
 
 const project = folderWith({

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import type { FindingKind } from "../../analysis/finding.ts";
-import type { Diagnostic } from "../../diagnostic/diagnostic.ts";
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { openProject } from "../../project/open.ts";
-import { findGraph, findPack, type StrayFile } from "../../project/project.ts";
+import type { FindingKind } from "../../core/analysis/finding.ts";
+import type { Diagnostic } from "../../core/diagnostic/diagnostic.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { openProject } from "../../workspace/open.ts";
+import { findGraph, findPack, type StrayFile } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";
 import { type DocumentRef, document, field, text } from "../field.ts";

@@ -1,8 +1,8 @@
-import { casesIn } from "../../analysis/compare/cases.ts";
-import { comparePacks, type PackComparison, type Transition } from "../../analysis/compare/compare.ts";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { evaluatorVersionFor } from "../../pack/versions.ts";
-import { digestOf } from "../../project/digest.ts";
+import { casesIn } from "../../core/analysis/compare/cases.ts";
+import { comparePacks, type PackComparison, type Transition } from "../../core/analysis/compare/compare.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { evaluatorVersionFor } from "../../core/pack/versions.ts";
+import { digestOf } from "../../host/digest.ts";
 import type { NamedPack } from "../packs/named-pack.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { is } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { outcome, rule } from "../../evaluate/testing/packs.ts";
+import { is } from "../../core/analysis/testing/packs.ts";
+import { outcome, rule } from "../../core/evaluate/testing/packs.ts";
 import { limitPack, matrixOf } from "./testing/project.ts";
 
 const handingTo = (name) =>

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import { openProject } from "../../project/open.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { openProject } from "../../workspace/open.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, isStdin } from "../documents.ts";
 import { CLAIM } from "../envelope.ts";

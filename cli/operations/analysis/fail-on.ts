@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { FINDING_KINDS, type FindingKind } from "../../analysis/finding.ts";
-import { listed } from "../../diagnostic/text.ts";
+import { FINDING_KINDS, type FindingKind } from "../../core/analysis/finding.ts";
+import { listed } from "../../core/diagnostic/text.ts";
 import { type Field, field } from "../field.ts";
 
 const RULE = `must list some of ${listed(FINDING_KINDS)}`;

@@ -1,4 +1,4 @@
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
 import { flag, type InputOf, integer } from "../field.ts";
 import type { Context } from "../operation.ts";
 

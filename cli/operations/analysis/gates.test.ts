@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { documentWith, is } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { all, outcome, rule } from "../../evaluate/testing/packs.ts";
+import { documentWith, is } from "../../core/analysis/testing/packs.ts";
+import { all, outcome, rule } from "../../core/evaluate/testing/packs.ts";
 import { limitPack, matrixOf } from "./testing/project.ts";
 
 const projectWith = (matrix, pack = limitPack()) =>

@@ -1,4 +1,4 @@
-import { coverageShortfalls, markUnreachable, strengthShortfalls } from "../../analysis/gates.ts";
+import { coverageShortfalls, markUnreachable, strengthShortfalls } from "../../core/analysis/gates.ts";
 import {
   firstFailing,
   judgeVariants,
@@ -8,9 +8,9 @@ import {
   skippedStrength,
   tally,
   type VariantResult,
-} from "../../analysis/strength/strength.ts";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { locator } from "../../json/locate.ts";
+} from "../../core/analysis/strength/strength.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { locator } from "../../core/json/locate.ts";
 import { type Proceed, stepThrough } from "../packs/steps.ts";
 import type { PackTest, TestedPack } from "../packs/test-one.ts";
 import { type GateInput, MOST_VARIANTS } from "./gate-fields.ts";

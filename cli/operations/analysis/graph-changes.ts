@@ -1,9 +1,9 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import type { Graph } from "../../graph/graph.ts";
-import { sorted } from "../../json/order.ts";
-import type { Project } from "../../project/project.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import type { Graph } from "../../core/graph/graph.ts";
+import { sorted } from "../../core/json/order.ts";
+import type { Commit } from "../../host/git.ts";
+import type { Project } from "../../workspace/project.ts";
 import { graphFrom, loadDeclaredGraph } from "../graphs/files.ts";
-import type { Commit } from "./git-commit.ts";
 
 export interface GraphChange {
   readonly id: string;

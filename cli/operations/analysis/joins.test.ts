@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { documentWith, is, outcomes } from "../../analysis/testing/packs.ts";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { all, fact, rule } from "../../evaluate/testing/packs.ts";
+import { documentWith, is, outcomes } from "../../core/analysis/testing/packs.ts";
+import { all, fact, rule } from "../../core/evaluate/testing/packs.ts";
 import { limitPack } from "./testing/project.ts";
 
 /** `middle` decides only on a `no` from `first`, so no example will do that does not go back that far. */

@@ -1,19 +1,19 @@
 import { closeSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Case, type CaseCounts, compareCases, type Difference } from "../../analysis/compare/cases.ts";
-import { CandidatesShape } from "../../analysis/suggest/candidates.ts";
-import { EXIT, ok, type Result, recode, refuse, withHint } from "../../diagnostic/result.ts";
-import { count, quote, quotePath } from "../../diagnostic/text.ts";
-import type { Evaluator } from "../../evaluate/evaluator.ts";
-import { JSON_LIMITS } from "../../json/limits.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { readShape } from "../../json/shape.ts";
-import { displayText, type Source } from "../../json/source.ts";
-import { member } from "../../json/value.ts";
-import { MATRIX_BYTES, type Row } from "../../matrix/matrix.ts";
-import { readMatrix } from "../../matrix/read-matrix.ts";
-import { openRegularFile, readSome } from "../../project/read-file.ts";
-import { isSpreadsheet, isZip } from "../../table/file-kind.ts";
+import { type Case, type CaseCounts, compareCases, type Difference } from "../../core/analysis/compare/cases.ts";
+import { CandidatesShape } from "../../core/analysis/suggest/candidates.ts";
+import { EXIT, ok, type Result, recode, refuse, withHint } from "../../core/diagnostic/result.ts";
+import { count, quote, quotePath } from "../../core/diagnostic/text.ts";
+import type { Evaluator } from "../../core/evaluate/evaluator.ts";
+import { JSON_LIMITS } from "../../core/json/limits.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { readShape } from "../../core/json/shape.ts";
+import { displayText, type Source } from "../../core/json/source.ts";
+import { member } from "../../core/json/value.ts";
+import { MATRIX_BYTES, type Row } from "../../core/matrix/matrix.ts";
+import { readMatrix } from "../../core/matrix/read-matrix.ts";
+import { isSpreadsheet, isZip } from "../../core/sheet/file-kind.ts";
+import { openRegularFile, readSome } from "../../host/read-file.ts";
 import { readDocument } from "../documents.ts";
 import type { DocumentRef } from "../field.ts";
 import type { Context } from "../operation.ts";
@@ -96,7 +96,7 @@ function fromTrail(path: string, name: string): CaseSource {
 
 function fromSpreadsheet(source: Source): CaseSource {
   return async (old, next, supported) => {
-    const { readTableInputs } = await import("../../table/read-table.ts");
+    const { readTableInputs } = await import("../../core/sheet/read-table.ts");
     const table = readTableInputs(source, [old.pack, next.pack]);
     if (!table.ok) return table.refusal.exit === EXIT.io ? table : recode(table, CODE, EXIT.failed);
     const cases = table.value.rows.flatMap(({ id, inputs: [before, after] }) =>

@@ -1,17 +1,16 @@
 import { basename } from "node:path";
-import { describeProblem, EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { listed, quote } from "../../diagnostic/text.ts";
-import { sorted } from "../../json/order.ts";
-import { ID } from "../../json/shape.ts";
-import { readConfig } from "../../project/config.ts";
-import { CONFIG_NAME } from "../../project/open.ts";
-import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
-import { type Declarations, findPack, type Project } from "../../project/project.ts";
-import type { Context } from "../operation.ts";
-import { cancelled } from "../operation.ts";
+import { describeProblem, EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { listed, quote } from "../../core/diagnostic/text.ts";
+import { sorted } from "../../core/json/order.ts";
+import { ID } from "../../core/json/shape.ts";
+import { type Commit, openCommit } from "../../host/git.ts";
+import { readConfig } from "../../workspace/config.ts";
+import { loadDeclaredPack, loadPackOnce } from "../../workspace/load.ts";
+import { CONFIG_NAME } from "../../workspace/open.ts";
+import { type Declarations, findPack, type Project } from "../../workspace/project.ts";
+import { type Context, cancelled } from "../operation.ts";
 import type { NamedPack } from "../packs/named-pack.ts";
 import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
-import { type Commit, openCommit } from "./git-commit.ts";
 import { type GraphChange, graphChanges } from "./graph-changes.ts";
 
 export interface PackChange extends Change {

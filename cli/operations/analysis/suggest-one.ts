@@ -1,13 +1,12 @@
-import { type Candidate, candidateOf } from "../../analysis/suggest/candidates.ts";
-import { suggestInputs } from "../../analysis/suggest/suggest.ts";
-import type { Diagnostic } from "../../diagnostic/diagnostic.ts";
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { describeProblem, EXIT, type Failure, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { isObject } from "../../json/value.ts";
-import { loadMatrix } from "../../project/matrices.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import type { PackEntry, Project } from "../../project/project.ts";
+import { type Candidate, candidateOf } from "../../core/analysis/suggest/candidates.ts";
+import { suggestInputs } from "../../core/analysis/suggest/suggest.ts";
+import type { Diagnostic } from "../../core/diagnostic/diagnostic.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { describeProblem, EXIT, type Failure, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { isObject } from "../../core/json/value.ts";
+import { loadDeclaredPack, loadMatrix } from "../../workspace/load.ts";
+import type { PackEntry, Project } from "../../workspace/project.ts";
 import { identityOf, type PackIdentity } from "../packs/identity.ts";
 import { diagnosticsOf } from "../problems.ts";
 

@@ -1,7 +1,7 @@
-import { type Finding, type FindingKind, withoutEchoes } from "../../analysis/finding.ts";
-import type { Exactness } from "../../analysis/logic/budget.ts";
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import { listed, quote } from "../../diagnostic/text.ts";
+import { type Finding, type FindingKind, withoutEchoes } from "../../core/analysis/finding.ts";
+import type { Exactness } from "../../core/analysis/logic/budget.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { listed, quote } from "../../core/diagnostic/text.ts";
 import type { GraphFindings } from "../analysis/project-findings.ts";
 import type { CheckFinding } from "./finding.ts";
 

@@ -1,10 +1,10 @@
-import { quote } from "../../diagnostic/text.ts";
-import type { Disposition } from "../../evaluate/disposition.ts";
-import type { PackLoader } from "../../graph/graph.ts";
-import type { GraphRowResult } from "../../graph/judge.ts";
-import type { Plan } from "../../graph/plan.ts";
-import type { ProbeResult } from "../../matrix/coverage.ts";
-import type { GraphEntry } from "../../project/project.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import type { Disposition } from "../../core/evaluate/disposition.ts";
+import type { PackLoader } from "../../core/graph/graph.ts";
+import type { GraphRowResult } from "../../core/graph/judge.ts";
+import type { Plan } from "../../core/graph/plan.ts";
+import type { ProbeResult } from "../../core/matrix/coverage.ts";
+import type { GraphEntry } from "../../workspace/project.ts";
 import { graphFindings, packFindings } from "../analysis/project-findings.ts";
 import { planDeclaredGraph } from "../graphs/files.ts";
 import type { GraphTest } from "../graphs/test-report.ts";

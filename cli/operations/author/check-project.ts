@@ -1,6 +1,6 @@
-import { count } from "../../diagnostic/text.ts";
-import { CONFIG_NAME } from "../../project/open.ts";
-import type { Project } from "../../project/project.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import { CONFIG_NAME } from "../../workspace/open.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { DocumentRef } from "../field.ts";
 import type { Context } from "../operation.ts";
 import type { Check } from "../packs/checks.ts";

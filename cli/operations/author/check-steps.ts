@@ -1,6 +1,6 @@
-import { FINDING_KINDS } from "../../analysis/finding.ts";
-import { count, listed } from "../../diagnostic/text.ts";
-import { summarize } from "../../matrix/run.ts";
+import { FINDING_KINDS } from "../../core/analysis/finding.ts";
+import { count, listed } from "../../core/diagnostic/text.ts";
+import { summarize } from "../../core/matrix/run.ts";
 import type { Checked, Step } from "./check-report.ts";
 import { type CheckFinding, severities } from "./finding.ts";
 

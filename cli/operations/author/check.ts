@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { EXIT } from "../../diagnostic/result.ts";
-import type { RowResult } from "../../matrix/judge.ts";
-import { summarize } from "../../matrix/run.ts";
-import { openProject } from "../../project/open.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import type { RowResult } from "../../core/matrix/judge.ts";
+import { summarize } from "../../core/matrix/run.ts";
+import { openProject } from "../../workspace/open.ts";
 import { failOnField } from "../analysis/fail-on.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";

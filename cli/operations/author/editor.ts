@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { RowsShape } from "../../graph/rows.ts";
-import { closed } from "../../json/shape.ts";
-import { Written } from "../../matrix/expectation.ts";
-import { MatrixVersion, RowShape } from "../../matrix/read-matrix.ts";
-import { packSchema } from "../../pack/json-schema.ts";
-import { NEWEST_VERSION } from "../../pack/versions.ts";
-import { CONFIG_NAME } from "../../project/open.ts";
+import { RowsShape } from "../../core/graph/rows.ts";
+import { closed } from "../../core/json/shape.ts";
+import { Written } from "../../core/matrix/expectation.ts";
+import { MatrixVersion, RowShape } from "../../core/matrix/read-matrix.ts";
+import { packSchema } from "../../core/pack/json-schema.ts";
+import { NEWEST_VERSION } from "../../core/pack/versions.ts";
+import { CONFIG_NAME } from "../../workspace/open.ts";
 import { graphSchema } from "../graphs/schema.ts";
 import { jsonSchemaOf } from "../json-schema.ts";
 import { configSchema } from "../packs/schema-of-config.ts";

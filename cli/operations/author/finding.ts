@@ -1,7 +1,7 @@
-import type { Finding, FindingKind } from "../../analysis/finding.ts";
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import type { RowResult } from "../../matrix/judge.ts";
-import type { Project } from "../../project/project.ts";
+import type { Finding, FindingKind } from "../../core/analysis/finding.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import type { RowResult } from "../../core/matrix/judge.ts";
+import type { Project } from "../../workspace/project.ts";
 
 export type CheckKind = FindingKind | "invalid" | "stray-file" | "lock-drift" | "lint" | "untested" | "not-exact";
 

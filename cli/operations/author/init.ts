@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { EXIT, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { CONFIG_NAME, chosenConfig } from "../../project/open.ts";
+import { EXIT, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { CONFIG_NAME, chosenConfig } from "../../workspace/open.ts";
 import { text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { EDITOR_SETTINGS, editorFiles, SETTINGS_PATH } from "./editor.ts";

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { writeNewFile } from "../../project/new-file.ts";
-import type { Permit } from "../../project/permit.ts";
-import { describeSystemError } from "../../project/system-error.ts";
+import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import type { Permit } from "../../host/permit.ts";
+import { describeSystemError } from "../../host/system-error.ts";
+import { writeNewFile } from "../../host/write-file.ts";
 import type { StarterFile } from "./starter.ts";
 
 const CODE = "INIT-WRITE";

@@ -1,4 +1,4 @@
-import { NEWEST_VERSION } from "../../pack/versions.ts";
+import { NEWEST_VERSION } from "../../core/pack/versions.ts";
 
 const PACK = `{
   "specVersion": "${NEWEST_VERSION}",

@@ -1,7 +1,7 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { byteOrderMark } from "../../json/source.ts";
-import type { Pack } from "../../pack/pack.ts";
-import { foreignFormat, isSpreadsheet, isZip } from "../../table/file-kind.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { byteOrderMark } from "../../core/json/source.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import { foreignFormat, isSpreadsheet, isZip } from "../../core/sheet/file-kind.ts";
 import type { ItemReader } from "./item.ts";
 import { JsonLinesReader, type LineOptions } from "./json-lines.ts";
 import type { BatchSource } from "./source.ts";

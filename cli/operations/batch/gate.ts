@@ -1,9 +1,9 @@
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { EXIT, type ExitCode, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
-import type { Decision, Disposition } from "../../evaluate/disposition.ts";
-import type { Pack } from "../../pack/pack.ts";
-import { sha256Hex } from "../../project/digest.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { EXIT, type ExitCode, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { abbreviate, listed, quote } from "../../core/diagnostic/text.ts";
+import type { Decision, Disposition } from "../../core/evaluate/disposition.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import { sha256Hex } from "../../host/digest.ts";
 import type { ChosenPack } from "../packs/chosen-pack.ts";
 
 /** No member holds a fact's or an evidence's value. */

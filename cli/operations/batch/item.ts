@@ -1,7 +1,7 @@
-import type { Failure, Result } from "../../diagnostic/result.ts";
-import type { Inputs, Offered } from "../../evaluate/admit.ts";
-import type { TypeWarning } from "../../evaluate/comparable.ts";
-import type { Decision } from "../../evaluate/disposition.ts";
+import type { Failure, Result } from "../../core/diagnostic/result.ts";
+import type { Inputs, Offered } from "../../core/evaluate/admit.ts";
+import type { TypeWarning } from "../../core/evaluate/comparable.ts";
+import type { Decision } from "../../core/evaluate/disposition.ts";
 import type { EvaluationReport } from "../packs/evaluation-report.ts";
 
 /** A line's facts and evidence as they were spelled, not yet admitted. */

@@ -1,13 +1,13 @@
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { EXIT, ok, type Refusal, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import type { Offered } from "../../evaluate/admit.ts";
-import { DOCUMENT_BYTES, JSON_LIMITS } from "../../json/limits.ts";
-import { parseQuickly, readJson } from "../../json/read.ts";
-import { byteLength, decodeUtf8, sourceFromText } from "../../json/source.ts";
-import { childrenAt, type Span, skipSpace } from "../../json/spans.ts";
-import { isObject, type Json, type JsonObject } from "../../json/value.ts";
-import { oversized } from "../../project/read-file.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { EXIT, ok, type Refusal, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import type { Offered } from "../../core/evaluate/admit.ts";
+import { DOCUMENT_BYTES, JSON_LIMITS } from "../../core/json/limits.ts";
+import { parseQuickly, readJson } from "../../core/json/read.ts";
+import { byteLength, decodeUtf8, sourceFromText } from "../../core/json/source.ts";
+import { childrenAt, type Span, skipSpace } from "../../core/json/spans.ts";
+import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
+import { oversized } from "../../host/read-file.ts";
 import type { Item } from "./item.ts";
 
 const MEMBERS = ["id", "facts", "evidence"];

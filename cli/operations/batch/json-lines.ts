@@ -1,7 +1,7 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import type { LineSkimmer } from "../../evaluate/skim-line.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { byteOrderMark, decodeUtf8, displayText } from "../../json/source.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import type { LineSkimmer } from "../../core/evaluate/skim-line.ts";
+import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
+import { byteOrderMark, decodeUtf8, displayText } from "../../core/json/source.ts";
 import { type Item, type ItemReader, onLine } from "./item.ts";
 import { JsonItems } from "./json-item.ts";
 

@@ -1,7 +1,7 @@
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
-import { count } from "../../diagnostic/text.ts";
-import { extensionFault } from "../../evaluate/evaluator.ts";
-import { lineSkimmer } from "../../evaluate/skim-line.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import { extensionFault } from "../../core/evaluate/evaluator.ts";
+import { lineSkimmer } from "../../core/evaluate/skim-line.ts";
 import type { Context } from "../operation.ts";
 import { choosePack, type PackChoice } from "../packs/chosen-pack.ts";
 import { openDecider } from "../records/decider.ts";

@@ -1,7 +1,7 @@
-import { type Failure, ok, type Result } from "../../diagnostic/result.ts";
-import { admitInputs, type Inputs } from "../../evaluate/admit.ts";
-import { uncomparableFacts } from "../../evaluate/comparable.ts";
-import { MIB } from "../../json/limits.ts";
+import { type Failure, ok, type Result } from "../../core/diagnostic/result.ts";
+import { admitInputs, type Inputs } from "../../core/evaluate/admit.ts";
+import { uncomparableFacts } from "../../core/evaluate/comparable.ts";
+import { MIB } from "../../core/json/limits.ts";
 import type { Decider } from "../records/decider.ts";
 import { type Documents, type Item, onLine, type Settled } from "./item.ts";
 

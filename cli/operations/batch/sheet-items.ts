@@ -1,10 +1,10 @@
-import { ok } from "../../diagnostic/result.ts";
-import type { Pack } from "../../pack/pack.ts";
-import { findSeparator } from "../../table/header.ts";
-import { Names } from "../../table/names.ts";
-import { TableReader } from "../../table/reader.ts";
-import { textOf } from "../../table/sheet.ts";
-import type { TableRow } from "../../table/table.ts";
+import { ok } from "../../core/diagnostic/result.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import { findSeparator } from "../../core/sheet/header.ts";
+import { Names } from "../../core/sheet/names.ts";
+import { TableReader } from "../../core/sheet/reader.ts";
+import { textOf } from "../../core/sheet/sheet.ts";
+import type { TableRow } from "../../core/sheet/table.ts";
 import type { Item, ItemReader } from "./item.ts";
 
 export function hasHeader(text: string, pack: Pack): boolean {

@@ -1,9 +1,9 @@
 import type { Hash } from "node:crypto";
 import { closeSync } from "node:fs";
 import { resolve } from "node:path";
-import { ok, type Result, withHint } from "../../diagnostic/result.ts";
-import { openRegularFile, readSome, unreadable } from "../../project/read-file.ts";
-import { describeSystemError } from "../../project/system-error.ts";
+import { ok, type Result, withHint } from "../../core/diagnostic/result.ts";
+import { openRegularFile, readSome, unreadable } from "../../host/read-file.ts";
+import { describeSystemError } from "../../host/system-error.ts";
 
 /** Small enough that a chunk's items die young, and large enough that its system calls do not count. */
 const CHUNK_BYTES = 2 ** 16;

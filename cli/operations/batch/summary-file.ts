@@ -1,13 +1,13 @@
 import { closeSync, existsSync, lstatSync, openSync, rmSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
-import { writeNewFile } from "../../project/new-file.ts";
-import type { Permit } from "../../project/permit.ts";
-import { readSome } from "../../project/read-file.ts";
-import { describeSystemError } from "../../project/system-error.ts";
-import { isSpreadsheet } from "../../table/file-kind.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { isSpreadsheet } from "../../core/sheet/file-kind.ts";
+import type { Permit } from "../../host/permit.ts";
+import { readSome } from "../../host/read-file.ts";
+import { describeSystemError } from "../../host/system-error.ts";
+import { writeNewFile } from "../../host/write-file.ts";
 import { badGate, type GateSummary } from "./gate.ts";
 
 const CODE = "GATE-SUMMARY-WRITE";

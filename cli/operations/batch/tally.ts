@@ -1,7 +1,7 @@
-import type { Refusal } from "../../diagnostic/result.ts";
-import type { TypeWarning } from "../../evaluate/comparable.ts";
-import { canonicalText, type Disposition } from "../../evaluate/disposition.ts";
-import type { Target } from "../../pack/pack.ts";
+import type { Refusal } from "../../core/diagnostic/result.ts";
+import type { TypeWarning } from "../../core/evaluate/comparable.ts";
+import { canonicalText, type Disposition } from "../../core/evaluate/disposition.ts";
+import type { Target } from "../../core/pack/pack.ts";
 import type { Item, Settled } from "./item.ts";
 
 const [MOST_EXAMPLES, MOST_REFUSALS] = [3, 20];

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { GRAPH_BYTES, type Graph } from "../../graph/graph.ts";
-import { openProject } from "../../project/open.ts";
-import { findGraph, type GraphEntry, type Project } from "../../project/project.ts";
+import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { GRAPH_BYTES, type Graph } from "../../core/graph/graph.ts";
+import { openProject } from "../../workspace/open.ts";
+import { findGraph, type GraphEntry, type Project } from "../../workspace/project.ts";
 import { idArgument, isStdin, readDocument } from "../documents.ts";
 import { type Declaration, type DocumentRef, document, type Field, text } from "../field.ts";
 import type { Context } from "../operation.ts";

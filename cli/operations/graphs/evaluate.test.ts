@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../../argv/testing/run.ts";
-import { outcome } from "../../evaluate/testing/packs.ts";
-import { chain, echo, said } from "../../graph/testing/fixtures.ts";
+import { outcome } from "../../core/evaluate/testing/packs.ts";
+import { chain, echo, said } from "../../core/graph/testing/fixtures.ts";
 import { config, GRAPH, project, refusalOf } from "./testing/project.ts";
 
 const TRAIL = "audit/evaluations.jsonl";

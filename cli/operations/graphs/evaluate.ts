@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { ok } from "../../diagnostic/result.ts";
-import { INPUTS_BYTES, readInputs } from "../../graph/inputs.ts";
-import { runGraph } from "../../graph/run.ts";
+import { ok } from "../../core/diagnostic/result.ts";
+import { INPUTS_BYTES, readInputs } from "../../core/graph/inputs.ts";
+import { runGraph } from "../../core/graph/run.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import { document, flag, text } from "../field.ts";

@@ -1,9 +1,9 @@
-import type { Disposition, Reason } from "../../evaluate/disposition.ts";
-import { explainNode } from "../../graph/explain-node.ts";
-import type { EvidenceFeed, FactFeed } from "../../graph/feed.ts";
-import type { GraphRun, NodeRun } from "../../graph/run.ts";
-import type { Target } from "../../pack/pack.ts";
-import { evaluatorVersionFor } from "../../pack/versions.ts";
+import type { Disposition, Reason } from "../../core/evaluate/disposition.ts";
+import { explainNode } from "../../core/graph/explain-node.ts";
+import type { EvidenceFeed, FactFeed } from "../../core/graph/feed.ts";
+import type { GraphRun, NodeRun } from "../../core/graph/run.ts";
+import type { Target } from "../../core/pack/pack.ts";
+import { evaluatorVersionFor } from "../../core/pack/versions.ts";
 import { CLAIM } from "../envelope.ts";
 import { type DecisionMembers, decisionMembers } from "../packs/evaluation-report.ts";
 import type { ReviewMembers } from "../records/review.ts";

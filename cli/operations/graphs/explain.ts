@@ -1,4 +1,4 @@
-import { type OutlineStep, outlineOf } from "../../graph/outline.ts";
+import { type OutlineStep, outlineOf } from "../../core/graph/outline.ts";
 import { configField } from "../common-fields.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { whyUnreadable } from "../packs/readable.ts";

@@ -1,15 +1,15 @@
-import { EXIT, type Result, recode } from "../../diagnostic/result.ts";
-import type { LoadedPack } from "../../evaluate/admit.ts";
-import { classify } from "../../evaluate/errors.ts";
-import { GRAPH_BYTES, type Graph, type PackLoader } from "../../graph/graph.ts";
-import { type Plan, planGraph } from "../../graph/plan.ts";
-import { readGraph } from "../../graph/read-graph.ts";
-import { type GraphRows, readRows } from "../../graph/rows.ts";
-import type { Source } from "../../json/source.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import { findPack, type GraphEntry, type Project } from "../../project/project.ts";
-import { isOversized } from "../../project/read-file.ts";
-import { remembering } from "../../project/remember.ts";
+import { EXIT, type Result, recode } from "../../core/diagnostic/result.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
+import { classify } from "../../core/evaluate/errors.ts";
+import { GRAPH_BYTES, type Graph, type PackLoader } from "../../core/graph/graph.ts";
+import { type Plan, planGraph } from "../../core/graph/plan.ts";
+import { readGraph } from "../../core/graph/read-graph.ts";
+import { type GraphRows, readRows } from "../../core/graph/rows.ts";
+import type { Source } from "../../core/json/source.ts";
+import { isOversized } from "../../host/read-file.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import { findPack, type GraphEntry, type Project } from "../../workspace/project.ts";
+import { remembering } from "../../workspace/remember.ts";
 import type { Review } from "../records/review.ts";
 
 const readGraphOnce = remembering(readGraph);

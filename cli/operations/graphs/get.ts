@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { EXIT, ok } from "../../diagnostic/result.ts";
-import { GRAPH_BYTES } from "../../graph/graph.ts";
-import { asUtf8, decodeUtf8 } from "../../json/source.ts";
-import { sha256Hex } from "../../project/digest.ts";
-import { openProject } from "../../project/open.ts";
-import { findGraph } from "../../project/project.ts";
-import { unreadable } from "../../project/read-file.ts";
+import { EXIT, ok } from "../../core/diagnostic/result.ts";
+import { GRAPH_BYTES } from "../../core/graph/graph.ts";
+import { asUtf8, decodeUtf8 } from "../../core/json/source.ts";
+import { sha256Hex } from "../../host/digest.ts";
+import { unreadable } from "../../host/read-file.ts";
+import { openProject } from "../../workspace/open.ts";
+import { findGraph } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { required, text } from "../field.ts";

@@ -1,10 +1,10 @@
-import { describeProblem, type Result } from "../../diagnostic/result.ts";
-import { FORMAT_VERSION, type Graph } from "../../graph/graph.ts";
-import { readSavedJson } from "../../json/read.ts";
-import type { Source } from "../../json/source.ts";
-import { isObject, type JsonObject, textMember } from "../../json/value.ts";
-import { sha256Hex } from "../../project/digest.ts";
-import type { GraphEntry, Project } from "../../project/project.ts";
+import { describeProblem, type Result } from "../../core/diagnostic/result.ts";
+import { FORMAT_VERSION, type Graph } from "../../core/graph/graph.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import type { Source } from "../../core/json/source.ts";
+import { isObject, type JsonObject, textMember } from "../../core/json/value.ts";
+import { sha256Hex } from "../../host/digest.ts";
+import type { GraphEntry, Project } from "../../workspace/project.ts";
 import { KIND } from "../envelope.ts";
 
 export interface FormatMembers {

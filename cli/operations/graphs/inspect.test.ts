@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { createHash } from "node:crypto";
 import { jpack } from "../../argv/testing/run.ts";
-import { chain } from "../../graph/testing/fixtures.ts";
+import { chain } from "../../core/graph/testing/fixtures.ts";
 import { config, GRAPH, project, refusalOf } from "./testing/project.ts";
 
 const json = async (root, args) => (await jpack(root, `${args} --format json`)).json;

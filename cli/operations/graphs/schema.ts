@@ -1,7 +1,7 @@
-import { EXIT } from "../../diagnostic/result.ts";
-import { FORMAT_VERSION } from "../../graph/graph.ts";
-import { GraphShape } from "../../graph/read-graph.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { FORMAT_VERSION } from "../../core/graph/graph.ts";
+import { GraphShape } from "../../core/graph/read-graph.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { writeField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { jsonSchemaOf } from "../json-schema.ts";

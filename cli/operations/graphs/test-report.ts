@@ -1,7 +1,7 @@
-import type { GraphRowResult } from "../../graph/judge.ts";
-import type { ProbeResult } from "../../matrix/coverage.ts";
-import type { Summary } from "../../matrix/run.ts";
-import type { StrayFile } from "../../project/project.ts";
+import type { GraphRowResult } from "../../core/graph/judge.ts";
+import type { ProbeResult } from "../../core/matrix/coverage.ts";
+import type { Summary } from "../../core/matrix/run.ts";
+import type { StrayFile } from "../../workspace/project.ts";
 import type { Problem } from "../problems.ts";
 import type { EntryIdentity, FormatMembers, GraphIdentity } from "./identity.ts";
 

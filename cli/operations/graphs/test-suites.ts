@@ -1,16 +1,23 @@
-import { describeProblem, EXIT, type Failure, ok, type Refusal, type Result, refuse } from "../../diagnostic/result.ts";
-import { describeSize } from "../../diagnostic/text.ts";
-import type { PackLoader } from "../../graph/graph.ts";
-import type { Plan } from "../../graph/plan.ts";
-import { type GraphRows, ROWS_BYTES } from "../../graph/rows.ts";
-import { type RowsOptions, type RowsRun, testRows } from "../../graph/test-rows.ts";
-import { MIB } from "../../json/limits.ts";
-import { clip } from "../../json/short-form.ts";
-import { byteLength } from "../../json/source.ts";
-import { evaluatorVersionFor } from "../../pack/versions.ts";
-import type { GraphEntry, Project } from "../../project/project.ts";
-import type { Context } from "../operation.ts";
-import { cancelled } from "../operation.ts";
+import {
+  describeProblem,
+  EXIT,
+  type Failure,
+  ok,
+  type Refusal,
+  type Result,
+  refuse,
+} from "../../core/diagnostic/result.ts";
+import { describeSize } from "../../core/diagnostic/text.ts";
+import type { PackLoader } from "../../core/graph/graph.ts";
+import type { Plan } from "../../core/graph/plan.ts";
+import { type GraphRows, ROWS_BYTES } from "../../core/graph/rows.ts";
+import { type RowsOptions, type RowsRun, testRows } from "../../core/graph/test-rows.ts";
+import { MIB } from "../../core/json/limits.ts";
+import { clip } from "../../core/json/short-form.ts";
+import { byteLength } from "../../core/json/source.ts";
+import { evaluatorVersionFor } from "../../core/pack/versions.ts";
+import type { GraphEntry, Project } from "../../workspace/project.ts";
+import { type Context, cancelled } from "../operation.ts";
 import { problemsOf } from "../problems.ts";
 import type { Selected } from "../selection.ts";
 import { loadDeclaredGraph, packLoader, planIn, rowsFrom } from "./files.ts";

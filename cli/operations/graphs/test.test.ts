@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
-import { outcome } from "../../evaluate/testing/packs.ts";
-import { chain, echo } from "../../graph/testing/fixtures.ts";
+import { outcome } from "../../core/evaluate/testing/packs.ts";
+import { chain, echo } from "../../core/graph/testing/fixtures.ts";
 import { operation } from "./test.ts";
 import { config, GRAPH, project, ROWS, refusalOf, row } from "./testing/project.ts";
 

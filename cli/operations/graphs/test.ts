@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { ROWS_BYTES } from "../../graph/rows.ts";
-import { summarize } from "../../matrix/run.ts";
-import { evaluatorVersionFor } from "../../pack/versions.ts";
-import { openProject } from "../../project/open.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { ROWS_BYTES } from "../../core/graph/rows.ts";
+import { summarize } from "../../core/matrix/run.ts";
+import { evaluatorVersionFor } from "../../core/pack/versions.ts";
+import { openProject } from "../../workspace/open.ts";
+import type { Project } from "../../workspace/project.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, idArgument, readDocument } from "../documents.ts";
 import { CLAIM, TEST_LABEL } from "../envelope.ts";

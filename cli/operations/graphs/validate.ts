@@ -1,10 +1,10 @@
-import { type Diagnostic, diagnostic } from "../../diagnostic/diagnostic.ts";
-import { EXIT, type Result } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { validateGraph } from "../../graph/check.ts";
-import type { PackLoader } from "../../graph/graph.ts";
-import { openProject } from "../../project/open.ts";
-import type { GraphEntry, Project, StrayFile } from "../../project/project.ts";
+import { type Diagnostic, diagnostic } from "../../core/diagnostic/diagnostic.ts";
+import { EXIT, type Result } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { validateGraph } from "../../core/graph/check.ts";
+import type { PackLoader } from "../../core/graph/graph.ts";
+import { openProject } from "../../workspace/open.ts";
+import type { GraphEntry, Project, StrayFile } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { type Answer, answer, type Context, defineOperation } from "../operation.ts";
 import {

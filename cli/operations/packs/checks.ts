@@ -1,6 +1,6 @@
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import { describeProblem } from "../../diagnostic/result.ts";
-import { otherProblems } from "../../diagnostic/text.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { describeProblem } from "../../core/diagnostic/result.ts";
+import { otherProblems } from "../../core/diagnostic/text.ts";
 import type { Problem } from "../problems.ts";
 
 export interface Check {

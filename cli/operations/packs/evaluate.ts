@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import type { Offered } from "../../evaluate/admit.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { isOversized } from "../../project/read-file.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import type { Offered } from "../../core/evaluate/admit.ts";
+import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
+import { isOversized } from "../../host/read-file.ts";
 import { configField, supportedExtensionsField } from "../common-fields.ts";
 import { documentsFault, isStdin, readDocument } from "../documents.ts";
 import { type DocumentRef, document, flag, type InputOf, required, text } from "../field.ts";

@@ -1,10 +1,10 @@
-import { type TypeWarning, uncomparableFacts } from "../../evaluate/comparable.ts";
-import type { Disposition } from "../../evaluate/disposition.ts";
-import { type Explanation, explain } from "../../evaluate/explain.ts";
-import type { Observation, UnmetEvidence } from "../../evaluate/observation.ts";
-import { type TraceEntry, traceOf } from "../../evaluate/trace.ts";
-import type { Json } from "../../json/value.ts";
-import type { Target } from "../../pack/pack.ts";
+import { type TypeWarning, uncomparableFacts } from "../../core/evaluate/comparable.ts";
+import type { Disposition } from "../../core/evaluate/disposition.ts";
+import { type Explanation, explain } from "../../core/evaluate/explain.ts";
+import type { Observation, UnmetEvidence } from "../../core/evaluate/observation.ts";
+import { type TraceEntry, traceOf } from "../../core/evaluate/trace.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Target } from "../../core/pack/pack.ts";
 
 /** The members that report one decision, in a pack's payload or a graph's node. */
 export interface DecisionMembers {

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { EXIT } from "../../diagnostic/result.ts";
-import { decodeUtf8 } from "../../json/source.ts";
-import { sha256Hex } from "../../project/digest.ts";
-import { openProject } from "../../project/open.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import { findPack } from "../../project/project.ts";
-import { unreadable } from "../../project/read-file.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { decodeUtf8 } from "../../core/json/source.ts";
+import { sha256Hex } from "../../host/digest.ts";
+import { unreadable } from "../../host/read-file.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import { openProject } from "../../workspace/open.ts";
+import { findPack } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { required, text } from "../field.ts";

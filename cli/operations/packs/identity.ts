@@ -1,6 +1,6 @@
-import type { Result } from "../../diagnostic/result.ts";
-import type { LoadedPack } from "../../evaluate/admit.ts";
-import type { PackEntry } from "../../project/project.ts";
+import type { Result } from "../../core/diagnostic/result.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
+import type { PackEntry } from "../../workspace/project.ts";
 
 export interface PackIdentity {
   readonly id: string;

@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { EXIT, ok, type Result, recode } from "../../diagnostic/result.ts";
-import { MIB } from "../../json/limits.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { closed, Id, Pointer, readShape } from "../../json/shape.ts";
-import type { Source } from "../../json/source.ts";
-import type { PackEntry } from "../../project/project.ts";
+import { EXIT, ok, type Result, recode } from "../../core/diagnostic/result.ts";
+import { MIB } from "../../core/json/limits.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { closed, Id, Pointer, readShape } from "../../core/json/shape.ts";
+import type { Source } from "../../core/json/source.ts";
+import type { PackEntry } from "../../workspace/project.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import type { DocumentRef } from "../field.ts";
 import type { Context } from "../operation.ts";

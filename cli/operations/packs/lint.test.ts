@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { isAncestor } from "../../json/pointer.ts";
-import { edited, samplePack } from "../../pack/testing/sample.ts";
+import { isAncestor } from "../../core/json/pointer.ts";
+import { edited, samplePack } from "../../core/pack/testing/sample.ts";
 import { kinshipWith } from "./lint-pointers.ts";
 
 const hints = (...keys) => Object.fromEntries(keys.map((key) => [key, { source: "crm" }]));

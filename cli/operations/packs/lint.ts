@@ -1,10 +1,10 @@
-import { EXIT } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { locator } from "../../json/locate.ts";
-import { declaredEvidence } from "../../pack/unvalidated.ts";
-import { openProject } from "../../project/open.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import { selectPacks } from "../../project/project.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { locator } from "../../core/json/locate.ts";
+import { declaredEvidence } from "../../core/pack/unvalidated.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import { openProject } from "../../workspace/open.ts";
+import { selectPacks } from "../../workspace/project.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
 import { document } from "../field.ts";

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { compareText } from "../../json/order.ts";
-import { type FactUse, factUses } from "../../pack/fact-uses.ts";
-import { consultedFactPaths, declaredEvidence } from "../../pack/unvalidated.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import type { Hint, PackEntry, Project, StrayFile } from "../../project/project.ts";
+import { compareText } from "../../core/json/order.ts";
+import { type FactUse, factUses } from "../../core/pack/fact-uses.ts";
+import { consultedFactPaths, declaredEvidence } from "../../core/pack/unvalidated.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import type { Hint, PackEntry, Project, StrayFile } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { type ProjectMembers, projectMembers } from "../envelope.ts";
 import { type NoProject, projectToList } from "../listing.ts";

@@ -1,9 +1,9 @@
-import { ok, type Result } from "../../diagnostic/result.ts";
-import type { LoadedPack } from "../../evaluate/admit.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { findProject, openProject } from "../../project/open.ts";
-import { loadDeclaredPack, loadPackOnce } from "../../project/packs.ts";
-import { findPack } from "../../project/project.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
+import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
+import { loadDeclaredPack, loadPackOnce } from "../../workspace/load.ts";
+import { findProject, openProject } from "../../workspace/open.ts";
+import { findPack } from "../../workspace/project.ts";
 import { idArgument, readDocument } from "../documents.ts";
 import type { DocumentRef } from "../field.ts";
 import type { Context } from "../operation.ts";

@@ -1,5 +1,5 @@
-import { describeProblem, type Result } from "../../diagnostic/result.ts";
-import type { LoadedPack } from "../../evaluate/admit.ts";
+import { describeProblem, type Result } from "../../core/diagnostic/result.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
 
 /** Why a pack file cannot be read as a JSON object, if it cannot. */
 export function whyUnreadable(loaded: Result<LoadedPack>): string | undefined {

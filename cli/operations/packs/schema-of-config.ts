@@ -1,7 +1,7 @@
-import { tokensOf } from "../../json/pointer.ts";
-import type { JsonObject } from "../../json/value.ts";
-import { implies } from "../../pack/structure/object.ts";
-import { CONFIG_VERSIONS, ConfigShape, NOT_BUILT, SINCE } from "../../project/config.ts";
+import { tokensOf } from "../../core/json/pointer.ts";
+import type { JsonObject } from "../../core/json/value.ts";
+import { implies } from "../../core/pack/structure/object.ts";
+import { CONFIG_VERSIONS, ConfigShape, NOT_BUILT, SINCE } from "../../workspace/config.ts";
 import { jsonSchemaOf } from "../json-schema.ts";
 
 export const NEWEST_CONFIG_VERSION = String(CONFIG_VERSIONS.at(-1));

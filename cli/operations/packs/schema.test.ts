@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import Ajv from "ajv/dist/2020.js";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { sourceFromText } from "../../json/source.ts";
-import { edited, pointersIn } from "../../pack/testing/sample.ts";
-import { CONFIG_VERSIONS, readConfig } from "../../project/config.ts";
+import { sourceFromText } from "../../core/json/source.ts";
+import { edited, pointersIn } from "../../core/pack/testing/sample.ts";
+import { CONFIG_VERSIONS, readConfig } from "../../workspace/config.ts";
 
 const pack = {
   path: "a",

@@ -1,5 +1,5 @@
-import { EXIT } from "../../diagnostic/result.ts";
-import { CONFIG_VERSIONS } from "../../project/config.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { CONFIG_VERSIONS } from "../../workspace/config.ts";
 import { writeField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { answer, defineOperation } from "../operation.ts";

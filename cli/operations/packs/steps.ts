@@ -1,4 +1,4 @@
-import type { Result } from "../../diagnostic/result.ts";
+import type { Result } from "../../core/diagnostic/result.ts";
 import { cancelled } from "../operation.ts";
 
 /** Told what share of one pack's work is done. It answers false once the call is cancelled. */

@@ -1,8 +1,8 @@
 import type { Checkpoint } from "../../audit/checkpoint.ts";
 import { readTrail } from "../../audit/trail-file.ts";
 import { verifyTrail } from "../../audit/verify.ts";
-import { badArguments, EXIT, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
+import { badArguments, EXIT, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
 import { integer } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { sinceField, trailFields, withChosenTrail } from "./chosen-trail.ts";

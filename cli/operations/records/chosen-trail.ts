@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { withProjectTrail } from "../../audit/project-trail.ts";
 import type { TrailFile } from "../../audit/trail-file.ts";
-import { EXIT, type Failure, type Result, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { openProject } from "../../project/open.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { openProject } from "../../workspace/open.ts";
 import { configField } from "../common-fields.ts";
 import { documentsFault } from "../documents.ts";
 import { type InputOf, integer, text } from "../field.ts";

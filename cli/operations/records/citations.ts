@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { EXIT, ok, type Result, recode, refuse } from "../../diagnostic/result.ts";
-import { MIB } from "../../json/limits.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { readShape } from "../../json/shape.ts";
-import { stringify } from "../../json/stringify.ts";
-import { type Citation, Citations } from "../../matrix/citations.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
+import { MIB } from "../../core/json/limits.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { readShape } from "../../core/json/shape.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { type Citation, Citations } from "../../core/matrix/citations.ts";
 import { isStdin, readDocument } from "../documents.ts";
 import { type DocumentRef, field } from "../field.ts";
 import type { Context } from "../operation.ts";

@@ -1,9 +1,9 @@
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
-import { count } from "../../diagnostic/text.ts";
-import { uncomparableFacts } from "../../evaluate/comparable.ts";
-import type { Json } from "../../json/value.ts";
-import type { Pack } from "../../pack/pack.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import { uncomparableFacts } from "../../core/evaluate/comparable.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import type { Project } from "../../workspace/project.ts";
 
 export type Admit = (pack: Pack, facts: Json) => Failure | undefined;
 

@@ -1,10 +1,10 @@
 import type { Input } from "../../audit/decision-record.ts";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import { admitInputs, type Offered } from "../../evaluate/admit.ts";
-import { classify } from "../../evaluate/errors.ts";
-import type { Evaluator } from "../../evaluate/evaluator.ts";
-import type { Json } from "../../json/value.ts";
-import type { Citation } from "../../matrix/citations.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { admitInputs, type Offered } from "../../core/evaluate/admit.ts";
+import { classify } from "../../core/evaluate/errors.ts";
+import type { Evaluator } from "../../core/evaluate/evaluator.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Citation } from "../../core/matrix/citations.ts";
 import { CLAIM } from "../envelope.ts";
 import type { Context } from "../operation.ts";
 import type { ChosenPack } from "../packs/chosen-pack.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { folderWith } from "../../argv/testing/run.ts";
 import { sha256 } from "../../audit/testing/scratch.ts";
-import { chain } from "../../graph/testing/fixtures.ts";
+import { chain } from "../../core/graph/testing/fixtures.ts";
 import { CITES, contrary, project, TRAIL, YES } from "./testing/project.ts";
 
 const BY_PATH = "evaluate packs/echo.json --facts -";

@@ -1,6 +1,6 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import type { Citation } from "../../matrix/citations.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import type { Citation } from "../../core/matrix/citations.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { Context } from "../operation.ts";
 import { type Admit, admitFor } from "./comparable.ts";
 import type { Recorder } from "./recorder.ts";

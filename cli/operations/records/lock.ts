@@ -1,7 +1,6 @@
-import { digestOf } from "../../project/digest.ts";
-import { LOCK_VERSION, lockPlaceOf } from "../../project/lock.ts";
-import { writeLock } from "../../project/lock-write.ts";
-import { openProject } from "../../project/open.ts";
+import { digestOf } from "../../host/digest.ts";
+import { LOCK_VERSION, lockPlaceOf, writeLock } from "../../workspace/lock.ts";
+import { openProject } from "../../workspace/open.ts";
 import { configField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { answer, defineOperation } from "../operation.ts";

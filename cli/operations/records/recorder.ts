@@ -2,10 +2,10 @@ import { appendRecords } from "../../audit/append.ts";
 import { graphRecords, type PackDecision, packRecord, type RunHeader } from "../../audit/decision-record.ts";
 import { withWritableProjectTrail } from "../../audit/project-trail.ts";
 import { newRunId } from "../../audit/stamp.ts";
-import { ok, type Result } from "../../diagnostic/result.ts";
-import type { Graph } from "../../graph/graph.ts";
-import type { GraphRun } from "../../graph/run.ts";
-import type { Folder } from "../../project/folder.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import type { Graph } from "../../core/graph/graph.ts";
+import type { GraphRun } from "../../core/graph/run.ts";
+import type { Folder } from "../../host/files.ts";
 import { TOOL } from "../envelope.ts";
 import type { Context } from "../operation.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { chain, echo, PACKS, signedBy } from "../../graph/testing/fixtures.ts";
+import { chain, echo, PACKS, signedBy } from "../../core/graph/testing/fixtures.ts";
 import { CONFIG, contrary, project, TRAIL, YES } from "./testing/project.ts";
 
 const NO = '{"in":{"answer":"no"}}';

@@ -1,4 +1,4 @@
-import { EXIT, type Failure, refuse } from "../../diagnostic/result.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
 
 export function unsupported(name: string): Failure {
   const message = `${name} is not supported: this runtime neither signs nor timestamps records`;

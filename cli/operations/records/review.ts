@@ -1,9 +1,17 @@
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import type { Source } from "../../json/source.ts";
-import { hasLock, LOCK_VERSION, type Lock, type PinKind, readLock } from "../../project/lock.ts";
-import { configDrift, type Drift, documentDrift } from "../../project/lock-drift.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import type { Source } from "../../core/json/source.ts";
+import {
+  configDrift,
+  type Drift,
+  documentDrift,
+  hasLock,
+  LOCK_VERSION,
+  type Lock,
+  type PinKind,
+  readLock,
+} from "../../workspace/lock.ts";
+import type { Project } from "../../workspace/project.ts";
 
 interface Entry {
   readonly id: string;

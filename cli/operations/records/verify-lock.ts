@@ -1,9 +1,8 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { quotePath } from "../../diagnostic/text.ts";
-import { LOCK_VERSION, lockPlaceOf, readLock } from "../../project/lock.ts";
-import { compareWithLock, type LockComparison } from "../../project/lock-drift.ts";
-import { openProject } from "../../project/open.ts";
-import type { Project } from "../../project/project.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
+import { compareWithLock, LOCK_VERSION, type LockComparison, lockPlaceOf, readLock } from "../../workspace/lock.ts";
+import { openProject } from "../../workspace/open.ts";
+import type { Project } from "../../workspace/project.ts";
 import { configField } from "../common-fields.ts";
 import { KIND } from "../envelope.ts";
 import { answer, defineOperation } from "../operation.ts";

@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import type { Diagnostic } from "../../diagnostic/diagnostic.ts";
-import { AnyJson, closed, Id, Pointer, Text } from "../../json/shape.ts";
-import type { Source } from "../../json/source.ts";
-import { validatePack } from "../../pack/validate.ts";
-import { LAYERS } from "../../pack/validation.ts";
-import type { SpecVersion } from "../../pack/versions.ts";
+import type { Diagnostic } from "../../core/diagnostic/diagnostic.ts";
+import { AnyJson, closed, Id, Pointer, Text } from "../../core/json/shape.ts";
+import type { Source } from "../../core/json/source.ts";
+import { validatePack } from "../../core/pack/validate.ts";
+import { LAYERS } from "../../core/pack/validation.ts";
+import type { SpecVersion } from "../../core/pack/versions.ts";
 import { refusalReport } from "../envelope.ts";
 
 const Expected = closed({ code: Text, path: Pointer });

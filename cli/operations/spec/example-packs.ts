@@ -1,7 +1,7 @@
 import expenses from "../../../packs/expense-approval.pack.json" with { type: "json" };
 import refunds from "../../../packs/refunds.pack.json" with { type: "json" };
 import vendors from "../../../packs/vendor-onboarding.pack.json" with { type: "json" };
-import { isAtLeast, type SpecVersion } from "../../pack/versions.ts";
+import { isAtLeast, type SpecVersion } from "../../core/pack/versions.ts";
 
 export interface Example {
   readonly name: string;

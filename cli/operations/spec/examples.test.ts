@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack, REPOSITORY } from "../../argv/testing/run.ts";
-import { validated } from "../../pack/testing/sample.ts";
-import { SPEC_VERSIONS } from "../../pack/versions.ts";
+import { validated } from "../../core/pack/testing/sample.ts";
+import { SPEC_VERSIONS } from "../../core/pack/versions.ts";
 import { examplesFor } from "./example-packs.ts";
 
 test.each(SPEC_VERSIONS)("every example for %s is valid in it", (version) => {

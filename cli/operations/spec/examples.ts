@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { didYouMean } from "../../diagnostic/nearest.ts";
-import { EXIT, type Result, refuse } from "../../diagnostic/result.ts";
-import { listed, quote } from "../../diagnostic/text.ts";
-import { NEWEST_VERSION } from "../../pack/versions.ts";
+import { didYouMean } from "../../core/diagnostic/nearest.ts";
+import { EXIT, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { listed, quote } from "../../core/diagnostic/text.ts";
+import { NEWEST_VERSION } from "../../core/pack/versions.ts";
 import { writeField } from "../common-fields.ts";
 import { text } from "../field.ts";
 import { type Answer, answer, defineOperation } from "../operation.ts";

@@ -1,13 +1,13 @@
-import { describeProblem } from "../../diagnostic/result.ts";
-import { count, quote } from "../../diagnostic/text.ts";
-import { canonicalText, type Disposition } from "../../evaluate/disposition.ts";
-import type { JsonLimits } from "../../json/limits.ts";
-import { isLimit, readJson } from "../../json/read.ts";
-import { ID } from "../../json/shape.ts";
-import { sourceFromText } from "../../json/source.ts";
-import { decodeExpectation } from "../../matrix/expectation.ts";
-import { maximum } from "../../pack/profile.ts";
-import { isAtLeast, type SpecVersion } from "../../pack/versions.ts";
+import { describeProblem } from "../../core/diagnostic/result.ts";
+import { count, quote } from "../../core/diagnostic/text.ts";
+import { canonicalText, type Disposition } from "../../core/evaluate/disposition.ts";
+import type { JsonLimits } from "../../core/json/limits.ts";
+import { isLimit, readJson } from "../../core/json/read.ts";
+import { ID } from "../../core/json/shape.ts";
+import { sourceFromText } from "../../core/json/source.ts";
+import { decodeExpectation } from "../../core/matrix/expectation.ts";
+import { maximum } from "../../core/pack/profile.ts";
+import { isAtLeast, type SpecVersion } from "../../core/pack/versions.ts";
 
 export type ExpectationVerdict =
   | { readonly status: "valid"; readonly canonical: string }

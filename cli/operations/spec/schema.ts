@@ -1,6 +1,6 @@
-import { EXIT } from "../../diagnostic/result.ts";
-import { packSchema, packSchemaId } from "../../pack/json-schema.ts";
-import { NEWEST_VERSION } from "../../pack/versions.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { packSchema, packSchemaId } from "../../core/pack/json-schema.ts";
+import { NEWEST_VERSION } from "../../core/pack/versions.ts";
 import { writeField } from "../common-fields.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { printDocument } from "../printed.ts";

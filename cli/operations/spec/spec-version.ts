@@ -1,6 +1,6 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { unknownVersion } from "../../pack/dialect.ts";
-import { isSpecVersion, NEWEST_VERSION, type SpecVersion } from "../../pack/versions.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { unknownVersion } from "../../core/pack/dialect.ts";
+import { isSpecVersion, NEWEST_VERSION, type SpecVersion } from "../../core/pack/versions.ts";
 import { type Field, text } from "../field.ts";
 
 export function specVersionField(help: string, argv = "--spec-version <version>"): Field<string | undefined> {

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { edited, samplePack } from "../../pack/testing/sample.ts";
+import { edited, samplePack } from "../../core/pack/testing/sample.ts";
 import { openSuite } from "./suite.ts";
 
 const header = { suiteVersion: "0.6.0", specVersion: "0.6.0", status: "draft" };

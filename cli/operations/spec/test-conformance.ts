@@ -1,12 +1,12 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import * as v from "valibot";
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import { sortedEntries } from "../../json/order.ts";
-import { AnyJson, closed, refuseMisfit } from "../../json/shape.ts";
-import { sourceFromText } from "../../json/source.ts";
-import type { Summary } from "../../matrix/run.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import { sortedEntries } from "../../core/json/order.ts";
+import { AnyJson, closed, refuseMisfit } from "../../core/json/shape.ts";
+import { sourceFromText } from "../../core/json/source.ts";
+import type { Summary } from "../../core/matrix/run.ts";
 import { flag, text } from "../field.ts";
 import { answer, defineOperation } from "../operation.ts";
 import { type CaseResult, DocumentCase, judgeCase, misplaced } from "./document-case.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import Ajv from "ajv/dist/2020.js";
 import { folderWith, jpack, REPOSITORY } from "../../argv/testing/run.ts";
-import { any, fact, packWith, requirement, rule } from "../../evaluate/testing/packs.ts";
+import { any, fact, packWith, requirement, rule } from "../../core/evaluate/testing/packs.ts";
 import { compilerErrors } from "../../library/testing/compiler.ts";
 
 const ODD = '*/ export const x = 1; /* @ts-ignore "\\ `x`\n\u2028\u202e\u001b[2J\u009b';

@@ -1,12 +1,12 @@
-import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import type { LoadedPack } from "../../evaluate/admit.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
+import type { JsonObject } from "../../core/json/value.ts";
+import type { Pack } from "../../core/pack/pack.ts";
 import { jsonSchemaFor } from "../../library/typegen/json-schema.ts";
 import { nameTypes } from "../../library/typegen/names.ts";
 import { typeScriptFor } from "../../library/typegen/typescript.ts";
-import type { Pack } from "../../pack/pack.ts";
-import { openProject } from "../../project/open.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import { openProject } from "../../workspace/open.ts";
 import { configField, packIdField } from "../common-fields.ts";
 import { isStdin } from "../documents.ts";
 import { document, type InputOf } from "../field.ts";

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { EXIT, ok, type Result } from "../../diagnostic/result.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { readSavedJson } from "../../json/read.ts";
-import { readShape } from "../../json/shape.ts";
-import { stringify } from "../../json/stringify.ts";
-import { isObject } from "../../json/value.ts";
-import { EVALUATED_VERSIONS, NEWEST_VERSION, type SpecVersion } from "../../pack/versions.ts";
+import { EXIT, ok, type Result } from "../../core/diagnostic/result.ts";
+import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
+import { readSavedJson } from "../../core/json/read.ts";
+import { readShape } from "../../core/json/shape.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { isObject } from "../../core/json/value.ts";
+import { EVALUATED_VERSIONS, NEWEST_VERSION, type SpecVersion } from "../../core/pack/versions.ts";
 import { readDocument } from "../documents.ts";
 import { type DocumentRef, document, field, required } from "../field.ts";
 import { answer, type Context, defineOperation } from "../operation.ts";

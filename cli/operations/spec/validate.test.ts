@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { edited, samplePack } from "../../pack/testing/sample.ts";
+import { edited, samplePack } from "../../core/pack/testing/sample.ts";
 
 const root = folderWith({
   "good.json": samplePack(),

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { badArguments, EXIT, type ExitCode, ok, type Result } from "../../diagnostic/result.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { validatePack } from "../../pack/validate.ts";
-import { LAYERS, type Validation, type ValidationLayer } from "../../pack/validation.ts";
-import { isSpecVersion } from "../../pack/versions.ts";
+import { badArguments, EXIT, type ExitCode, ok, type Result } from "../../core/diagnostic/result.ts";
+import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
+import { validatePack } from "../../core/pack/validate.ts";
+import { LAYERS, type Validation, type ValidationLayer } from "../../core/pack/validation.ts";
+import { isSpecVersion } from "../../core/pack/versions.ts";
 import { documentsFault, readDocument } from "../documents.ts";
 import { type RefusalReport, refusalReport } from "../envelope.ts";
 import { choice, type DocumentRef, document, field, flag, integer, required } from "../field.ts";

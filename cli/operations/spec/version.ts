@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { PROFILES } from "../../pack/profile.ts";
-import { EVALUATED_VERSIONS, SPEC_VERSIONS } from "../../pack/versions.ts";
+import { PROFILES } from "../../core/pack/profile.ts";
+import { EVALUATED_VERSIONS, SPEC_VERSIONS } from "../../core/pack/versions.ts";
 import { answer, defineOperation } from "../operation.ts";
 
 const REPORT = {

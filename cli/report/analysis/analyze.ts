@@ -1,7 +1,7 @@
-import { type FindingKind, withoutEchoes } from "../../analysis/finding.ts";
-import { count, listed, sanitize } from "../../diagnostic/text.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import { groupBy } from "../../json/group-by.ts";
+import { type FindingKind, withoutEchoes } from "../../core/analysis/finding.ts";
+import { count, listed, sanitize } from "../../core/diagnostic/text.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import { groupBy } from "../../core/json/group-by.ts";
 import type { AnalysisReport } from "../../operations/analysis/analyze.ts";
 import { failsOn, type GraphFindings, type PackFindings } from "../../operations/analysis/project-findings.ts";
 import type { Formats } from "../formats.ts";

@@ -1,8 +1,8 @@
-import type { Difference, Side } from "../../analysis/compare/cases.ts";
-import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
-import { canonicalText } from "../../evaluate/disposition.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import { groupBy } from "../../json/group-by.ts";
+import type { Difference, Side } from "../../core/analysis/compare/cases.ts";
+import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
+import { canonicalText } from "../../core/evaluate/disposition.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import { groupBy } from "../../core/json/group-by.ts";
 import type { Change, CountedTransition } from "../../operations/analysis/change.ts";
 import type { ComparisonReport } from "../../operations/analysis/compare.ts";
 import type { PackChange } from "../../operations/analysis/since.ts";

@@ -1,5 +1,5 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { CountedTransition } from "../../operations/analysis/change.ts";
 import type { ComparisonReport } from "../../operations/analysis/compare.ts";
 import type { Formats } from "../formats.ts";

@@ -1,7 +1,7 @@
-import { type Finding, withoutEchoes } from "../../analysis/finding.ts";
-import { describeLocation } from "../../diagnostic/diagnostic.ts";
-import { count, sanitize } from "../../diagnostic/text.ts";
-import { groupBy } from "../../json/group-by.ts";
+import { type Finding, withoutEchoes } from "../../core/analysis/finding.ts";
+import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
+import { groupBy } from "../../core/json/group-by.ts";
 import { indent } from "../layout.ts";
 import type { View } from "../view.ts";
 import { detailLines, inputsDetails, witnessDetails } from "./witness.ts";

@@ -1,6 +1,6 @@
-import type { Strength, VariantResult } from "../../analysis/strength/strength.ts";
-import { describeLocation } from "../../diagnostic/diagnostic.ts";
-import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
+import type { Strength, VariantResult } from "../../core/analysis/strength/strength.ts";
+import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
+import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
 import { indent } from "../layout.ts";
 import { problemLines } from "../problem.ts";

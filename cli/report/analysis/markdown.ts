@@ -1,6 +1,6 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
-import type { Disposition } from "../../evaluate/disposition.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
+import type { Disposition } from "../../core/evaluate/disposition.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { CountedTransition } from "../../operations/analysis/change.ts";
 import type { ComparisonReport } from "../../operations/analysis/compare.ts";
 import { page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { SuggestionReport } from "../../operations/analysis/suggest.ts";
 import type { PackSuggestions } from "../../operations/analysis/suggest-one.ts";
 import type { Formats } from "../formats.ts";

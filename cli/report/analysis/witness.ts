@@ -1,9 +1,9 @@
-import type { Witness } from "../../analysis/space/witness.ts";
-import { printableJson } from "../../diagnostic/escape.ts";
-import { abbreviate, count, sanitize } from "../../diagnostic/text.ts";
-import { pointerTo } from "../../json/pointer.ts";
-import { showValue, stringify } from "../../json/stringify.ts";
-import { isObject, type Json } from "../../json/value.ts";
+import type { Witness } from "../../core/analysis/space/witness.ts";
+import { printableJson } from "../../core/diagnostic/escape.ts";
+import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
+import { showValue, stringify } from "../../core/json/stringify.ts";
+import { isObject, type Json } from "../../core/json/value.ts";
 import { columns } from "../layout.ts";
 import type { View } from "../view.ts";
 

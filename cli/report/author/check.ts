@@ -1,4 +1,4 @@
-import { FINDING_KINDS, type Finding } from "../../analysis/finding.ts";
+import { FINDING_KINDS, type Finding } from "../../core/analysis/finding.ts";
 import type { Checked, CheckReport, Step } from "../../operations/author/check-report.ts";
 import { type CheckFinding, gravestFirst, tellingRows } from "../../operations/author/finding.ts";
 import { blocksByKind, findingLines } from "../analysis/findings.ts";

@@ -1,5 +1,5 @@
 import { join, normalize } from "node:path";
-import { sanitize } from "../../diagnostic/text.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
 import { SETTINGS_PATH, settingsLines } from "../../operations/author/editor.ts";
 import type { InitReport } from "../../operations/author/init.ts";
 import type { Formats } from "../formats.ts";

@@ -1,4 +1,4 @@
-import { count, grouped, listed, quote } from "../../diagnostic/text.ts";
+import { count, grouped, listed, quote } from "../../core/diagnostic/text.ts";
 import type { FailingItem, GateSummary } from "../../operations/batch/gate.ts";
 
 const MOST_NAMED = 20;

@@ -1,11 +1,11 @@
-import { EXIT } from "../../diagnostic/result.ts";
-import { sanitize } from "../../diagnostic/text.ts";
-import type { Disposition } from "../../evaluate/disposition.ts";
-import { stringify } from "../../json/stringify.ts";
+import { EXIT } from "../../core/diagnostic/result.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
+import type { Disposition } from "../../core/evaluate/disposition.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { csvCell } from "../../core/sheet/write-csv.ts";
 import type { Settled } from "../../operations/batch/item.ts";
 import { payloadOf, type RefusalReport, refusalReport } from "../../operations/envelope.ts";
 import type { EvaluationReport } from "../../operations/packs/evaluation-report.ts";
-import { csvCell } from "../../table/write-csv.ts";
 
 /** A format that gives each item one line. */
 export interface LineFormat {

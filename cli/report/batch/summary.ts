@@ -1,5 +1,5 @@
-import { abbreviate, count, grouped, sanitize } from "../../diagnostic/text.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
+import { abbreviate, count, grouped, sanitize } from "../../core/diagnostic/text.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { Tally } from "../../operations/batch/tally.ts";
 import { columns, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";

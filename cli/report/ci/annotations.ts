@@ -1,6 +1,6 @@
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import { abbreviate } from "../../diagnostic/text.ts";
-import { stringify } from "../../json/stringify.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { abbreviate } from "../../core/diagnostic/text.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import { gravestFirst } from "../../operations/author/finding.ts";
 import { explanationLines } from "../explanation.ts";
 import { nodeLines } from "../graphs/test.ts";

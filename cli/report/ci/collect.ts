@@ -1,13 +1,13 @@
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import type { Refusal } from "../../diagnostic/result.ts";
-import type { ProbeResult } from "../../matrix/coverage.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import type { Refusal } from "../../core/diagnostic/result.ts";
+import type { ProbeResult } from "../../core/matrix/coverage.ts";
 import type { CheckReport } from "../../operations/author/check-report.ts";
 import { errorOf, startOf, strayFindings } from "../../operations/author/finding.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
 import { problemsOf } from "../../operations/problems.ts";
-import type { Project } from "../../project/project.ts";
+import type { Project } from "../../workspace/project.ts";
 import { type Finding, type Results, type Suite, tally } from "./results.ts";
 
 function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {

@@ -4,7 +4,7 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { parse } from "junit2json";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { fact } from "../../evaluate/testing/packs.ts";
+import { fact } from "../../core/evaluate/testing/packs.ts";
 import {
   MATRIX,
   matrix,

@@ -1,5 +1,5 @@
-import { describeLocation, type Location } from "../../diagnostic/diagnostic.ts";
-import { abbreviate } from "../../diagnostic/text.ts";
+import { describeLocation, type Location } from "../../core/diagnostic/diagnostic.ts";
+import { abbreviate } from "../../core/diagnostic/text.ts";
 import { type Annotation, findingAnnotation, rowAnnotation } from "./annotations.ts";
 import { escapeMarkup } from "./escape.ts";
 import type { PathOf } from "./paths.ts";

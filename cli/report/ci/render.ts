@@ -1,4 +1,4 @@
-import type { Project } from "../../project/project.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { Format } from "./formats.ts";
 import { github } from "./github.ts";
 import { junit } from "./junit.ts";

@@ -1,9 +1,9 @@
-import type { Exactness } from "../../analysis/logic/budget.ts";
-import type { Location } from "../../diagnostic/diagnostic.ts";
-import { count } from "../../diagnostic/text.ts";
-import type { GraphRowResult } from "../../graph/judge.ts";
-import type { ProbeResult } from "../../matrix/coverage.ts";
-import { type Summary, summarize } from "../../matrix/run.ts";
+import type { Exactness } from "../../core/analysis/logic/budget.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import type { GraphRowResult } from "../../core/graph/judge.ts";
+import type { ProbeResult } from "../../core/matrix/coverage.ts";
+import { type Summary, summarize } from "../../core/matrix/run.ts";
 import type { Step } from "../../operations/author/check-report.ts";
 import { type CheckFinding, type CheckKind, severities, tellingRows } from "../../operations/author/finding.ts";
 

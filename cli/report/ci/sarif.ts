@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Location } from "../../diagnostic/diagnostic.ts";
+import type { Location } from "../../core/diagnostic/diagnostic.ts";
 import { TOOL } from "../../operations/envelope.ts";
 import { type Annotation, annotationsOf } from "./annotations.ts";
 import { visible } from "./escape.ts";

@@ -1,5 +1,5 @@
-import { listed, quote } from "../../diagnostic/text.ts";
-import { describePath } from "../../evaluate/words.ts";
+import { listed, quote } from "../../core/diagnostic/text.ts";
+import { describePath } from "../../core/evaluate/words.ts";
 import type { GraphEvaluationReport, NodeReport } from "../../operations/graphs/evaluation-report.ts";
 import { explanationLines } from "../explanation.ts";
 import type { Formats } from "../formats.ts";

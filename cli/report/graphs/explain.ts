@@ -1,6 +1,6 @@
-import { sanitize } from "../../diagnostic/text.ts";
-import { mermaidOf } from "../../graph/mermaid.ts";
-import type { Feed } from "../../graph/outline.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
+import { mermaidOf } from "../../core/graph/mermaid.ts";
+import type { Feed } from "../../core/graph/outline.ts";
 import type { ExplainedStep, GraphExplanation } from "../../operations/graphs/explain.ts";
 import type { Formats } from "../formats.ts";
 import { indent, page } from "../layout.ts";

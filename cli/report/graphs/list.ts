@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { GraphList, ListedGraph } from "../../operations/graphs/list.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";

@@ -1,6 +1,6 @@
-import { sanitize } from "../../diagnostic/text.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import type { GraphRowResult } from "../../graph/judge.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import type { GraphRowResult } from "../../core/graph/judge.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
 import { ciFormats } from "../ci/formats.ts";
 import { explanationLines } from "../explanation.ts";

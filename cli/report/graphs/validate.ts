@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { GraphValidation } from "../../operations/graphs/validate.ts";
 import type { Formats } from "../formats.ts";
 import { columns, page } from "../layout.ts";

@@ -1,7 +1,7 @@
-import { stringify } from "../../json/stringify.ts";
-import type { Json } from "../../json/value.ts";
-import { type Comparison, type Condition, isOrdered } from "../../pack/pack.ts";
-import { type Leaf, visitLeaves } from "../../pack/sites.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import type { Json } from "../../core/json/value.ts";
+import { type Comparison, type Condition, isOrdered } from "../../core/pack/pack.ts";
+import { type Leaf, visitLeaves } from "../../core/pack/sites.ts";
 import { type Content, code, html, joined, type Markup } from "./markup.ts";
 
 /** Each operator, and its negation. Negating a comparison leaves an unknown fact unknown, as these words do. */

@@ -1,6 +1,6 @@
-import { select } from "../../json/pointer.ts";
-import type { Json } from "../../json/value.ts";
-import type { Exception, Pack, Rule } from "../../pack/pack.ts";
+import { select } from "../../core/json/pointer.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Exception, Pack, Rule } from "../../core/pack/pack.ts";
 import type { Finding } from "../ci/results.ts";
 import { allOf, factName, partsOf, subjectOf } from "./conditions.ts";
 import { TONES } from "./findings.ts";

@@ -1,10 +1,10 @@
-import type { Witness } from "../../analysis/space/witness.ts";
-import { describeLocation, type Location } from "../../diagnostic/diagnostic.ts";
-import { count } from "../../diagnostic/text.ts";
-import type { Cause } from "../../evaluate/explain.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
-import { pointerTo } from "../../json/pointer.ts";
-import { isObject, type Json } from "../../json/value.ts";
+import type { Witness } from "../../core/analysis/space/witness.ts";
+import { describeLocation, type Location } from "../../core/diagnostic/diagnostic.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import type { Cause } from "../../core/evaluate/explain.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
+import { isObject, type Json } from "../../core/json/value.ts";
 import { type Finding, type Row, TITLES } from "../ci/results.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";

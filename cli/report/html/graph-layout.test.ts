@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { planOf } from "../../graph/testing/fixtures.ts";
+import { planOf } from "../../core/graph/testing/fixtures.ts";
 import { layOut } from "./graph-layout.ts";
 
 const pairs = fc.array(

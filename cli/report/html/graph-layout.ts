@@ -1,4 +1,4 @@
-import type { Plan } from "../../graph/plan.ts";
+import type { Plan } from "../../core/graph/plan.ts";
 
 export interface Size {
   readonly width: number;

@@ -1,6 +1,6 @@
-import { abbreviate } from "../../diagnostic/text.ts";
-import type { Edge } from "../../graph/graph.ts";
-import type { Plan, PlanStep } from "../../graph/plan.ts";
+import { abbreviate } from "../../core/diagnostic/text.ts";
+import type { Edge } from "../../core/graph/graph.ts";
+import type { Plan, PlanStep } from "../../core/graph/plan.ts";
 import { visible } from "../ci/escape.ts";
 import { factName } from "./conditions.ts";
 import { type Box, layOut, type Size } from "./graph-layout.ts";

@@ -1,5 +1,5 @@
-import { isArray, isObject, type Json, member } from "../../json/value.ts";
-import { ANNOTATIONS } from "../../pack/structure/annotations.ts";
+import { isArray, isObject, type Json, member } from "../../core/json/value.ts";
+import { ANNOTATIONS } from "../../core/pack/structure/annotations.ts";
 import { type Content, exactly, html } from "./markup.ts";
 
 /** The annotations of one object of a pack. They are the author's words, and never look like a result of ours. */

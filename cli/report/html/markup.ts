@@ -1,4 +1,4 @@
-import { spelledOut } from "../../diagnostic/escape.ts";
+import { spelledOut } from "../../core/diagnostic/escape.ts";
 import { escapeMarkup } from "../ci/escape.ts";
 
 /** HTML that we wrote. A plain string is never taken for it. */

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
-import { fact } from "../../evaluate/testing/packs.ts";
-import { chain } from "../../graph/testing/fixtures.ts";
+import { fact } from "../../core/evaluate/testing/packs.ts";
+import { chain } from "../../core/graph/testing/fixtures.ts";
 import {
   MATRIX,
   matrix,

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { count } from "../../diagnostic/text.ts";
+import { count } from "../../core/diagnostic/text.ts";
 import { TOOL } from "../../operations/envelope.ts";
-import type { Project } from "../../project/project.ts";
+import type { Project } from "../../workspace/project.ts";
 import { type Results, type Suite, tally } from "../ci/results.ts";
 import { describeRows } from "../rows.ts";
 import { anchor, badge, type Content, html, joined, Markup, prose, row, type Tone, table } from "./markup.ts";

@@ -1,8 +1,8 @@
-import { count, listed } from "../../diagnostic/text.ts";
-import { select } from "../../json/pointer.ts";
-import { stringify } from "../../json/stringify.ts";
-import { textMember } from "../../json/value.ts";
-import type { Pack, Target, Trigger } from "../../pack/pack.ts";
+import { count, listed } from "../../core/diagnostic/text.ts";
+import { select } from "../../core/json/pointer.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { textMember } from "../../core/json/value.ts";
+import type { Pack, Target, Trigger } from "../../core/pack/pack.ts";
 import { allOf, partsOf } from "./conditions.ts";
 import { decisionTable, outcomeName, type Sheet } from "./decision-table.ts";
 import { labelsOf } from "./labels.ts";

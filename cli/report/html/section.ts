@@ -1,4 +1,4 @@
-import { count } from "../../diagnostic/text.ts";
+import { count } from "../../core/diagnostic/text.ts";
 import { gravestFirst } from "../../operations/author/finding.ts";
 import { type Finding, failuresOf, type Results, type Row, type Suite, tally } from "../ci/results.ts";
 import { failedRowCard, findingCard, leftOut } from "./findings.ts";

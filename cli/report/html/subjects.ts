@@ -1,11 +1,11 @@
-import { GRAPH_BYTES } from "../../graph/graph.ts";
-import type { Plan } from "../../graph/plan.ts";
-import type { Json } from "../../json/value.ts";
+import { GRAPH_BYTES } from "../../core/graph/graph.ts";
+import type { Plan } from "../../core/graph/plan.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import { readRegularFile } from "../../host/read-file.ts";
 import { graphFrom, loadDeclaredGraph, planDeclaredGraph, planIn } from "../../operations/graphs/files.ts";
-import type { Pack } from "../../pack/pack.ts";
-import { loadDeclaredPack } from "../../project/packs.ts";
-import type { Project } from "../../project/project.ts";
-import { readRegularFile } from "../../project/read-file.ts";
+import { loadDeclaredPack } from "../../workspace/load.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { Suite } from "../ci/results.ts";
 
 /** What one section of the page is about. An invalid file has neither `pack` nor `plan`. */

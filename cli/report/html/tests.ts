@@ -1,5 +1,5 @@
-import { count } from "../../diagnostic/text.ts";
-import { describeDisposition } from "../../evaluate/words.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
 import { isFailing, type Row, type Suite } from "../ci/results.ts";
 import { leftOut } from "./findings.ts";
 import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";

@@ -1,4 +1,4 @@
-import { sanitize } from "../../diagnostic/text.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Check } from "../../operations/packs/checks.ts";
 import { columns } from "../layout.ts";
 import { problemLines } from "../problem.ts";

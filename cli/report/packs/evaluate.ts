@@ -1,4 +1,4 @@
-import { describeDisposition } from "../../evaluate/words.ts";
+import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { DecisionMembers, EvaluationReport } from "../../operations/packs/evaluation-report.ts";
 import { explanationLines } from "../explanation.ts";
 import type { Formats } from "../formats.ts";

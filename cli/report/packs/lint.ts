@@ -1,4 +1,4 @@
-import { count } from "../../diagnostic/text.ts";
+import { count } from "../../core/diagnostic/text.ts";
 import type { PackLintReport } from "../../operations/packs/lint.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";

@@ -1,8 +1,8 @@
-import { abbreviate, sanitize } from "../../diagnostic/text.ts";
-import { describePath } from "../../evaluate/words.ts";
-import { showValue } from "../../json/stringify.ts";
+import { abbreviate, sanitize } from "../../core/diagnostic/text.ts";
+import { describePath } from "../../core/evaluate/words.ts";
+import { showValue } from "../../core/json/stringify.ts";
+import type { FactUse } from "../../core/pack/fact-uses.ts";
 import type { ListedPack, PackList } from "../../operations/packs/list.ts";
-import type { FactUse } from "../../pack/fact-uses.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";
 import { strayFileBlocks } from "../rows.ts";

@@ -1,4 +1,4 @@
-import { count, grouped, sanitize } from "../../diagnostic/text.ts";
+import { count, grouped, sanitize } from "../../core/diagnostic/text.ts";
 import type { PackTestReport } from "../../operations/packs/test.ts";
 import type { PackTest } from "../../operations/packs/test-one.ts";
 import { describeStrength, gateBlocks } from "../analysis/gates.ts";

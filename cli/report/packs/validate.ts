@@ -1,4 +1,4 @@
-import { count } from "../../diagnostic/text.ts";
+import { count } from "../../core/diagnostic/text.ts";
 import type { PackValidateReport } from "../../operations/packs/validate.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { ReportOf } from "../../operations/operation.ts";
 import type { operation } from "../../operations/records/lock.ts";
 import type { Formats } from "../formats.ts";

@@ -1,5 +1,5 @@
 import { type Difference, describeSide, type Replay } from "../../audit/replay.ts";
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import { explanationLines } from "../explanation.ts";
 import type { Formats } from "../formats.ts";
 import { andMore, columns, indent, page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { LockReport } from "../../operations/records/verify-lock.ts";
 import type { Formats } from "../formats.ts";
 import { columns, indent, page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { count, listed, sanitize } from "../../diagnostic/text.ts";
+import { count, listed, sanitize } from "../../core/diagnostic/text.ts";
 import type { TrailReport } from "../../operations/records/verify-trail.ts";
 import type { Formats } from "../formats.ts";
 import { andMore, columns, indent, page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { sanitize } from "../../diagnostic/text.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
 import type { CorpusReport } from "../../operations/spec/evaluate-corpus.ts";
 import type { Formats } from "../formats.ts";
 import { page } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { count, sanitize } from "../../diagnostic/text.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { CaseResult } from "../../operations/spec/document-case.ts";
 import type { ConformanceReport } from "../../operations/spec/test-conformance.ts";
 import type { Formats } from "../formats.ts";

@@ -1,4 +1,4 @@
-import { printableJson } from "../../diagnostic/escape.ts";
+import { printableJson } from "../../core/diagnostic/escape.ts";
 import type { TypesReport } from "../../operations/spec/types.ts";
 import type { Formats } from "../formats.ts";
 

@@ -1,4 +1,4 @@
-import { sanitize } from "../../diagnostic/text.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
 import type { ExpectationsReport } from "../../operations/spec/validate-expectations.ts";
 import type { Formats } from "../formats.ts";
 import { columns, page } from "../layout.ts";

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../../diagnostic/diagnostic.ts";
-import { count, sanitize } from "../../diagnostic/text.ts";
+import type { Diagnostic } from "../../core/diagnostic/diagnostic.ts";
+import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { FileReport, ValidateReport } from "../../operations/spec/validate.ts";
 import type { Formats } from "../formats.ts";
 import { columns, page } from "../layout.ts";

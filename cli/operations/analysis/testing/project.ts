@@ -1,5 +1,5 @@
-import { documentWith, outcomes } from "../../../analysis/testing/packs.ts";
-import { fact, outcome, rule } from "../../../evaluate/testing/packs.ts";
+import { documentWith, outcomes } from "../../../core/analysis/testing/packs.ts";
+import { fact, outcome, rule } from "../../../core/evaluate/testing/packs.ts";
 
 /** `yes` up to the limit and `no` above it. With a different `floor`, the two rules overlap or leave a gap. */
 export function limitPack(limit = "500", { floor = limit, ...members } = {}) {

@@ -1,5 +1,5 @@
-import { outcome } from "../../../evaluate/testing/packs.ts";
-import { echo } from "../../../graph/testing/fixtures.ts";
+import { outcome } from "../../../core/evaluate/testing/packs.ts";
+import { echo } from "../../../core/graph/testing/fixtures.ts";
 import { project as graphProject } from "../../graphs/testing/project.ts";
 
 export const PACK = "packs/echo.pack.json";

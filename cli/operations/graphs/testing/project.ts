@@ -1,6 +1,6 @@
 import { folderWith } from "../../../argv/testing/run.ts";
-import { outcome } from "../../../evaluate/testing/packs.ts";
-import { chain, PACKS, said } from "../../../graph/testing/fixtures.ts";
+import { outcome } from "../../../core/evaluate/testing/packs.ts";
+import { chain, PACKS, said } from "../../../core/graph/testing/fixtures.ts";
 
 export const GRAPH = "graphs/flow.graph.json";
 export const ROWS = "matrices/flow.rows.json";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../../../argv/testing/run.ts";
-import { chain, echo } from "../../../graph/testing/fixtures.ts";
+import { chain, echo } from "../../../core/graph/testing/fixtures.ts";
 
 export const TRAIL = "audit/evaluations.jsonl";
 export const YES = '{"in":{"answer":"yes"}}';

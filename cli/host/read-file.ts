@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from "node:fs";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { describeSize, quotePath } from "../diagnostic/text.ts";
-import type { Source } from "../json/source.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { describeSize, quotePath } from "../core/diagnostic/text.ts";
+import type { Source } from "../core/json/source.ts";
 import { hasAnchoredPaths } from "./confine.ts";
 import { describeSystemError, errorCode, pause } from "./system-error.ts";
 

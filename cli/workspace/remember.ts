@@ -1,4 +1,4 @@
-import type { Source } from "../json/source.ts";
+import type { Source } from "../core/json/source.ts";
 
 const MOST_ENTRIES = 64;
 const MOST_BYTES = 16 * 2 ** 20;

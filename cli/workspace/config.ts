@@ -1,13 +1,13 @@
 import * as v from "valibot";
-import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
-import { listed, quote } from "../diagnostic/text.ts";
-import { locator } from "../json/locate.ts";
-import { sortedEntries } from "../json/order.ts";
-import { select } from "../json/pointer.ts";
-import { readSavedJson } from "../json/read.ts";
-import { closed, Id, keyed, Pointer, readShape, refuseMisfit, Semver, Text } from "../json/shape.ts";
-import type { Source } from "../json/source.ts";
-import { isObject, type Json, member } from "../json/value.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import { listed, quote } from "../core/diagnostic/text.ts";
+import { locator } from "../core/json/locate.ts";
+import { sortedEntries } from "../core/json/order.ts";
+import { select } from "../core/json/pointer.ts";
+import { readSavedJson } from "../core/json/read.ts";
+import { closed, Id, keyed, Pointer, readShape, refuseMisfit, Semver, Text } from "../core/json/shape.ts";
+import type { Source } from "../core/json/source.ts";
+import { isObject, type Json, member } from "../core/json/value.ts";
 import type { Declarations, Hint } from "./project.ts";
 
 export const CONFIG_VERSIONS = ["1", "2", "3", "4", "5", "6"] as const;

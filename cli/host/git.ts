@@ -1,11 +1,10 @@
-import { EXIT, type Failure, ok, type Result, refuse } from "../../diagnostic/result.ts";
-import { abbreviate, quote, sanitize } from "../../diagnostic/text.ts";
-import { DOCUMENT_BYTES } from "../../json/limits.ts";
-import { displayText, type Source } from "../../json/source.ts";
-import { cleanPath } from "../../project/confine.ts";
-import { isNodeBefore } from "../../project/node-version.ts";
-import { oversized, unreadable } from "../../project/read-file.ts";
-import type { Context } from "../operation.ts";
+import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { abbreviate, quote, sanitize } from "../core/diagnostic/text.ts";
+import { DOCUMENT_BYTES } from "../core/json/limits.ts";
+import { displayText, type Source } from "../core/json/source.ts";
+import { cleanPath } from "./confine.ts";
+import { isNodeBefore } from "./node-version.ts";
+import { oversized, unreadable } from "./read-file.ts";
 
 /** A project's folder as one git commit has it. */
 export interface Commit {
@@ -38,7 +37,11 @@ function gitFault(cause: string, hint?: string): Failure {
   return refuse("COMPARE-GIT", EXIT.io, cause, { hint });
 }
 
-export async function openCommit(root: string, ref: string, { env }: Context): Promise<Result<Commit>> {
+export async function openCommit(
+  root: string,
+  ref: string,
+  { env }: { readonly env: Readonly<Record<string, string | undefined>> },
+): Promise<Result<Commit>> {
   const hint = "name a branch, a tag or a commit; in a shallow clone, fetch it first";
   const unknown = refuse("INVOCATION-COMPARE", EXIT.malformed, `${quote(ref)} is not a commit of this repository`, {
     hint,

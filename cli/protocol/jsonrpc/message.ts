@@ -1,10 +1,10 @@
-import { describeProblem } from "../../diagnostic/result.ts";
-import { describeSize } from "../../diagnostic/text.ts";
-import { ExactNumber } from "../../json/exact-number.ts";
-import type { JsonLimits } from "../../json/limits.ts";
-import { readJson } from "../../json/read.ts";
-import { decodeUtf8, displayText } from "../../json/source.ts";
-import { isArray, type Json, type JsonObject } from "../../json/value.ts";
+import { describeProblem } from "../../core/diagnostic/result.ts";
+import { describeSize } from "../../core/diagnostic/text.ts";
+import { ExactNumber } from "../../core/json/exact-number.ts";
+import type { JsonLimits } from "../../core/json/limits.ts";
+import { readJson } from "../../core/json/read.ts";
+import { decodeUtf8, displayText } from "../../core/json/source.ts";
+import { isArray, type Json, type JsonObject } from "../../core/json/value.ts";
 import { EDGE_BYTES, type Oversized } from "./lines.ts";
 import { ambiguity, Flawed, foldCase, type Member, membersOf } from "./members.ts";
 

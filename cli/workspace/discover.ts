@@ -1,11 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { didYouMean } from "../diagnostic/nearest.ts";
-import { ok, type Result } from "../diagnostic/result.ts";
-import { quote } from "../diagnostic/text.ts";
-import { sorted } from "../json/order.ts";
-import { ID } from "../json/shape.ts";
-import type { Folder } from "./folder.ts";
+import { didYouMean } from "../core/diagnostic/nearest.ts";
+import { ok, type Result } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
+import { sorted } from "../core/json/order.ts";
+import { ID } from "../core/json/shape.ts";
+import type { Folder } from "../host/files.ts";
 import type { Declarations, StrayFile } from "./project.ts";
 
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];

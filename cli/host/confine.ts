@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
-import { EXIT, type Failure, type Result, refuse } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
+import { EXIT, type Failure, type Result, refuse } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
 import { describeSystemError, errorCode } from "./system-error.ts";
 
 const MOST_LINKS = 40;

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join, posix, sep } from "node:path";
-import { ok, type Result, withHint } from "../diagnostic/result.ts";
-import { quote } from "../diagnostic/text.ts";
-import { sorted } from "../json/order.ts";
-import type { Source } from "../json/source.ts";
+import { ok, type Result, withHint } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
+import { sorted } from "../core/json/order.ts";
+import type { Source } from "../core/json/source.ts";
 import { insideFolder, isEscape, withinFolder } from "./confine.ts";
 import { isOversized, readRegularFile } from "./read-file.ts";
 

@@ -127,3 +127,8 @@ export function readShape<S extends v.GenericSchema>(schema: S, value: Json, bla
   const parsed = v.safeParse(schema, value, { abortEarly: true });
   return parsed.success ? ok(parsed.output) : refuseMisfit(describeIssue(parsed.issues[0], blame.base), blame);
 }
+
+export const Digest = v.pipe(
+  v.string(),
+  v.regex(/^sha256:[0-9a-f]{64}$/, "must be sha256: and 64 lower-case hex digits"),
+);

@@ -5,8 +5,8 @@ import {
   SUBSCRIPTION_ID_META_KEY as SUBSCRIPTION,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { stringify } from "../../json/stringify.ts";
-import { member } from "../../json/value.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { member } from "../../core/json/value.ts";
 import { type Call, type Id, type Inbound, isId, RPC } from "./message.ts";
 
 export const CANCELLED = "notifications/cancelled";

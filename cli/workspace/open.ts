@@ -1,15 +1,15 @@
 import { lstatSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { EXIT, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
-import { quotePath } from "../diagnostic/text.ts";
-import { MIB } from "../json/limits.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
+import { MIB } from "../core/json/limits.ts";
+import { folderAt } from "../host/files.ts";
+import { isOversized, readRegularFile } from "../host/read-file.ts";
+import { errorCode } from "../host/system-error.ts";
 import { readConfig } from "./config.ts";
 import { discover } from "./discover.ts";
-import { folderAt } from "./folder.ts";
 import type { Project } from "./project.ts";
-import { isOversized, readRegularFile } from "./read-file.ts";
 import { remembering } from "./remember.ts";
-import { errorCode } from "./system-error.ts";
 
 export const CONFIG_NAME = "jpack.json";
 const CONFIG_BYTES = MIB;

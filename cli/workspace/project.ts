@@ -1,8 +1,8 @@
-import { choiceHint } from "../diagnostic/nearest.ts";
-import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { quote } from "../diagnostic/text.ts";
-import type { Source } from "../json/source.ts";
-import type { Folder } from "./folder.ts";
+import { choiceHint } from "../core/diagnostic/nearest.ts";
+import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
+import type { Source } from "../core/json/source.ts";
+import type { Folder } from "../host/files.ts";
 
 export interface Hint {
   readonly key: string;

@@ -1,10 +1,10 @@
-import { describeProblem, type Result } from "../../diagnostic/result.ts";
-import { quote } from "../../diagnostic/text.ts";
-import type { JsonLimits } from "../../json/limits.ts";
-import { readJson } from "../../json/read.ts";
-import { sourceFromText } from "../../json/source.ts";
-import { skipSpace, valueEnd } from "../../json/spans.ts";
-import { isObject, type Json } from "../../json/value.ts";
+import { describeProblem, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
+import type { JsonLimits } from "../../core/json/limits.ts";
+import { readJson } from "../../core/json/read.ts";
+import { sourceFromText } from "../../core/json/source.ts";
+import { skipSpace, valueEnd } from "../../core/json/spans.ts";
+import { isObject, type Json } from "../../core/json/value.ts";
 
 /** Well-formed JSON that the strict reader refused, for a repeated member or a limit. */
 export class Flawed {

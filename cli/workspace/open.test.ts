@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "../argv/testing/run.ts";
-import { folderAt } from "./folder.ts";
+import { folderAt } from "../host/files.ts";
 import { findProject, openProject } from "./open.ts";
 
 const open = (cwd, config, env = {}) => openProject({ cwd, env }, config);

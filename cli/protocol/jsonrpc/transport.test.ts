@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import fc from "fast-check";
-import { MIB } from "../../json/limits.ts";
-import { exchange, request, session } from "../testing/session.ts";
+import { MIB } from "../../core/json/limits.ts";
+import { exchange, request, session } from "../../mcp/testing/session.ts";
 import { lineSplitter } from "./lines.ts";
 import { readMessage } from "./message.ts";
 import { LineTransport } from "./transport.ts";
