@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -103,6 +103,29 @@ test("a repair that was itself cut short can be repaired", () => {
     unwrap(trail.add("b"));
     expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [{ damagedLine: 2 }] });
   }
+});
+
+test("records are synced after they are written and before they are reported", () => {
+  const trail = scratch();
+  const { fsyncSync } = fs;
+  const synced = [];
+  using _ = spyOn(fs, "fsyncSync").mockImplementation((fd) => {
+    synced.push(fs.fstatSync(fd).isDirectory() ? "folder" : trail.lines().length);
+    fsyncSync(fd);
+  });
+  unwrap(trail.add("a", "b"));
+  unwrap(trail.add("c"));
+  expect(synced).toEqual([2, "folder", 3]);
+});
+
+test("a record that cannot be synced is refused and taken back", () => {
+  const trail = scratch();
+  unwrap(trail.add("a"));
+  using _ = spyOn(fs, "fsyncSync").mockImplementation(() => {
+    throw Object.assign(new Error("no space"), { code: "ENOSPC" });
+  });
+  expect(trail.add("b").refusal.message).toEndWith("the disk is full");
+  expect(trail.lines()).toHaveLength(1);
 });
 
 test("the file is made private on every write", () => {

@@ -4,11 +4,10 @@ import type { Result } from "../core/diagnostic/result.ts";
 import { describeSize, quotePath } from "../core/diagnostic/text.ts";
 import type { Permit, Write } from "../host/permit.ts";
 import { syncFolder } from "../host/write-file.ts";
+import { type Link, lineDigest, type Tail, tailOf } from "./chain.ts";
 import { AuditFault, attempt } from "./fault.ts";
 import { LINE_BYTES, lastLine } from "./lines.ts";
-import { type Link, lineDigest } from "./link.ts";
 import { withProcessLock } from "./process-lock.ts";
-import { type Tail, tailOf } from "./tail.ts";
 import { type Extent, fill, lockPathOf, type TrailFile, withOpenFile } from "./trail-file.ts";
 
 const RECORD_VERSION = "1";

@@ -4,8 +4,8 @@ import { quotePath } from "../core/diagnostic/text.ts";
 import { readJson } from "../core/json/read.ts";
 import { closed, Digest, readShape } from "../core/json/shape.ts";
 import { asUtf8, type Source } from "../core/json/source.ts";
+import { type Link, TRAIL_ID } from "./chain.ts";
 import { NEWLINE } from "./lines.ts";
-import { type Link, TRAIL_ID } from "./link.ts";
 
 const CODE = "AUDIT-CHECKPOINT";
 const LINE_NUMBER = "must be a line number";

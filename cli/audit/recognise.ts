@@ -1,5 +1,5 @@
+import { entryOf } from "./chain.ts";
 import { linesOf } from "./lines.ts";
-import { entryOf } from "./link.ts";
 import type { Extent } from "./trail-file.ts";
 
 const OPENING = '{"recordVersion"';

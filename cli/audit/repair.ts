@@ -1,8 +1,8 @@
 import type { Result } from "../core/diagnostic/result.ts";
 import { commit, linesFor, type WritableTrail, withWritable } from "./append.ts";
+import { tailOf } from "./chain.ts";
 import { lastLine } from "./lines.ts";
 import { newRunId, timestamp } from "./stamp.ts";
-import { tailOf } from "./tail.ts";
 
 export interface Discontinuity {
   readonly reason: "incomplete-last-line" | "damaged-line";

@@ -1,8 +1,8 @@
 import { count, describeSize } from "../core/diagnostic/text.ts";
 import { byteOrderMark } from "../core/json/source.ts";
+import { entryOf, type Link, lineDigest, PrefixDigest } from "./chain.ts";
 import { type Checkpoint, checkpointOf } from "./checkpoint.ts";
 import { LINE_BYTES, type Line, linesOf } from "./lines.ts";
-import { entryOf, type Link, lineDigest, PrefixDigest } from "./link.ts";
 import { Tally } from "./tally.ts";
 import type { Extent } from "./trail-file.ts";
 import type { Coverage, Finding, Gap, Segment, Verification } from "./verification.ts";
