@@ -1,6 +1,7 @@
 import { quote } from "../diagnostic/text.ts";
 import type { Disposition } from "../evaluate/disposition.ts";
 import type { Pack, Target } from "../pack/pack.ts";
+import { type AnalysisContext, contextOf } from "./context.ts";
 import { FINDING_KINDS, type Finding } from "./finding.ts";
 import { conflicts } from "./findings/conflicts.ts";
 import { gaps } from "./findings/gaps.ts";
@@ -8,7 +9,6 @@ import { deadClauses, redundantRules } from "./findings/idle.ts";
 import { mixedTypes } from "./findings/mixed-types.ts";
 import { attempt, Budget, type Exactness, exactness } from "./logic/budget.ts";
 import type { Witness } from "./space/witness.ts";
-import { type Study, studyOf } from "./study.ts";
 
 export interface Reachable {
   readonly disposition: Disposition;
@@ -22,9 +22,9 @@ export interface PackAnalysis extends Exactness {
   readonly findings: readonly Finding[];
 }
 
-function* reachable({ model, finder, replay, quiet }: Study): Generator<Reachable> {
+function* reachable({ model, finder, replay, fewFire }: AnalysisContext): Generator<Reachable> {
   for (const { decision, claim } of model.endings.values()) {
-    const found = finder.find([claim], quiet);
+    const found = finder.find([claim], fewFire);
     if (!found) continue;
     const { disposition, handoffTarget } = decision;
     const witness = replay.confirmEnding(found.witness, decision);
@@ -46,13 +46,13 @@ export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnal
   const dispositions: Reachable[] = [];
   const findings: Finding[] = [];
   const tried = attempt(() => {
-    const study = studyOf(pack, budget);
-    for (const each of reachable(study)) dispositions.push(each);
+    const context = contextOf(pack, budget);
+    for (const each of reachable(context)) dispositions.push(each);
     for (const finding of unreachableOutcomes(pack, dispositions)) findings.push(finding);
     for (const search of [gaps, deadClauses, conflicts, redundantRules]) {
-      for (const finding of search(study)) findings.push(finding);
+      for (const finding of search(context)) findings.push(finding);
     }
-    return study;
+    return context;
   });
   for (const finding of mixedTypes(pack, tried.exact ? tried.value : undefined)) findings.push(finding);
   findings.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));

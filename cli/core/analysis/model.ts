@@ -1,7 +1,20 @@
+// Core §8 a second time, for all inputs at once. The evaluator walks one input through the steps; this turns each
+// step into a claim, which is a statement that holds for some inputs. Take two rules and no fallback:
+//
+//   large: /amount > 500   -> review        gold: /tier = "gold" -> approve
+//
+// `large.fires` is the claim "/amount > 500", and `gold.fires` likewise. The ways to end are then
+//
+//   review    large.fires and not gold.fires        conflict  large.fires and gold.fires
+//   approve   gold.fires and not large.fires        no-match  neither fires
+//
+// A question about the pack is a claim too. "Can it end in a conflict?" asks the solver for an input where that
+// ending holds, and gets /amount = 501, /tier = "gold". The evaluator confirms each such witness before it is shown.
+
 import { type Decision, decided, decisionKey, type Reason, undecided } from "../evaluate/disposition.ts";
 import { groupBy } from "../json/group-by.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
-import { ALWAYS, type Circuit, type Claim, NEVER, not } from "./logic/circuit.ts";
+import { ALWAYS, type Claim, type Logic, NEVER, not } from "./logic/logic.ts";
 import type { Conditions } from "./space/conditions.ts";
 
 /** What a rule or an exception does, supposing that evaluation gets as far as its stage. */
@@ -39,20 +52,20 @@ export function outcomeOf({ clause }: Action): string | undefined {
 }
 
 /** For each outcome that is named, the claim that some action names it. */
-function proposals(circuit: Circuit, actions: readonly Action[]): Map<string, Claim> {
+function proposals(logic: Logic, actions: readonly Action[]): Map<string, Claim> {
   const claims = new Map<string, Claim>();
   for (const [outcome, group] of groupBy(actions, outcomeOf)) {
-    if (outcome !== undefined) claims.set(outcome, circuit.any(group.map(({ fires }) => fires)));
+    if (outcome !== undefined) claims.set(outcome, logic.any(group.map(({ fires }) => fires)));
   }
   return claims;
 }
 
 /** One ending for each set of the reasons that can stand together. They must come in sorted order. */
-function unresolvedEndings(circuit: Circuit, pack: Pack, reasons: readonly [Reason, Claim][]): Ending[] {
+function unresolvedEndings(logic: Logic, pack: Pack, reasons: readonly [Reason, Claim][]): Ending[] {
   const endings: Ending[] = [];
   for (let set = 1; set < 1 << reasons.length; set++) {
     const has = (index: number): boolean => (set & (1 << index)) !== 0;
-    const claim = circuit.all(reasons.map(([, holds], index) => (has(index) ? holds : not(holds))));
+    const claim = logic.all(reasons.map(([, holds], index) => (has(index) ? holds : not(holds))));
     const held = reasons.filter((_, index) => has(index)).map(([reason]) => reason);
     if (claim !== NEVER) endings.push({ decision: undecided(held, pack.escalation), claim });
   }
@@ -61,9 +74,9 @@ function unresolvedEndings(circuit: Circuit, pack: Pack, reasons: readonly [Reas
 
 /** The rule `without` never acts, as if it were removed. */
 export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Model {
-  const { circuit, budget } = conditions.space;
-  const all = (...claims: Claim[]): Claim => circuit.all(claims);
-  const any = (...claims: Claim[]): Claim => circuit.any(claims);
+  const { logic, budget } = conditions.space;
+  const all = (...claims: Claim[]): Claim => logic.all(claims);
+  const any = (...claims: Claim[]): Claim => logic.any(claims);
   budget.spend(2000 + 20 * (pack.rules.length + pack.exceptions.length) + 200 * pack.outcomes.length);
   const act = <Clause extends Rule | Exception>(clause: Clause, pointer: string, live: Claim): Action<Clause> => ({
     clause,
@@ -71,32 +84,32 @@ export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Mod
     fires: all(live, conditions.of(clause.when).isTrue),
     doubts: clause.onUnknown === "escalate" ? all(live, conditions.isUnknown(clause.when)) : NEVER,
   });
-  const firing = (actions: readonly Action[] = []): Claim => circuit.any(actions.map(({ fires }) => fires));
-  const doubting = (actions: readonly Action[]): Claim => circuit.any(actions.map(({ doubts }) => doubts));
+  const firing = (actions: readonly Action[] = []): Claim => logic.any(actions.map(({ fires }) => fires));
+  const doubting = (actions: readonly Action[]): Claim => logic.any(actions.map(({ doubts }) => doubts));
 
   const scope = pack.applicability ? conditions.of(pack.applicability) : { isTrue: ALWAYS, isFalse: NEVER };
   const applies = scope.isTrue;
   const required = pack.evidenceRequirements.filter((each) => each.required).map(({ id }) => conditions.evidence(id));
-  const missing = circuit.any(required.map(({ isFalse }) => isFalse));
-  const unsure = all(not(missing), not(circuit.all(required.map(({ isTrue }) => isTrue))));
+  const missing = logic.any(required.map(({ isFalse }) => isFalse));
+  const unsure = all(not(missing), not(logic.all(required.map(({ isTrue }) => isTrue))));
 
   const exceptions = pack.exceptions.map((exception, index) => act(exception, `/exceptions/${index}`, ALWAYS));
-  const forced = proposals(circuit, exceptions);
-  const earlyConflict = circuit.atLeastTwo([...forced.values()]);
+  const forced = proposals(logic, exceptions);
+  const earlyConflict = logic.atLeastTwo([...forced.values()]);
   const earlyDoubt = any(unsure, doubting(exceptions));
   const escalated = firing(exceptions.filter(({ clause }) => clause.effect === "escalate"));
   const proceeds = all(applies, not(any(missing, earlyConflict, earlyDoubt, escalated)));
-  const reachesRules = all(proceeds, not(circuit.any([...forced.values()])));
+  const reachesRules = all(proceeds, not(logic.any([...forced.values()])));
 
   const suppressors = groupBy(exceptions, ({ clause }) => ("targetRule" in clause ? clause.targetRule : undefined));
   const rules = pack.rules.map((rule, index) =>
     act(rule, `/rules/${index}`, rule === without ? NEVER : not(firing(suppressors.get(rule.id)))),
   );
-  const proposed = proposals(circuit, rules);
-  const lateConflict = circuit.atLeastTwo([...proposed.values()]);
+  const proposed = proposals(logic, rules);
+  const lateConflict = logic.atLeastTwo([...proposed.values()]);
   const lateDoubt = doubting(rules);
   const settles = all(reachesRules, not(lateConflict), not(lateDoubt));
-  const usesFallback = all(settles, not(circuit.any([...proposed.values()])));
+  const usesFallback = all(settles, not(logic.any([...proposed.values()])));
 
   const outcomes = pack.outcomes.map(({ id }) => ({
     decision: decided(id, pack.escalation),
@@ -108,9 +121,9 @@ export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Mod
   }));
   const endings = [
     ...outcomes,
-    ...unresolvedEndings(circuit, pack, [["not-applicable", scope.isFalse]]),
-    ...unresolvedEndings(circuit, pack, [["no-match", pack.fallbackOutcome === undefined ? usesFallback : NEVER]]),
-    ...unresolvedEndings(circuit, pack, [
+    ...unresolvedEndings(logic, pack, [["not-applicable", scope.isFalse]]),
+    ...unresolvedEndings(logic, pack, [["no-match", pack.fallbackOutcome === undefined ? usesFallback : NEVER]]),
+    ...unresolvedEndings(logic, pack, [
       ["conflict", any(all(applies, earlyConflict), all(reachesRules, lateConflict))],
       ["exception-escalation", all(applies, escalated)],
       ["missing-required-evidence", all(applies, missing)],
@@ -123,14 +136,14 @@ export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Mod
 }
 
 /** Holds where the two give different dispositions or handoff targets. */
-export function disagreement(circuit: Circuit, one: Model, other: Model): Claim {
-  return circuit.any(
-    Array.from(one.endings, ([key, { claim }]) => circuit.all([claim, not(other.endings.get(key)?.claim ?? NEVER)])),
+export function disagreement(logic: Logic, one: Model, other: Model): Claim {
+  return logic.any(
+    Array.from(one.endings, ([key, { claim }]) => logic.all([claim, not(other.endings.get(key)?.claim ?? NEVER)])),
   );
 }
 
-/** Wishes that keep a witness simple: few clauses act, and early ones rather than late. */
-export function quietness(...models: Model[]): Claim[] {
+/** Preferences that keep a witness simple: few clauses act, and early ones rather than late. */
+export function fewestFiring(...models: Model[]): Claim[] {
   const actions = models.flatMap(({ rules, exceptions }) => [...rules, ...exceptions].reverse());
   return [...new Set(actions.map(({ fires }) => not(fires)))];
 }

@@ -3,9 +3,9 @@ import type { Boundary } from "../matrix/boundaries.ts";
 import { stageNeeded, stageReached, witnesses } from "../matrix/coverage.ts";
 import { type Probe, probesOf } from "../matrix/probes.ts";
 import type { Condition, Pack } from "../pack/pack.ts";
+import { type AnalysisContext, contextOf } from "./context.ts";
 import { attempt, Budget, type Exactness, exactness } from "./logic/budget.ts";
-import type { Claim } from "./logic/circuit.ts";
-import { type Study, studyOf } from "./study.ts";
+import type { Claim } from "./logic/logic.ts";
 
 const STAGES = ["applicability", "exception", "rule"];
 
@@ -22,11 +22,11 @@ export function counts(disposition: Disposition, probe: Probe): boolean {
 }
 
 /** All of these hold for just the inputs that would cover the probe, as a passing row. */
-export function covering({ space, conditions, model }: Study, probe: Probe): Claim[] {
+export function covering({ space, conditions, model }: AnalysisContext, probe: Probe): Claim[] {
   space.budget.spend(model.endings.size);
   const endings = [...model.endings.values()].filter(({ decision }) => counts(decision.disposition, probe));
   const placed = probe.kind === "boundary" ? [conditions.of(atValue(probe.boundary)).isTrue] : [];
-  return [...placed, space.circuit.any(endings.map(({ claim }) => claim))];
+  return [...placed, space.logic.any(endings.map(({ claim }) => claim))];
 }
 
 /** Those of the named probes that are proven to be out of any input's reach. */
@@ -37,10 +37,10 @@ export function unreachableProbes(
 ): Exactness & { readonly unreachable: ReadonlySet<string> } {
   const unreachable = new Set<string>();
   const tried = attempt(() => {
-    let study: Study | undefined;
+    let context: AnalysisContext | undefined;
     for (const probe of probesOf(pack).filter(({ name }) => names.has(name))) {
-      study ??= studyOf(pack, budget);
-      if (!study.finder.possible(covering(study, probe))) unreachable.add(probe.name);
+      context ??= contextOf(pack, budget);
+      if (!context.finder.possible(covering(context, probe))) unreachable.add(probe.name);
     }
   });
   return { ...exactness(tried), unreachable };

@@ -55,14 +55,16 @@ export function compareCases(
   supported: readonly string[] = [],
 ): { counts: CaseCounts; differences: Difference[] } {
   const differences: Difference[] = [];
-  let [count, unresolvedUnderBoth] = [0, 0];
+  let count = 0;
+  let unresolvedUnderBoth = 0;
   for (const each of cases) {
     count++;
     const extensions = each.supportedExtensions ? [...supported, ...each.supportedExtensions] : supported;
     const before = old.decide(each.old.facts, each.old.evidence, extensions);
     const after = next.decide(each.new.facts, each.new.evidence, extensions);
     if (before.ok && after.ok) {
-      const [one, other] = [before.value, after.value];
+      const one = before.value;
+      const other = after.value;
       if (one.disposition.kind === "unresolved" && other.disposition.kind === "unresolved") unresolvedUnderBoth++;
       if (one.canonical === other.canonical && !one.handoffTarget && !other.handoffTarget) continue;
     }

@@ -34,7 +34,8 @@ test.each(seeds(200))("the transitions agree with brute force (seed %d)", (seed)
   expect(transitions.map(nameOf).sort()).toEqual(expected);
   met.equivalent += equivalent;
   for (const transition of transitions) {
-    const [name, inside] = [nameOf(transition), readWords(transition.when)];
+    const name = nameOf(transition);
+    const inside = readWords(transition.when);
     expect(moveOf(transition.witness)).toBe(name);
     expect(transition.rules.length + (transition.settings?.length ?? 0)).toBeGreaterThan(0);
     expect(inputs.filter((input, index) => inside && inside(input) !== (moves[index] === name))).toEqual([]);

@@ -1,17 +1,17 @@
 import type { Disposition } from "../../evaluate/disposition.ts";
 import type { Pack, Target } from "../../pack/pack.ts";
+import { dimensionsOf } from "../context.ts";
 import { attempt, Budget, type Exactness, exactness } from "../logic/budget.ts";
-import { not } from "../logic/circuit.ts";
-import { disagreement, type Ending, type Model, modelOf, quietness } from "../model.ts";
-import { Surveyor } from "../region/survey.ts";
+import { not } from "../logic/logic.ts";
+import { disagreement, type Ending, fewestFiring, type Model, modelOf } from "../model.ts";
+import { RegionFinder } from "../region/finder.ts";
 import { describeRegion } from "../region/words.ts";
 import { Replay } from "../replay.ts";
 import { Conditions } from "../space/conditions.ts";
-import { Finder } from "../space/finder.ts";
+import { WitnessFinder } from "../space/finder.ts";
 import { GRADE } from "../space/samples.ts";
 import { Space } from "../space/space.ts";
 import type { Witness } from "../space/witness.ts";
-import { dimensionsOf } from "../study.ts";
 import { refusalsBetween } from "./admission.ts";
 import { causesBetween, isHandoffOnly, type Setting } from "./causes.ts";
 
@@ -37,7 +37,7 @@ export interface PackComparison extends Exactness {
 /** Each pair of different endings that one input has, in the packs' own order. */
 function* movesBetween(space: Space, old: Model, next: Model): Generator<readonly [Ending, Ending]> {
   const search = space.search();
-  search.demand([disagreement(space.circuit, old, next)]);
+  search.demand([disagreement(space.logic, old, next)]);
   const targets = [...next.endings.values()];
   for (const { claim } of targets) search.load(claim);
   for (const from of old.endings.values()) {
@@ -56,14 +56,17 @@ function* transitionsBetween(
 ): Generator<Transition & { ordinary: boolean }> {
   const space = new Space([oldPack, newPack], budget);
   const conditions = new Conditions(space);
-  const [old, next] = [modelOf(conditions, oldPack), modelOf(conditions, newPack)];
-  const [finder, surveyor] = [new Finder(space), new Surveyor(space)];
-  const [before, after] = [new Replay(oldPack), new Replay(newPack)];
-  const causes = causesBetween(space.circuit, old, next);
-  const quiet = quietness(old, next);
+  const old = modelOf(conditions, oldPack);
+  const next = modelOf(conditions, newPack);
+  const finder = new WitnessFinder(space);
+  const regions = new RegionFinder(space);
+  const before = new Replay(oldPack);
+  const after = new Replay(newPack);
+  const causes = causesBetween(space.logic, old, next);
+  const fewFire = fewestFiring(old, next);
   for (const [from, to] of movesBetween(space, old, next)) {
     const claims = [from.claim, to.claim];
-    const { witness, grade } = finder.best(claims, quiet);
+    const { witness, grade } = finder.best(claims, fewFire);
     before.confirmEnding(witness, from.decision);
     after.confirmEnding(witness, to.decision);
     const handoffOnly = isHandoffOnly(from, to);
@@ -80,7 +83,7 @@ function* transitionsBetween(
       ...(to.decision.handoffTarget && { toTarget: to.decision.handoffTarget }),
       rules: [...new Set(clauses.map(({ rule }) => rule))],
       ...(settings.length > 0 && { settings }),
-      when: describeRegion(surveyor.regionOf(space.circuit.all(claims), read, witness)),
+      when: describeRegion(regions.regionOf(space.logic.all(claims), read, witness)),
       witness,
       ordinary: grade < GRADE.missing,
     };

@@ -1,29 +1,33 @@
 import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
 import { groupBy } from "../../json/group-by.ts";
+import { type AnalysisContext, dimensionsOf } from "../context.ts";
 import type { Finding } from "../finding.ts";
-import { type Claim, not } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/logic.ts";
 import { type Action, outcomeOf } from "../model.ts";
 import { overlap, type Region } from "../region/box.ts";
 import { describeRegion } from "../region/words.ts";
-import { dimensionsOf, type Study } from "../study.ts";
 
 const LONGEST_CONDITION = 300;
 const FINDING_STEPS = 1000;
 
 /** Where one clause is true: as measured, in its author's own terms, and what it costs to say so once more. */
-interface Portrait {
+interface MeasuredClause {
   readonly region: Region;
   readonly words: string;
   readonly steps: number;
 }
 
 /** What keeps the two from a conflict on some of the inputs where both conditions are true. */
-function proviso({ space, conditions, model, finder }: Study, pair: readonly Action[], reached: Claim): string {
+function proviso(
+  { space, conditions, model, finder }: AnalysisContext,
+  pair: readonly Action[],
+  reached: Claim,
+): string {
   const { applies, lacksEvidence, isUnsureOfEvidence } = model;
   const both = pair.map(({ clause }) => conditions.of(clause.when).isTrue);
   const occurs = (...claims: Claim[]): boolean => finder.possible([...both, ...claims]);
-  const hasEvidence = space.circuit.all([not(lacksEvidence), not(isUnsureOfEvidence)]);
+  const hasEvidence = space.logic.all([not(lacksEvidence), not(isUnsureOfEvidence)]);
   const needs = [reached, ...pair.map(({ fires }) => fires)];
   const obstacles = [
     occurs(not(applies)) && "applicability is not met",
@@ -33,23 +37,29 @@ function proviso({ space, conditions, model, finder }: Study, pair: readonly Act
   return obstacles.length > 0 ? `, unless ${listed(obstacles, "or")}` : "";
 }
 
-function* conflictsAmong(study: Study, actions: readonly Action[], reached: Claim, noun: string): Generator<Finding> {
-  const { space, conditions, finder, surveyor, replay, quiet } = study;
-  const portraits = new Map<Action, Portrait>();
-  const portraitOf = (action: Action): Portrait => {
-    const known = portraits.get(action);
+function* conflictsAmong(
+  context: AnalysisContext,
+  actions: readonly Action[],
+  reached: Claim,
+  noun: string,
+): Generator<Finding> {
+  const { space, conditions, finder, regions, replay, fewFire } = context;
+  const measuredClauses = new Map<Action, MeasuredClause>();
+  const measure = (action: Action): MeasuredClause => {
+    const known = measuredClauses.get(action);
     if (known) return known;
     const { when } = action.clause;
     const dimensions = [...new Set(dimensionsOf(space, when))];
-    const region = surveyor.regionOf(conditions.of(when).isTrue, dimensions);
+    const region = regions.regionOf(conditions.of(when).isTrue, dimensions);
     const size = dimensions.reduce((sum, { samples }) => sum + samples.length, 0);
     const words = abbreviate(describeCondition(when), LONGEST_CONDITION);
-    const portrait = { region, words, steps: 5 * size * (1 + region.alternatives.length ** 2) };
-    portraits.set(action, portrait);
-    return portrait;
+    const measured = { region, words, steps: 5 * size * (1 + region.alternatives.length ** 2) };
+    measuredClauses.set(action, measured);
+    return measured;
   };
   const describe = (first: Action, second: Action): string => {
-    const [one, other] = [portraitOf(first), portraitOf(second)];
+    const one = measure(first);
+    const other = measure(second);
     space.budget.spend(FINDING_STEPS + one.steps + other.steps);
     const measured = one.region.complete && other.region.complete;
     return measured ? describeRegion(overlap(one.region, other.region)) : `(${one.words}) and (${other.words})`;
@@ -57,13 +67,13 @@ function* conflictsAmong(study: Study, actions: readonly Action[], reached: Clai
 
   const deciding = actions.filter((action) => outcomeOf(action) !== undefined);
   const byOutcome = groupBy(deciding, outcomeOf);
-  const firing = Array.from(byOutcome.values(), (group) => space.circuit.any(group.map(({ fires }) => fires)));
-  const clash = space.circuit.atLeastTwo(firing);
+  const firing = Array.from(byOutcome.values(), (group) => space.logic.any(group.map(({ fires }) => fires)));
+  const clash = space.logic.atLeastTwo(firing);
   const involved = deciding.filter(({ fires }) => finder.possible([reached, clash, fires]));
   for (const [index, one] of involved.entries()) {
     space.budget.spend(involved.length);
     for (const other of involved.slice(index + 1)) {
-      const found = outcomeOf(one) !== outcomeOf(other) && finder.find([one.fires, other.fires, reached], quiet);
+      const found = outcomeOf(one) !== outcomeOf(other) && finder.find([one.fires, other.fires, reached], fewFire);
       if (!found) continue;
       const [first, second] = [one, other].map(
         (each) => `${quote(each.clause.id)} (${abbreviate(outcomeOf(each) ?? "")})`,
@@ -73,7 +83,7 @@ function* conflictsAmong(study: Study, actions: readonly Action[], reached: Clai
         severity: "warning",
         pointer: other.pointer,
         rules: [one.clause.id, other.clause.id],
-        when: describe(one, other) + proviso(study, [one, other], reached),
+        when: describe(one, other) + proviso(context, [one, other], reached),
         witness: replay.confirm(found.witness, ({ disposition }) => disposition.reasons.includes("conflict")),
         message: `the ${noun} ${first} and ${second} can both hold, which ends in a conflict`,
       };
@@ -81,8 +91,8 @@ function* conflictsAmong(study: Study, actions: readonly Action[], reached: Clai
   }
 }
 
-export function* conflicts(study: Study): Generator<Finding> {
-  const { exceptions, applies, rules, reachesRules } = study.model;
-  yield* conflictsAmong(study, exceptions, applies, "exceptions");
-  yield* conflictsAmong(study, rules, reachesRules, "rules");
+export function* conflicts(context: AnalysisContext): Generator<Finding> {
+  const { exceptions, applies, rules, reachesRules } = context.model;
+  yield* conflictsAmong(context, exceptions, applies, "exceptions");
+  yield* conflictsAmong(context, rules, reachesRules, "rules");
 }

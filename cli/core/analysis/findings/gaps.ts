@@ -1,7 +1,7 @@
+import { type AnalysisContext, dimensionsOf } from "../context.ts";
 import type { Finding } from "../finding.ts";
 import { describeRegion } from "../region/words.ts";
 import { GRADE } from "../space/samples.ts";
-import { dimensionsOf, type Study } from "../study.ts";
 
 function describeGap(grade: number): string {
   if (grade >= GRADE.missing) return "some inputs match no rule, but only with a missing or odd value";
@@ -10,15 +10,15 @@ function describeGap(grade: number): string {
     : "some ordinary inputs match no rule, and there is no fallback outcome";
 }
 
-export function* gaps({ space, model, finder, surveyor, replay, quiet }: Study): Generator<Finding> {
-  const found = model.pack.fallbackOutcome === undefined && finder.find([model.usesFallback], quiet);
+export function* gaps({ space, model, finder, regions, replay, fewFire }: AnalysisContext): Generator<Finding> {
+  const found = model.pack.fallbackOutcome === undefined && finder.find([model.usesFallback], fewFire);
   if (!found) return;
   const read = model.pack.rules.flatMap(({ when }) => dimensionsOf(space, when));
   yield {
     kind: "gap",
     severity: found.grade < GRADE.missing ? "warning" : "note",
     pointer: "/rules",
-    when: describeRegion(surveyor.regionOf(model.usesFallback, read, found.witness)),
+    when: describeRegion(regions.regionOf(model.usesFallback, read, found.witness)),
     witness: replay.confirm(found.witness, ({ disposition }) => disposition.reasons.includes("no-match")),
     message: describeGap(found.grade),
   };

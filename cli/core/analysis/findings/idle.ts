@@ -2,12 +2,12 @@ import { listed, quote } from "../../diagnostic/text.ts";
 import { type Decision, decided, decisionKey } from "../../evaluate/disposition.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { Rule } from "../../pack/pack.ts";
+import type { AnalysisContext } from "../context.ts";
 import type { Finding } from "../finding.ts";
-import { type Claim, not } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/logic.ts";
 import { type Action, disagreement, modelOf } from "../model.ts";
-import type { Study } from "../study.ts";
 
-function obstacle({ model, finder }: Study, action: Action, isTrue: Claim, decision: Decision): string {
+function obstacle({ model, finder }: AnalysisContext, action: Action, isTrue: Claim, decision: Decision): string {
   if (!finder.possible([isTrue, model.applies])) return "is true only where the pack does not apply";
   if (!finder.possible([action.fires, model.applies])) return "is suppressed wherever it is true";
   const instead = describeDisposition(decision.disposition, decision.handoffTarget);
@@ -15,17 +15,17 @@ function obstacle({ model, finder }: Study, action: Action, isTrue: Claim, decis
 }
 
 function* dead(
-  study: Study,
+  context: AnalysisContext,
   noun: "rule" | "exception",
   actions: readonly Action[],
   reached: Claim,
 ): Generator<Finding> {
-  const { conditions, model, finder, replay, quiet } = study;
+  const { conditions, model, finder, replay, fewFire } = context;
   for (const action of actions) {
     if (finder.possible([action.fires, reached])) continue;
     const { isTrue } = conditions.of(action.clause.when);
-    const witness = finder.find([isTrue], [model.applies, ...quiet])?.witness;
-    const why = witness ? obstacle(study, action, isTrue, replay.decide(witness)) : "is true for no input at all";
+    const witness = finder.find([isTrue], [model.applies, ...fewFire])?.witness;
+    const why = witness ? obstacle(context, action, isTrue, replay.decide(witness)) : "is true for no input at all";
     yield {
       kind: `dead-${noun}`,
       severity: "warning",
@@ -37,21 +37,21 @@ function* dead(
   }
 }
 
-export function* deadClauses(study: Study): Generator<Finding> {
-  const { rules, reachesRules, exceptions, applies } = study.model;
-  yield* dead(study, "rule", rules, reachesRules);
-  yield* dead(study, "exception", exceptions, applies);
+export function* deadClauses(context: AnalysisContext): Generator<Finding> {
+  const { rules, reachesRules, exceptions, applies } = context.model;
+  yield* dead(context, "rule", rules, reachesRules);
+  yield* dead(context, "exception", exceptions, applies);
 }
 
 /** An input on which the rule holds, and what else gives the same answer there. */
 function illustration(
-  { model, finder, replay, quiet }: Study,
+  { model, finder, replay, fewFire }: AnalysisContext,
   rule: Action<Rule>,
 ): Pick<Finding, "witness" | "message"> {
   const message = `removing the rule ${quote(rule.clause.id)} changes no disposition`;
   const rivals = model.rules.filter(({ clause }) => clause.outcome !== rule.clause.outcome);
-  const wishes = [...rivals.map(({ fires }) => not(fires)), ...quiet];
-  const witness = finder.find([rule.fires, model.reachesRules], wishes)?.witness;
+  const preferences = [...rivals.map(({ fires }) => not(fires)), ...fewFire];
+  const witness = finder.find([rule.fires, model.reachesRules], preferences)?.witness;
   if (!witness) return { message };
   const others = model.rules.filter((each) => each !== rule && finder.search.holds(each.fires));
   const names = others.slice(0, 3).map(({ clause }) => quote(clause.id));
@@ -63,7 +63,7 @@ function illustration(
 }
 
 /** The usual way for a rule to matter, and the cheap one to show: somewhere it alone gives its outcome. */
-function decidesAlone({ model, finder }: Study, rule: Action<Rule>): boolean {
+function decidesAlone({ model, finder }: AnalysisContext, rule: Action<Rule>): boolean {
   const { outcome } = rule.clause;
   const ending = model.endings.get(decisionKey(decided(outcome, model.pack.escalation)));
   if (!ending || outcome === model.pack.fallbackOutcome) return false;
@@ -71,14 +71,14 @@ function decidesAlone({ model, finder }: Study, rule: Action<Rule>): boolean {
   return finder.possible([rule.fires, ...allies.map(({ fires }) => not(fires)), model.reachesRules, ending.claim]);
 }
 
-export function* redundantRules(study: Study): Generator<Finding> {
-  const { space, conditions, model } = study;
+export function* redundantRules(context: AnalysisContext): Generator<Finding> {
+  const { space, conditions, model } = context;
   for (const rule of model.rules) {
-    if (decidesAlone(study, rule)) continue;
-    const changes = disagreement(space.circuit, model, modelOf(conditions, model.pack, rule.clause));
-    // A search of its own, so that the gates for one rule do not slow the questions about the next.
-    if (space.search().finds([space.circuit.any([rule.fires, rule.doubts]), model.reachesRules, changes])) continue;
+    if (decidesAlone(context, rule)) continue;
+    const changes = disagreement(space.logic, model, modelOf(conditions, model.pack, rule.clause));
+    // A search of its own, so that the conjunctions for one rule do not slow the questions about the next.
+    if (space.search().finds([space.logic.any([rule.fires, rule.doubts]), model.reachesRules, changes])) continue;
     const { pointer, clause } = rule;
-    yield { kind: "redundant-rule", severity: "note", pointer, rules: [clause.id], ...illustration(study, rule) };
+    yield { kind: "redundant-rule", severity: "note", pointer, rules: [clause.id], ...illustration(context, rule) };
   }
 }

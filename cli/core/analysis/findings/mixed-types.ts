@@ -5,14 +5,14 @@ import { groupBy } from "../../json/group-by.ts";
 import { describeType, type JsonType, typeOf } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { type Site, sitesOf } from "../../pack/sites.ts";
+import type { AnalysisContext } from "../context.ts";
 import type { Finding } from "../finding.ts";
 import { attempt } from "../logic/budget.ts";
 import type { Witness } from "../space/witness.ts";
-import type { Study } from "../study.ts";
 
 /** An input whose fact suits one comparison, in a type that another can never match. One mixed list alone has none. */
-function illustration(study: Study, path: string, sites: readonly Site[]): [Witness, string] | undefined {
-  const { space, model, finder, replay, quiet } = study;
+function illustration(context: AnalysisContext, path: string, sites: readonly Site[]): [Witness, string] | undefined {
+  const { space, model, finder, replay, fewFire } = context;
   const dimension = space.facts.get(path);
   if (!dimension) return undefined;
   const { list } = dimension.classes;
@@ -23,7 +23,7 @@ function illustration(study: Study, path: string, sites: readonly Site[]): [Witn
     const misfits = list.flatMap(({ kind, value }, position) =>
       value === undefined || kind === "other" || types.includes(typeOf(value)) ? [] : position,
     );
-    const found = finder.find([space.circuit.among(dimension.choice, misfits)], [...reached[stage], ...quiet]);
+    const found = finder.find([space.logic.among(dimension.choice, misfits)], [...reached[stage], ...fewFire]);
     if (!found) continue;
     const type = typeOf(list[finder.search.position(dimension.choice)]?.value ?? null);
     const { disposition, handoffTarget } = replay.decide(found.witness);
@@ -36,8 +36,8 @@ function illustration(study: Study, path: string, sites: readonly Site[]): [Witn
   return undefined;
 }
 
-/** These need no search, so they are all found even without a study. Only their witnesses take one. */
-export function* mixedTypes(pack: Pack, study: Study | undefined): Generator<Finding> {
+/** These need no search, so they are all found even without a context. Only their witnesses take one. */
+export function* mixedTypes(pack: Pack, context: AnalysisContext | undefined): Generator<Finding> {
   for (const [path, sites] of groupBy(sitesOf(pack), ({ comparison }) => comparison.path)) {
     const firstUses = new Map<JsonType, string>();
     for (const { comparison, pointer } of sites) {
@@ -46,7 +46,7 @@ export function* mixedTypes(pack: Pack, study: Study | undefined): Generator<Fin
     const [, pointer] = firstUses.values();
     if (pointer === undefined) continue;
     const uses = Array.from(firstUses, ([type, place]) => `${describeType(type)} (at ${place})`);
-    const tried = attempt(() => study && illustration(study, path, sites));
+    const tried = attempt(() => context && illustration(context, path, sites));
     const [witness, remark] = (tried.exact && tried.value) || [];
     const message = `${describePath(path)} is compared with ${listed(uses)}, and values of different types are never equal`;
     yield {

@@ -9,7 +9,7 @@ import type { Json } from "../../json/value.ts";
 import { type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
 import { type Leaf, visitLeaves } from "../../pack/sites.ts";
 import type { Finding } from "../finding.ts";
-import type { Scene } from "./examples.ts";
+import type { ExampleGoal } from "./examples.ts";
 
 /** An edge, with the outcomes that can come along it and the pack that they reach. */
 export interface Join {
@@ -19,7 +19,7 @@ export interface Join {
   readonly pack: Pack;
 }
 
-export interface EdgeFault extends Scene {
+export interface EdgeFault extends ExampleGoal {
   readonly finding: Finding;
 }
 
@@ -49,7 +49,7 @@ function* unread({ edge, pointer, outcomes, pack }: Join, readers: readonly Read
     finding: { kind: "unread-edge", severity: "warning", pointer: `${pointer}/${part}`, message },
     edge,
     outcomes,
-    wishes: ({ model }) => [model.reachesRules],
+    preferences: ({ model }) => [model.reachesRules],
     unsupplied: meant,
   });
   if (fact !== undefined && !readers.some((reader) => reads(reader, fact))) {
@@ -92,7 +92,7 @@ function* impossible({ edge, pointer, outcomes }: Join, readers: readonly Reader
       edge,
       // The outcome that nothing expects is the one that a misspelled value most likely stands for.
       outcomes: outcomes.toSorted((a, b) => Number(expected.has(a)) - Number(expected.has(b))),
-      wishes: ({ conditions, model }) => [
+      preferences: ({ conditions, model }) => [
         ...culprits.map(({ when }) => conditions.of(when).isTrue),
         model.reachesRules,
       ],

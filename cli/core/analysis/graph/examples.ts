@@ -6,18 +6,18 @@ import { type NodeRun, runGraph } from "../../graph/run.ts";
 import { select, tokensOf } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
+import { type AnalysisContext, contextOf } from "../context.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
-import { type Claim, not } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/logic.ts";
 import type { Witness } from "../space/witness.ts";
-import { type Study, studyOf } from "../study.ts";
 
 /** What a run of the graph should be like, in order to show the fault of one edge. */
-export interface Scene {
+export interface ExampleGoal {
   readonly edge: Edge;
   /** What the feeding node should give, the best first. */
   readonly outcomes: readonly string[];
   /** For the input of the receiving node. They come before what the edge can really bring. */
-  readonly wishes: (study: Study) => Claim[];
+  readonly preferences: (context: AnalysisContext) => Claim[];
   /** A fact of the receiving node that the caller would leave to the edge. */
   readonly unsupplied?: string | undefined;
 }
@@ -49,33 +49,37 @@ function callersPart({ facts, evidence }: Witness, incoming: readonly Edge[], un
 
 const equals = (path: string, value: string): Comparison => ({ op: "fact", path, operator: "equals", value });
 
-function endingsIn({ model }: Study, outcomes: readonly string[]): Claim[] {
+function endingsIn({ model }: AnalysisContext, outcomes: readonly string[]): Claim[] {
   return outcomes.flatMap((id) => model.endings.get(decisionKey(decided(id, model.pack.escalation)))?.claim ?? []);
 }
 
-/** Wishes that a node gets only what its feeders may give, and gives what is wanted of it, which may be no outcome. */
-function fitting(study: Study, { node, incoming }: PlanStep, wantedOf: (node: string) => readonly string[]): Claim[] {
-  const { space, conditions, model } = study;
-  const { circuit } = space;
-  const endings = endingsIn(study, wantedOf(node));
-  const resolves = circuit.any(
+/** Preferences that a node gets only what its feeders may give, and gives what is wanted of it, which may be no outcome. */
+function fitting(
+  context: AnalysisContext,
+  { node, incoming }: PlanStep,
+  wantedOf: (node: string) => readonly string[],
+): Claim[] {
+  const { space, conditions, model } = context;
+  const { logic } = space;
+  const endings = endingsIn(context, wantedOf(node));
+  const resolves = logic.any(
     endingsIn(
-      study,
+      context,
       model.pack.outcomes.map(({ id }) => id),
     ),
   );
   const feeds = incoming.flatMap(({ from, fact }) => {
     const dimension = fact === undefined ? undefined : space.facts.get(fact);
     if (!dimension) return [];
-    const arrives = circuit.any(wantedOf(from).map((id) => conditions.of(equals(dimension.path, id)).isTrue));
-    return { arrives, isPossible: circuit.any([arrives, space.is(dimension, 0)]) };
+    const arrives = logic.any(wantedOf(from).map((id) => conditions.of(equals(dimension.path, id)).isTrue));
+    return { arrives, isPossible: logic.any([arrives, space.is(dimension, 0)]) };
   });
   return [
     ...feeds.map(({ isPossible }) => isPossible),
     ...incoming.flatMap(({ evidence }) =>
       evidence && space.evidence.has(evidence.id) ? conditions.evidence(evidence.id).isTrue : [],
     ),
-    endings.length > 0 ? circuit.any(endings) : not(resolves),
+    endings.length > 0 ? logic.any(endings) : not(resolves),
     ...feeds.map(({ arrives }) => arrives),
   ];
 }
@@ -85,7 +89,7 @@ export class Examples {
   private readonly plan: Plan;
   private readonly load: PackLoader;
   private readonly packs: ReadonlyMap<string, { readonly pack: Pack; readonly outcomes: readonly string[] }>;
-  private readonly studies = new Map<string, Study>();
+  private readonly contexts = new Map<string, AnalysisContext>();
   private readonly budget = new Budget(WORK_BUDGET / 10);
 
   constructor(plan: Plan, load: PackLoader, packs: Examples["packs"]) {
@@ -95,13 +99,13 @@ export class Examples {
   }
 
   /** Undefined if no run was found in which an outcome crosses the edge. */
-  find(scene: Scene): Example | undefined {
-    const tried = attempt(() => this.inputsFor(scene));
+  find(goal: ExampleGoal): Example | undefined {
+    const tried = attempt(() => this.inputsFor(goal));
     const inputs = tried.exact ? inputsFrom(this.plan.graph, tried.value) : undefined;
     if (!tried.exact || !inputs?.ok) return undefined;
     const supportedExtensions = [...this.packs.values()].flatMap(({ pack }) => pack.requiredExtensions);
     const run = runGraph(this.plan, inputs.value, { load: this.load, supportedExtensions });
-    const [feeder, receiver] = [scene.edge.from, scene.edge.to].map((name) =>
+    const [feeder, receiver] = [goal.edge.from, goal.edge.to].map((name) =>
       run.ok ? run.value.nodes.find(({ node }) => node === name) : undefined,
     );
     const fed = feeder?.observation.decision.disposition.outcomeId;
@@ -109,18 +113,18 @@ export class Examples {
   }
 
   /** From the last node back, since the input of each settles what its feeders must give. */
-  private inputsFor({ edge, outcomes, wishes, unsupplied }: Scene): JsonObject {
+  private inputsFor({ edge, outcomes, preferences, unsupplied }: ExampleGoal): JsonObject {
     const wanted = new Map([[edge.from, outcomes]]);
     const wantedOf = (node: string): readonly string[] => wanted.get(node) ?? this.packs.get(node)?.outcomes ?? [];
     const entries = this.plan.steps.toReversed().map((step) => {
       const { node, incoming } = step;
-      const study = this.studyAt(step);
-      const own = node === edge.to ? wishes(study) : [];
+      const context = this.contextAt(step);
+      const own = node === edge.to ? preferences(context) : [];
       // These come before believable values: a run that shows the fault may take a missing or odd one.
       const claims: Claim[] = [];
-      for (const wish of [...own, ...fitting(study, step, wantedOf)])
-        if (study.finder.possible([...claims, wish])) claims.push(wish);
-      const { witness } = study.finder.best(claims, [...endingsIn(study, wantedOf(node)), ...study.quiet]);
+      for (const preference of [...own, ...fitting(context, step, wantedOf)])
+        if (context.finder.possible([...claims, preference])) claims.push(preference);
+      const { witness } = context.finder.best(claims, [...endingsIn(context, wantedOf(node)), ...context.fewFire]);
       for (const { from, fact } of incoming) {
         if (from === edge.from || fact === undefined) continue;
         const value = select(witness.facts, fact);
@@ -134,14 +138,14 @@ export class Examples {
     return Object.fromEntries(entries.reverse());
   }
 
-  private studyAt({ node, incoming }: PlanStep): Study {
+  private contextAt({ node, incoming }: PlanStep): AnalysisContext {
     const pack = this.packs.get(node)?.pack;
     if (!pack) throw new RangeError(`the node ${node} has no pack`);
     const arrivals = incoming.flatMap(({ from, fact }) =>
       fact === undefined ? [] : (this.packs.get(from)?.outcomes ?? []).map((id) => equals(fact, id)),
     );
-    const study = this.studies.get(node) ?? studyOf(pack, this.budget, arrivals);
-    this.studies.set(node, study);
-    return study;
+    const context = this.contexts.get(node) ?? contextOf(pack, this.budget, arrivals);
+    this.contexts.set(node, context);
+    return context;
   }
 }

@@ -43,7 +43,8 @@ export function analyzeGraph(plan: Plan, packs: ReadonlyMap<string, AnalysedPack
   const findings: Finding[] = [];
   let reason: string | undefined;
   for (const [index, edge] of plan.graph.edges.entries()) {
-    const [upstream, downstream] = [nodes.get(edge.from), nodes.get(edge.to)];
+    const upstream = nodes.get(edge.from);
+    const downstream = nodes.get(edge.to);
     if (!upstream || !downstream) throw new RangeError(`edge ${index} joins a node that has no pack`);
     const join = { edge, pointer: `/edges/${index}`, outcomes: upstream.outcomes, pack: downstream.pack };
     for (const fault of edgeFaults(join)) findings.push(illustrated(fault, examples));

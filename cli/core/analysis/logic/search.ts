@@ -1,18 +1,18 @@
 import type { Budget } from "./budget.ts";
-import { type Choice, type Circuit, type Claim, not } from "./circuit.ts";
+import { type Choice, type Claim, type Logic, not } from "./logic.ts";
 import { type Literal, Solver } from "./solver.ts";
 
 const VARIABLE_STEPS = 20;
 
-/** Looks for positions that make claims true. It takes in only the part of the circuit that it is asked about. */
+/** Looks for positions that make claims true. It takes in only the part of the logic that it is asked about. */
 export class Search {
-  private readonly circuit: Circuit;
+  private readonly logic: Logic;
   private readonly budget: Budget;
   private readonly solver: Solver;
   private readonly literals = new Map<number, Literal>();
 
-  constructor(circuit: Circuit, budget: Budget) {
-    this.circuit = circuit;
+  constructor(logic: Logic, budget: Budget) {
+    this.logic = logic;
     this.budget = budget;
     this.solver = new Solver(budget);
   }
@@ -24,8 +24,8 @@ export class Search {
 
   /** Whether `required` can all hold. If so, the solution grants as many of `preferred` as it can, in order. */
   finds(required: readonly Claim[], preferred: readonly Claim[] = []): boolean {
-    const wishes = required.concat(preferred).map((claim) => this.load(claim));
-    return this.solver.solve(wishes, required.length);
+    const preferences = required.concat(preferred).map((claim) => this.load(claim));
+    return this.solver.solve(preferences, required.length);
   }
 
   /** Whether a claim that it has taken in depends on the choice. */
@@ -51,13 +51,13 @@ export class Search {
     if (known !== undefined) return known ^ (claim & 1);
     const pending = [claim >> 1];
     for (let number = pending.at(-1); number !== undefined; number = pending.at(-1)) {
-      const node = this.circuit.nodes[number] ?? [];
+      const node = this.logic.nodes[number] ?? [];
       if (this.literals.has(number)) pending.pop();
       else if ("size" in node) this.addChoice(node);
       else {
         const before = pending.length;
         for (const input of node) if (!this.literals.has(input >> 1)) pending.push(input >> 1);
-        if (pending.length === before) this.addGate(number, node);
+        if (pending.length === before) this.addConjunction(number, node);
       }
     }
     return this.load(claim);
@@ -77,10 +77,10 @@ export class Search {
     }
   }
 
-  private addGate(number: number, claims: readonly Claim[]): void {
-    const gate = this.addVariable(number);
+  private addConjunction(number: number, claims: readonly Claim[]): void {
+    const conjunction = this.addVariable(number);
     const inputs = claims.map((claim) => this.load(claim));
-    for (const input of inputs) this.solver.addClause([not(gate), input]);
-    this.solver.addClause([gate, ...inputs.map(not)]);
+    for (const input of inputs) this.solver.addClause([not(conjunction), input]);
+    this.solver.addClause([conjunction, ...inputs.map(not)]);
   }
 }

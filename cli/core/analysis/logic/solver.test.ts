@@ -18,7 +18,8 @@ test.each(seeds(100))("the solver agrees with trying every assignment (seed %d)"
       solver.addClause(clause);
       solutions = solutions.filter((each) => clause.some((literal) => has(each, literal)));
     }
-    const [required, preferred] = [literals(0, 2), literals(4, 8)];
+    const required = literals(0, 2);
+    const preferred = literals(4, 8);
     let best = solutions.filter((each) => required.every((literal) => has(each, literal)));
     expect(solver.solve([...required, ...preferred], required.length)).toBe(best.length > 0);
     if (best.length === 0) continue;

@@ -1,17 +1,20 @@
-import { Agenda } from "./agenda.ts";
 import type { Budget } from "./budget.ts";
+import { DecisionQueue } from "./decision-queue.ts";
 
 /** Twice a variable's number, plus one if it is negated. */
 export type Literal = number;
 /** At least one of its literals holds. The first two are watched. */
 type Clause = Literal[];
 
-const [TRUE, OPEN, FALSE] = [1, 0, -1];
+const TRUE = 1;
+const OPEN = 0;
+const FALSE = -1;
 const RESTART_AFTER = 100;
 /** Priced for the memory that a clause holds. */
-const [CLAUSE_STEPS, LITERAL_STEPS] = [20, 4];
+const CLAUSE_STEPS = 20;
+const LITERAL_STEPS = 4;
 
-/** A satisfiability solver that learns a clause from each contradiction, and keeps them between questions. */
+/** A CDCL solver: it learns a clause from each contradiction, and keeps them between questions. */
 export class Solver {
   private readonly values: number[] = [];
   private readonly watchers: Clause[][] = [];
@@ -19,7 +22,7 @@ export class Solver {
   private readonly reasons: (Clause | undefined)[] = [];
   private readonly lastHeld: Literal[] = [];
   private readonly met: boolean[] = [];
-  private readonly agenda = new Agenda();
+  private readonly queue = new DecisionQueue();
   private readonly trail: Literal[] = [];
   private readonly levelStarts: number[] = [];
   private propagated = 0;
@@ -37,7 +40,7 @@ export class Solver {
     this.reasons.push(undefined);
     this.lastHeld.push(2 * variable + 1);
     this.met.push(false);
-    this.agenda.add(variable);
+    this.queue.add(variable);
     return 2 * variable;
   }
 
@@ -55,19 +58,19 @@ export class Solver {
     return this.values[literal] === TRUE;
   }
 
-  /** The first `required` wishes must hold. Each later one holds unless those before it rule it out. */
-  solve(wishes: readonly Literal[], required: number): boolean {
+  /** The first `required` preferences must hold. Each later one holds unless those before it rule it out. */
+  solve(preferences: readonly Literal[], required: number): boolean {
     this.backtrack(0);
-    this.budget.spend(10 + wishes.length);
+    this.budget.spend(10 + preferences.length);
     for (let contradictions = 0; !this.contradictory; ) {
       const broken = this.propagate();
       const level = this.levelStarts.length;
       if (broken && level === 0) this.contradictory = true;
       else if (broken) {
         this.learn(broken);
-        if (++contradictions % RESTART_AFTER === 0) this.backtrack(wishes.length);
+        if (++contradictions % RESTART_AFTER === 0) this.backtrack(preferences.length);
       } else {
-        const guess = wishes[level] ?? this.lastHeld[this.agenda.next(this.values) ?? this.lastHeld.length];
+        const guess = preferences[level] ?? this.lastHeld[this.queue.next(this.values) ?? this.lastHeld.length];
         if (guess === undefined) return true;
         if (level < required && this.values[guess] === FALSE) return false;
         this.levelStarts.push(this.trail.length);
@@ -99,7 +102,7 @@ export class Solver {
       this.values[literal] = OPEN;
       this.values[literal ^ 1] = OPEN;
       this.lastHeld[literal >> 1] = literal;
-      this.agenda.release(literal >> 1);
+      this.queue.release(literal >> 1);
     }
     this.levelStarts.length = level;
     this.propagated = start;
@@ -142,7 +145,8 @@ export class Solver {
     const { met, levels, trail } = this;
     const involved: number[] = [];
     const causes: Literal[] = [];
-    let [pending, at] = [0, trail.length];
+    let pending = 0;
+    let at = trail.length;
     let clause: Clause | undefined = broken;
     while (clause) {
       this.budget.spend(2 * clause.length);
@@ -165,7 +169,7 @@ export class Solver {
     const kept = causes.filter((cause) => !isImplied(cause)).sort((a, b) => levelOf(b) - levelOf(a));
     for (const variable of involved) met[variable] = false;
     this.budget.spend(8 * involved.length);
-    this.agenda.promote(involved);
+    this.queue.promote(involved);
     this.backtrack(kept[0] === undefined ? 0 : levelOf(kept[0]));
     const learned = [forced, ...kept];
     if (kept.length > 0) this.watch(learned);

@@ -6,7 +6,8 @@ import { showValue } from "../../json/stringify.ts";
 import type { ValueClass } from "../space/classes.ts";
 import type { Dimension, FactDimension } from "../space/space.ts";
 
-const [MOST_VALUES, MOST_SPANS] = [6, 6];
+const MOST_VALUES = 6;
+const MOST_SPANS = 6;
 
 /** Ways for one dimension to be right, each a list of things that must all hold. */
 type Term = readonly (readonly string[])[];
@@ -33,7 +34,8 @@ function factTerm({ path, classes: { list, thresholds } }: FactDimension, positi
   const operands = list.filter(({ kind }) => kind === "operand");
   const left = operands.filter((each) => !chosen.has(each));
   const ranks = new Set(list.filter((each) => each.kind === "decimal" && chosen.has(each)).map(({ rank }) => rank));
-  const [missing, other] = [chosen.has(list[0]), chosen.has(list.at(-1))];
+  const missing = chosen.has(list[0]);
+  const other = chosen.has(list.at(-1));
   const is = (...states: (string | false)[]): string => `${name} is ${states.filter(Boolean).join(" or ")}`;
   const unless = (excluded: readonly ValueClass[]): string[] =>
     excluded.length > 0 ? [is(`not ${values(excluded)}`)] : [];

@@ -3,7 +3,10 @@ import type { Box, Region } from "./box.ts";
 import { termOf } from "./terms.ts";
 
 /** More than this is no longer read. */
-const [MOST_BOUNDS, MOST_FACTORED, MOST_PHRASES, MOST_EXAMPLES] = [12, 16, 10, 2];
+const MOST_BOUNDS = 12;
+const MOST_FACTORED = 16;
+const MOST_PHRASES = 10;
+const MOST_EXAMPLES = 2;
 
 /** Phrases that must all hold. */
 type Way = readonly string[];

@@ -100,7 +100,8 @@ export class ValueClasses {
 
   /** Next to a threshold, where a test does most good, and if it can be, a whole number that is no operand. */
   private textAt(rank: number, operands: ReadonlyMap<string, Json>): string {
-    const [below, above] = [this.thresholds[(rank >> 1) - 1], this.thresholds[rank >> 1]];
+    const below = this.thresholds[(rank >> 1) - 1];
+    const above = this.thresholds[rank >> 1];
     if (rank % 2 === 1 && above !== undefined) return above;
     const [low, high] = [below, above].map((text) => (text === undefined ? undefined : parseDecimal(text)));
     const nearest = valueBetween(low, high);

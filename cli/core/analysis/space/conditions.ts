@@ -1,6 +1,6 @@
 import type { Json } from "../../json/value.ts";
 import { type Comparison, type Condition, isOrdered, operandsOf } from "../../pack/pack.ts";
-import { ALWAYS, type Claim, NEVER, not } from "../logic/circuit.ts";
+import { ALWAYS, type Claim, NEVER, not } from "../logic/logic.ts";
 import { ABSENT, type FactDimension, PRESENT, type Space } from "./space.ts";
 
 /** Where a condition is true, and where it is false. Everywhere else it is unknown. */
@@ -29,7 +29,7 @@ export class Conditions {
 
   isUnknown(condition: Condition): Claim {
     const { isTrue, isFalse } = this.of(condition);
-    return this.space.circuit.all([not(isTrue), not(isFalse)]);
+    return this.space.logic.all([not(isTrue), not(isFalse)]);
   }
 
   evidence(requirement: string): Truths {
@@ -39,17 +39,18 @@ export class Conditions {
   }
 
   private translate(condition: Condition): Truths {
-    const { circuit } = this.space;
+    const { logic } = this.space;
     switch (condition.op) {
       case "literal":
         return condition.value ? { isTrue: ALWAYS, isFalse: NEVER } : { isTrue: NEVER, isFalse: ALWAYS };
       case "all":
       case "any": {
         const parts = condition.conditions.map((part) => this.of(part));
-        const [trues, falses] = [parts.map(({ isTrue }) => isTrue), parts.map(({ isFalse }) => isFalse)];
+        const trues = parts.map(({ isTrue }) => isTrue);
+        const falses = parts.map(({ isFalse }) => isFalse);
         return condition.op === "all"
-          ? { isTrue: circuit.all(trues), isFalse: circuit.any(falses) }
-          : { isTrue: circuit.any(trues), isFalse: circuit.all(falses) };
+          ? { isTrue: logic.all(trues), isFalse: logic.any(falses) }
+          : { isTrue: logic.any(trues), isFalse: logic.all(falses) };
       }
       case "not":
         return negated(this.of(condition.condition));
@@ -61,7 +62,7 @@ export class Conditions {
   }
 
   private comparison(comparison: Comparison): Truths {
-    const { circuit, facts } = this.space;
+    const { logic, facts } = this.space;
     const dimension = facts.get(comparison.path);
     if (!dimension) throw new RangeError(`the space has no fact ${comparison.path}`);
     const { classes, choice } = dimension;
@@ -70,11 +71,11 @@ export class Conditions {
       const past = operator === "greater-than" || operator === "less-than-or-equal" ? 1 : 0;
       const split = classes.rankStarts[classes.rankOf(value) + past] as number;
       const end = classes.rankStarts.at(-1) as number;
-      const above = { isTrue: circuit.between(choice, split, end), isFalse: circuit.between(choice, 1, split) };
+      const above = { isTrue: logic.between(choice, split, end), isFalse: logic.between(choice, 1, split) };
       return operator.startsWith("greater") ? above : negated(above);
     }
     const isTrue = this.isAmong(dimension, operandsOf(comparison));
-    const equal = { isTrue, isFalse: circuit.all([not(isTrue), not(this.space.is(dimension, 0))]) };
+    const equal = { isTrue, isFalse: logic.all([not(isTrue), not(this.space.is(dimension, 0))]) };
     return comparison.operator === "not-equals" ? negated(equal) : equal;
   }
 
@@ -84,7 +85,7 @@ export class Conditions {
     const positions = (): number[] => [...new Set(values.map((value) => dimension.classes.positionOf(value)))];
     const claim =
       claims.get(values) ??
-      this.space.circuit.among(
+      this.space.logic.among(
         dimension.choice,
         positions().sort((a, b) => a - b),
       );

@@ -4,7 +4,7 @@ import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
 import { Unproven } from "../logic/budget.ts";
-import type { Claim } from "../logic/circuit.ts";
+import type { Claim } from "../logic/logic.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "./samples.ts";
 import type { Dimension, Space } from "./space.ts";
@@ -39,11 +39,11 @@ function limitFault(facts: string): string | undefined {
 }
 
 /** Finds the inputs that a person would most readily believe. */
-export class Finder {
+export class WitnessFinder {
   readonly search: Search;
   private readonly space: Space;
   private readonly base: Witness | undefined;
-  private wishes: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
+  private preferences: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
 
   /** Witnesses keep as much of `base` as they can. */
   constructor(space: Space, base?: Witness) {
@@ -63,8 +63,8 @@ export class Finder {
   /** The claims must be possible. `preferred` yields only to values being believable at all. */
   best(claims: readonly Claim[], preferred: readonly Claim[] = []): Found {
     const { search, space } = this;
-    this.wishes ??= this.believable();
-    search.finds(claims, this.wishes.first.concat(preferred, this.wishes.last));
+    this.preferences ??= this.believable();
+    search.finds(claims, this.preferences.first.concat(preferred, this.preferences.last));
     const positionOf = ({ choice }: Dimension): number => search.position(choice);
     const grade = space.dimensions.reduce(
       (worst, each) => Math.max(worst, each.samples[positionOf(each)]?.grade ?? 0),
@@ -83,7 +83,7 @@ export class Finder {
     const betterThan = (limit: Grade): Claim[] =>
       space.dimensions.map(({ choice, samples }) => {
         const positions = samples.flatMap(({ grade }, position) => (grade < limit ? [position] : []));
-        return space.circuit.among(choice, positions);
+        return space.logic.among(choice, positions);
       });
     const kept = base ? space.dimensions.map((each) => space.is(each, positionsOf(base)(each))) : [];
     const usual = space.dimensions.map((each) => space.is(each, usualPosition(each)));

@@ -7,7 +7,7 @@ import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
 import { type Budget, Unproven } from "../logic/budget.ts";
-import { type Choice, Circuit, type Claim, NEVER, not } from "../logic/circuit.ts";
+import { type Choice, type Claim, Logic, NEVER, not } from "../logic/logic.ts";
 import { Search } from "../logic/search.ts";
 import { ValueClasses } from "./classes.ts";
 import { GRADE, type Sample } from "./samples.ts";
@@ -36,7 +36,8 @@ export interface Branch {
   dimension?: FactDimension;
 }
 
-export const [PRESENT, ABSENT] = [0, 1];
+export const PRESENT = 0;
+export const ABSENT = 1;
 const COMPARISON_STEPS = 40;
 
 function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
@@ -53,7 +54,7 @@ function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
 
 /** Every input to some packs, up to what they and the `extra` comparisons can tell apart. */
 export class Space {
-  readonly circuit: Circuit;
+  readonly logic: Logic;
   readonly budget: Budget;
   readonly root: Branch = { branches: new Map() };
   readonly facts = new Map<string, FactDimension>();
@@ -64,14 +65,14 @@ export class Space {
 
   constructor(packs: readonly Pack[], budget: Budget, extra: readonly Comparison[] = []) {
     this.budget = budget;
-    this.circuit = new Circuit(budget);
+    this.logic = new Logic(budget);
     const comparisons = new Set([...packs.flatMap(sitesOf).map((site) => site.comparison), ...extra]);
     budget.spend(comparisons.size * COMPARISON_STEPS);
     const byPath = groupBy(comparisons, ({ path }) => path);
     const placed = Array.from(byPath, ([path, uses]) => ({ path, uses, branch: this.branchAt(path) }));
     for (const { path, uses, branch } of placed) {
       const classes = new ValueClasses(uses, branch.branches.size > 0, budget);
-      branch.dimension = { path, classes, samples: classes.list, choice: this.circuit.choice(classes.list.length) };
+      branch.dimension = { path, classes, samples: classes.list, choice: this.logic.choice(classes.list.length) };
       this.facts.set(path, branch.dimension);
     }
     const requirements = packs.flatMap((pack) => pack.evidenceRequirements);
@@ -80,20 +81,20 @@ export class Space {
         uses.some((use) => use.required),
         uses.length === packs.length,
       );
-      this.evidence.set(requirement, { requirement, samples, choice: this.circuit.choice(samples.length) });
+      this.evidence.set(requirement, { requirement, samples, choice: this.logic.choice(samples.length) });
     }
     this.dimensions = [...this.facts.values(), ...this.evidence.values()];
     const noDocument = this.root.dimension ? this.is(this.root.dimension, 0) : NEVER;
-    this.coherent = this.circuit.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
+    this.coherent = this.logic.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
   }
 
   is({ choice }: Dimension, position: number): Claim {
-    return this.circuit.between(choice, position, position + 1);
+    return this.logic.between(choice, position, position + 1);
   }
 
   /** A search among real inputs. */
   search(budget: Budget = this.budget): Search {
-    const search = new Search(this.circuit, budget);
+    const search = new Search(this.logic, budget);
     search.demand([this.coherent]);
     return search;
   }
@@ -132,7 +133,7 @@ export class Space {
     return dimension.samples
       .slice(0, -1)
       .map(({ value }, position) =>
-        this.circuit.any([not(this.is(dimension, position)), this.circuit.all(settled(branch, value))]),
+        this.logic.any([not(this.is(dimension, position)), this.logic.all(settled(branch, value))]),
       );
   }
 }

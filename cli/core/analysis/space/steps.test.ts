@@ -8,7 +8,9 @@ const thousandths = (amount) => parseDecimal((amount / 1000).toFixed(3));
 test.each(seeds(20))("moving a decimal agrees with integer arithmetic (seed %d)", (seed) => {
   const { below, pick } = dice(seed);
   for (let turn = 0; turn < 100; turn++) {
-    const [amount, places, direction] = [(below(41) - 20) * pick([1, 7, 50, 999, 1000]), below(4), pick([-1, 1])];
+    const amount = (below(41) - 20) * pick([1, 7, 50, 999, 1000]);
+    const places = below(4);
+    const direction = pick([-1, 1]);
     expect(moved(thousandths(amount), places, direction)).toEqual(thousandths(amount + direction * 10 ** (3 - places)));
   }
 });

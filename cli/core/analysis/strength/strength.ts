@@ -40,7 +40,8 @@ export interface Strength {
 
 export function tally(variants: readonly VariantResult[]): StrengthCounts {
   const having = (status: VariantResult["status"]): number => variants.filter((each) => each.status === status).length;
-  const [noticed, survived] = [having("noticed"), having("survived")];
+  const noticed = having("noticed");
+  const survived = having("survived");
   return {
     derived: noticed + survived,
     noticed,

@@ -10,6 +10,7 @@ import type { Row } from "../../matrix/matrix.ts";
 import { type Probe, probesOf } from "../../matrix/probes.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
+import { type AnalysisContext, contextOf } from "../context.ts";
 import { Budget } from "../logic/budget.ts";
 import { counts, covering } from "../probes.ts";
 import { Replay } from "../replay.ts";
@@ -19,8 +20,7 @@ import { distinguish, VARIANT_BUDGET } from "../strength/distinguish.ts";
 import { FINEST_PLACES, precisionIn } from "../strength/edits.ts";
 import { firstFailing } from "../strength/strength.ts";
 import { variantsOf } from "../strength/variants.ts";
-import { type Study, studyOf } from "../study.ts";
-import { Sieve } from "./sieve.ts";
+import { VariantFilter } from "./variant-filter.ts";
 
 /** An input, and what the pack makes of it. */
 export interface Trial {
@@ -38,7 +38,7 @@ export interface Goal {
   readonly find: () => Witness | undefined;
 }
 
-export interface Brief {
+export interface SuggestOptions {
   /** The pack's present rows. */
   readonly rows: readonly Row[];
   /** An input for the candidates to stay close to. */
@@ -67,7 +67,7 @@ function coveredBy(rows: readonly Row[], probes: readonly Probe[]): Set<string> 
   return new Set(coverage.results().flatMap(({ probe, status }) => (status === "covered" ? probe : [])));
 }
 
-function probeGoal(study: Study, probe: Probe, covered: ReadonlySet<string>): Goal {
+function probeGoal(context: AnalysisContext, probe: Probe, covered: ReadonlySet<string>): Goal {
   const boundary = probe.kind === "boundary" ? probe.boundary : undefined;
   const isPlaced = ({ facts }: Witness): boolean => {
     const fact = boundary && select(facts, boundary.path);
@@ -77,29 +77,30 @@ function probeGoal(study: Study, probe: Probe, covered: ReadonlySet<string>): Go
     purpose: boundary ? { placed: `${describePath(boundary.path)} at ${abbreviate(boundary.literal)}` } : "result",
     isMetBy: ({ witness, decision }) => counts(decision.disposition, probe) && isPlaced(witness),
     isMetByRows: () => covered.has(probe.name),
-    find: () => study.finder.find(covering(study, probe), [study.model.reachesRules, ...study.quiet])?.witness,
+    find: () =>
+      context.finder.find(covering(context, probe), [context.model.reachesRules, ...context.fewFire])?.witness,
   };
 }
 
 /** Each probe, then each variant. Calling the result starts the list anew, so that no variant need be kept. */
-export function goalsOf(pack: Pack, { rows, base, hugs }: Brief, budget: Budget): () => Generator<Goal> {
+export function goalsOf(pack: Pack, { rows, base, hugs }: SuggestOptions, budget: Budget): () => Generator<Goal> {
   const near = hugs ? hugsOf(pack) : [];
   const extra = near.map(
     ({ boundary }): Comparison => ({ op: "fact", path: boundary.path, operator: "less-than", value: boundary.literal }),
   );
-  const study = studyOf(pack, budget, extra, base);
-  const passing = rows.filter((row) => !firstFailing([row], study.replay.evaluator));
+  const context = contextOf(pack, budget, extra, base);
+  const passing = rows.filter((row) => !firstFailing([row], context.replay.evaluator));
   const probes = [...probesOf(pack), ...near];
   const covered = coveredBy(rows, probes);
   const decisionSteps = 20 + sitesOf(pack).length;
-  const sieve = new Sieve(pack, budget);
+  const filter = new VariantFilter(pack, budget);
   return function* () {
-    for (const probe of probes) yield probeGoal(study, probe, covered);
+    for (const probe of probes) yield probeGoal(context, probe, covered);
     for (const { make, declaration } of variantsOf(pack)) {
       if (!make) continue;
       budget.spend(100 * decisionSteps);
       const changed = make();
-      const mayDiffer = sieve.mayDiffer(changed);
+      const mayDiffer = filter.mayDiffer(changed);
       const variant = new Replay(changed);
       yield {
         purpose: { changed: declaration },
@@ -109,7 +110,7 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: Brief, budget: Budget)
           return decisionKey(variant.decide(witness)) !== decisionKey(decision);
         },
         isMetByRows: () => firstFailing(passing, variant.evaluator) !== undefined,
-        find: () => distinguish(study.replay, variant, new Budget(VARIANT_BUDGET, budget), base),
+        find: () => distinguish(context.replay, variant, new Budget(VARIANT_BUDGET, budget), base),
       };
     }
   };

@@ -4,7 +4,7 @@ import { attempt, Budget, type Exactness } from "../logic/budget.ts";
 import { Replay } from "../replay.ts";
 import type { Witness } from "../space/witness.ts";
 import { VARIANTS_BUDGET } from "../strength/distinguish.ts";
-import { type Brief, type Goal, goalsOf, type Trial } from "./goals.ts";
+import { type Goal, goalsOf, type SuggestOptions, type Trial } from "./goals.ts";
 
 export interface Suggestion {
   readonly witness: Witness;
@@ -53,7 +53,10 @@ function choose(needs: readonly Need[]): Suggestion[] {
 }
 
 /** Few inputs that together witness every reachable probe and notice every variant that is not equivalent. */
-export function suggestInputs(pack: Pack, brief: Brief): Exactness & { readonly suggestions: readonly Suggestion[] } {
+export function suggestInputs(
+  pack: Pack,
+  options: SuggestOptions,
+): Exactness & { readonly suggestions: readonly Suggestion[] } {
   const replay = new Replay(pack);
   const trials: Trial[] = [];
   const needs: (Need | undefined)[] = [];
@@ -72,7 +75,7 @@ export function suggestInputs(pack: Pack, brief: Brief): Exactness & { readonly 
     return trial;
   };
   const gathered = attempt(() => {
-    const goals = goalsOf(pack, brief, new Budget(VARIANTS_BUDGET));
+    const goals = goalsOf(pack, options, new Budget(VARIANTS_BUDGET));
     for (const goal of goals()) {
       const trial = trialFor(goal);
       needs.push(trial && { purpose: goal.purpose, open: !goal.isMetByRows(), metBy: [trial] });

@@ -40,7 +40,8 @@ export function readWords(when) {
     };
     // Takes in the closing bracket too. `and` and `or` never meet without brackets.
     const group = () => {
-      const [truths, joins] = [[atom()], new Set()];
+      const truths = [atom()];
+      const joins = new Set();
       for (let join = tokens[at++]?.[1]; join && join !== ")"; join = tokens[at++]?.[1]) {
         if (joins.add(join).size > 1) throw new Error(`ambiguous: ${when}`);
         truths.push(atom());

@@ -1,32 +1,33 @@
 import type { Comparison, Condition, Pack } from "../pack/pack.ts";
 import { visitLeaves } from "../pack/sites.ts";
 import type { Budget } from "./logic/budget.ts";
-import type { Claim } from "./logic/circuit.ts";
-import { type Model, modelOf, quietness } from "./model.ts";
-import { Surveyor } from "./region/survey.ts";
+import type { Claim } from "./logic/logic.ts";
+import { fewestFiring, type Model, modelOf } from "./model.ts";
+import { RegionFinder } from "./region/finder.ts";
 import { Replay } from "./replay.ts";
 import { Conditions } from "./space/conditions.ts";
-import { Finder } from "./space/finder.ts";
+import { WitnessFinder } from "./space/finder.ts";
 import { type Dimension, Space } from "./space/space.ts";
 import type { Witness } from "./space/witness.ts";
 
 /** The means to ask questions about one pack. */
-export interface Study {
+export interface AnalysisContext {
   readonly space: Space;
   readonly conditions: Conditions;
   readonly model: Model;
-  readonly finder: Finder;
-  readonly surveyor: Surveyor;
+  readonly finder: WitnessFinder;
+  readonly regions: RegionFinder;
   readonly replay: Replay;
-  readonly quiet: readonly Claim[];
+  readonly fewFire: readonly Claim[];
 }
 
-export function studyOf(pack: Pack, budget: Budget, extra?: readonly Comparison[], base?: Witness): Study {
+export function contextOf(pack: Pack, budget: Budget, extra?: readonly Comparison[], base?: Witness): AnalysisContext {
   const space = new Space([pack], budget, extra);
   const conditions = new Conditions(space);
   const model = modelOf(conditions, pack);
-  const [finder, surveyor] = [new Finder(space, base), new Surveyor(space)];
-  return { space, conditions, model, finder, surveyor, replay: new Replay(pack), quiet: quietness(model) };
+  const finder = new WitnessFinder(space, base);
+  const regions = new RegionFinder(space);
+  return { space, conditions, model, finder, regions, replay: new Replay(pack), fewFire: fewestFiring(model) };
 }
 
 /** What a condition reads, in its own order. */

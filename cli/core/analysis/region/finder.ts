@@ -1,5 +1,5 @@
 import { attempt, Budget } from "../logic/budget.ts";
-import { type Claim, not } from "../logic/circuit.ts";
+import { type Claim, not } from "../logic/logic.ts";
 import type { Search } from "../logic/search.ts";
 import type { Dimension, Space } from "../space/space.ts";
 import { positionsOf, type Witness } from "../space/witness.ts";
@@ -9,10 +9,11 @@ import { type Box, positionsIn, type Region } from "./box.ts";
 const WORDING_BUDGET = 60_000_000;
 const REGION_BUDGET = 10_000_000;
 /** Alternatives of one region, and dimensions of one alternative. More would no longer be read. */
-const [MOST_ALTERNATIVES, MOST_TERMS] = [9, 6];
+const MOST_ALTERNATIVES = 9;
+const MOST_TERMS = 6;
 
 /** Measures the set of inputs for which one claim holds. */
-class Survey {
+class RegionSearch {
   readonly bounds = new Map<Dimension, readonly number[]>();
   readonly alternatives: Box[] = [];
   private readonly space: Space;
@@ -59,19 +60,19 @@ class Survey {
       const box = this.widen(point);
       if (!box) return false;
       this.alternatives.push(box);
-      outside.push(not(space.circuit.all(this.claimsOf(box))));
+      outside.push(not(space.logic.all(this.claimsOf(box))));
     }
     return true;
   }
 
   private claimsOf(box: Box): Claim[] {
-    return Array.from(box, ([{ choice }, positions]) => this.space.circuit.among(choice, positions));
+    return Array.from(box, ([{ choice }, positions]) => this.space.logic.among(choice, positions));
   }
 
   /** Grows a box inside the region until it can grow no more, unless that leaves it too many dimensions. */
   private widen(box: Map<Dimension, readonly number[]>): Box | undefined {
     const { search, space } = this;
-    const claims = new Map(Array.from(box, ([each, positions]) => [each, space.circuit.among(each.choice, positions)]));
+    const claims = new Map(Array.from(box, ([each, positions]) => [each, space.logic.among(each.choice, positions)]));
     const escapes = (free: Dimension, ...more: Claim[]): boolean =>
       search.finds([not(this.claim), ...more, ...[...claims].flatMap(([each, claim]) => (each === free ? [] : claim))]);
     let needed = 0;
@@ -82,14 +83,14 @@ class Survey {
     for (const dimension of box.keys()) {
       const safe = positionsIn(this.bounds, dimension).filter((at) => !escapes(dimension, space.is(dimension, at)));
       box.set(dimension, safe);
-      claims.set(dimension, space.circuit.among(dimension.choice, safe));
+      claims.set(dimension, space.logic.among(dimension.choice, safe));
     }
     return box;
   }
 }
 
 /** Measures regions, as far as the wording budget goes. */
-export class Surveyor {
+export class RegionFinder {
   private readonly space: Space;
   private readonly budget = new Budget(WORDING_BUDGET);
 
@@ -99,13 +100,13 @@ export class Surveyor {
 
   /** The claim must be possible. The `foremost` dimensions are named first. */
   regionOf(claim: Claim, foremost: readonly Dimension[] = [], witness?: Witness): Region {
-    let survey: Survey | undefined;
+    let search: RegionSearch | undefined;
     const tried = attempt(() => {
-      survey = new Survey(this.space, claim, foremost, new Budget(REGION_BUDGET, this.budget));
-      survey.findBounds();
-      return survey.findAlternatives(witness);
+      search = new RegionSearch(this.space, claim, foremost, new Budget(REGION_BUDGET, this.budget));
+      search.findBounds();
+      return search.findAlternatives(witness);
     });
-    const { bounds = new Map(), alternatives = [] }: Partial<Region> = survey ?? {};
+    const { bounds = new Map(), alternatives = [] }: Partial<Region> = search ?? {};
     return { bounds, alternatives, complete: tried.exact && tried.value };
   }
 }

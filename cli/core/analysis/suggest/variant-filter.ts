@@ -26,7 +26,7 @@ function truthOf(pack: Pack, when: Condition, budget: Budget): (witness: Witness
 }
 
 /** Most variants change one clause, and that clause alone rules out most inputs far faster than the whole pack would. */
-export class Sieve {
+export class VariantFilter {
   private readonly pack: Pack;
   private readonly budget: Budget;
   private readonly originals = new Map<Condition, (witness: Witness) => Truth>();
@@ -39,9 +39,11 @@ export class Sieve {
   /** The test is false only for an input on which the variant and the pack agree. */
   mayDiffer(variant: Pack): (witness: Witness) => boolean {
     const { pack } = this;
-    const [before, after] = [clausesOf(pack), clausesOf(variant)];
+    const before = clausesOf(pack);
+    const after = clausesOf(variant);
     const index = before.findIndex((clause, at) => clause !== after[at]);
-    const [old, next] = [before[index], after[index]];
+    const old = before[index];
+    const next = after[index];
     const isOnlyChange =
       before.findLastIndex((clause, at) => clause !== after[at]) === index &&
       pack.applicability === variant.applicability &&

@@ -16,15 +16,15 @@ export interface Choice {
   readonly size: number;
 }
 
-/** Lists are joined in groups of this many, so that two lists that differ in one place share most of their gates. */
+/** Lists are joined in groups of this many, so that two lists that differ in one place share most of their conjunctions. */
 const FAN_IN = 8;
 /** Priced for the memory that it holds. */
 const NODE_STEPS = 100;
 
-/** Choices and AND gates. Equal gates are one node, so what two packs have in common is stated once. */
-export class Circuit {
+/** An and-inverter graph over choices. Equal conjunctions are one node, so what two packs have in common is stated once. */
+export class Logic {
   readonly nodes: (readonly Claim[] | Choice)[] = [[]];
-  private readonly gates = new Map<string, Claim>();
+  private readonly conjunctions = new Map<string, Claim>();
   private readonly budget: Budget;
 
   constructor(budget: Budget) {
@@ -59,9 +59,9 @@ export class Circuit {
   }
 
   all(claims: readonly Claim[]): Claim {
-    if (claims.length <= FAN_IN) return this.gate(claims);
+    if (claims.length <= FAN_IN) return this.conjunction(claims);
     const groups: Claim[] = [];
-    for (let at = 0; at < claims.length; at += FAN_IN) groups.push(this.gate(claims.slice(at, at + FAN_IN)));
+    for (let at = 0; at < claims.length; at += FAN_IN) groups.push(this.conjunction(claims.slice(at, at + FAN_IN)));
     return this.all(groups);
   }
 
@@ -83,7 +83,7 @@ export class Circuit {
     return this.any(seconds);
   }
 
-  private gate(claims: readonly Claim[]): Claim {
+  private conjunction(claims: readonly Claim[]): Claim {
     this.budget.spend(10 + 2 * claims.length);
     const inputs: Claim[] = [];
     for (const claim of claims) {
@@ -92,11 +92,11 @@ export class Circuit {
     }
     if (inputs.length < 2) return inputs[0] ?? ALWAYS;
     const key = inputs.sort((a, b) => a - b).join();
-    const known = this.gates.get(key);
+    const known = this.conjunctions.get(key);
     if (known !== undefined) return known;
     this.budget.spend(NODE_STEPS);
     const made = 2 * (this.nodes.push(inputs) - 1);
-    this.gates.set(key, made);
+    this.conjunctions.set(key, made);
     return made;
   }
 }

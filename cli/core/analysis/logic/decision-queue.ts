@@ -1,7 +1,7 @@
 const NONE = -1;
 
 /** The order in which to guess variables: whichever took part in a contradiction most lately comes first. */
-export class Agenda {
+export class DecisionQueue {
   private readonly earlier: number[] = [];
   private readonly later: number[] = [];
   private readonly stamps: number[] = [];
