@@ -49,19 +49,20 @@ export async function openCommit(
   if (/^[-^]|\p{Cc}/u.test(ref)) return unknown;
   const unfit = runtimeFault();
   if (unfit) return unfit;
-  const { execa } = await import("execa");
+  const { startProgram } = await import("./program.ts");
 
   async function git(args: readonly string[], onSilentFailure?: Failure): Promise<Result<Uint8Array>> {
     const options = {
-      env: { ...env, ...GIT_ENVIRONMENT },
+      env: { ...process.env, ...env, ...GIT_ENVIRONMENT },
       stdin: "ignore",
       encoding: "buffer",
       reject: false,
       stripFinalNewline: false,
     } as const;
-    const { failed, code, stdout, stderr } = await execa("git", ["-C", root, ...args], options);
+    const running = startProgram("git", ["-C", root, ...args], options);
+    if (!running) return gitFault("--since needs git, which is not on the PATH");
+    const { failed, code, stdout, stderr } = await running;
     if (!failed) return ok(stdout);
-    if (code === "ENOENT") return gitFault("--since needs git, which is not on the PATH");
     const said = sanitize(abbreviate(displayText(stderr ?? new Uint8Array()).split("\n")[0] ?? "", 300));
     return said === "" && onSilentFailure
       ? onSilentFailure

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { sanitize } from "../../core/diagnostic/text.ts";
+import { startProgram } from "../../host/program.ts";
 import { describeSystemError, errorCode } from "../../host/system-error.ts";
 
 const GROUPS = process.platform !== "win32";
@@ -42,16 +42,21 @@ export function launch(program: Launch): Child {
     return spawn(program);
   } catch {
     // Where the system refuses at once, execa on Bun throws an error of its own that has lost the cause.
-    const cause = "the system refused; it may not be a program, or its arguments may be too long";
-    const streams = { stdin: null, stdout: null, stderr: null };
-    return { streams, exited: Promise.resolve({ started: false, cause }), stop: async () => {} };
+    return neverStarted("the system refused; it may not be a program, or its arguments may be too long");
   }
+}
+
+function neverStarted(cause: string): Child {
+  const streams = { stdin: null, stdout: null, stderr: null };
+  return { streams, exited: Promise.resolve({ started: false, cause }), stop: async () => {} };
 }
 
 function spawn({ argv: [program = "", ...args], cwd, env, role }: Launch): Child {
   const stdio = role === "server" ? (["pipe", "pipe", "inherit"] as const) : (["ignore", "pipe", "pipe"] as const);
-  const options = { cwd, env, stdio, extendEnv: false, buffer: false, reject: false } as const;
-  const subprocess = execa(program, args, { ...options, detached: GROUPS, killDescendants: !GROUPS });
+  const options = { cwd, env, stdio, buffer: false, reject: false } as const;
+  const subprocess = startProgram(program, args, { ...options, detached: GROUPS, killDescendants: !GROUPS });
+  if (!subprocess) return neverStarted("there is no such file on the PATH");
+  const { kill } = subprocess;
   const { pid, nodeChildProcess: streams } = subprocess;
   streams.stdin?.on("error", () => {});
   let running = pid !== undefined;
@@ -70,7 +75,7 @@ function spawn({ argv: [program = "", ...args], cwd, env, role }: Launch): Child
   /** Whether anything was there to receive it. */
   function signal(name: NodeJS.Signals | 0): boolean {
     if (pid === undefined) return false;
-    if (!GROUPS) return running && (name === 0 || subprocess.kill(name));
+    if (!GROUPS) return running && (name === 0 || kill(name));
     try {
       return process.kill(-pid, name);
     } catch {
