@@ -4,7 +4,7 @@ import { MATRIX_BYTES, type Matrix } from "../core/matrix/matrix.ts";
 import { readMatrix } from "../core/matrix/read-matrix.ts";
 import { runMatrices } from "../core/matrix/run.ts";
 import { isSpreadsheet } from "../core/sheet/file-kind.ts";
-import { readTableMatrix } from "../core/sheet/read-table.ts";
+import { readSheetMatrix } from "../core/sheet/read-cases.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { behind } from "./pack.ts";
@@ -27,7 +27,7 @@ export function matrixRunOf(pack: object, text: unknown, options?: api.TextOptio
   if (!source.ok) return source;
   const { evaluator } = opened.value;
   const matrix: Result<Matrix & { readonly notes?: readonly string[] }> = isSpreadsheet(source.value.name)
-    ? readTableMatrix(source.value, evaluator.pack)
+    ? readSheetMatrix(source.value, evaluator.pack)
     : readMatrix(source.value);
   if (!matrix.ok) return matrix;
   const run = runMatrices(ok(evaluator), [matrix.value]);

@@ -44,6 +44,6 @@ export async function loadMatrix({ folder }: Project, path: string, pack: Loaded
     const message = `${quotePath(path)} cannot be read until its pack is valid: the pack gives each cell its type`;
     return refuse("TABLE-PACK", EXIT.failed, message);
   }
-  const { readTableMatrix } = await import("../core/sheet/read-table.ts");
-  return readTableMatrix(source.value, valid);
+  const { readSheetMatrix } = await import("../core/sheet/read-cases.ts");
+  return readSheetMatrix(source.value, valid);
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
-import { sheetOf, textCell, workbookOf } from "../../core/sheet/testing/tables.ts";
+import { sheetOf, textCell, workbookOf } from "../../core/sheet/testing/sheets.ts";
 import { jpack } from "../testing/run.ts";
 import { item, ordersProject, parseLines } from "./testing/orders.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { stringify } from "../json/stringify.ts";
-import { factsOf, packOf } from "./testing/tables.ts";
+import { factsOf, packOf } from "./testing/sheets.ts";
 
 const THRESHOLD = ["greater-than", "10"];
 

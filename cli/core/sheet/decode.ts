@@ -1,6 +1,5 @@
 import { byteOrderMark, decodeUtf8 } from "../json/source.ts";
-import { concatBytes } from "./concat-bytes.ts";
-import { ROW_LENGTH } from "./sheet.ts";
+import { concatBytes, ROW_LENGTH } from "./sheet.ts";
 
 const [LF, CR] = [0x0a, 0x0d];
 /** The rest of a longer line is dropped. What is kept is still too long in any encoding, so the line is refused. */

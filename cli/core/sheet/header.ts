@@ -1,7 +1,74 @@
+import { didYouMean, nearest } from "../diagnostic/nearest.ts";
+import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { abbreviate, listed, quote } from "../diagnostic/text.ts";
+import { isAncestor, tokensOf } from "../json/pointer.ts";
+import { factUses } from "../pack/fact-uses.ts";
+import type { Pack } from "../pack/pack.ts";
 import { CsvSplitter } from "./csv.ts";
-import type { Names } from "./names.ts";
-import { type Problem, type SheetRow, textOf } from "./sheet.ts";
+import { fold } from "./literals.ts";
+import { columnLetters, locateCell, type Origin, type Problem, refuseSheet, type SheetRow, textOf } from "./sheet.ts";
+
+/** What a header may name. It is ambiguous when `fits` holds several, and names nothing when it is empty. */
+export type Meaning =
+  | { readonly role: "id" | "origin" | "expect" }
+  | { readonly role: "evidence"; readonly fits: readonly string[] }
+  // `whole` is the pointer whose every segment the header gives, where there is exactly one.
+  | { readonly role: "fact"; readonly fits: readonly string[]; readonly whole?: string | undefined };
+
+/** The evaluator looks no deeper, and a header names no more segments than this. */
+const MOST_SEGMENTS = 128;
+
+/** Case, spaces, `_` and `-` never matter. */
+export function nameKey(text: string): string {
+  return fold(text).replace(/[\s_-]/g, "");
+}
+
+function pathKey(segments: readonly string[]): string {
+  return nameKey(segments.join("")).replace(/[./[\]]/g, "");
+}
+
+/** The column names that some packs give a meaning to. */
+export class Names {
+  readonly pointers: readonly string[];
+  readonly evidence: readonly string[];
+  private readonly byEnding = new Map<string, string[]>();
+
+  constructor(packs: readonly Pack[]) {
+    this.pointers = [...new Set(packs.flatMap(factUses).map(({ path }) => path))];
+    this.evidence = [...new Set(packs.flatMap((pack) => pack.evidenceRequirements).map(({ id }) => id))];
+    for (const pointer of this.pointers) {
+      const segments = tokensOf(pointer);
+      if (segments.length > MOST_SEGMENTS) continue;
+      for (const key of new Set(segments.map((_, from) => pathKey(segments.slice(from))))) {
+        this.byEnding.set(key, [...this.endingIn(key), pointer]);
+      }
+    }
+    this.byEnding.delete("");
+  }
+
+  endingIn(key: string): readonly string[] {
+    return this.byEnding.get(key) ?? [];
+  }
+
+  meaningOf(header: string): Meaning {
+    const key = nameKey(header);
+    if (key === "id" || key === "origin" || key === "expect") return { role: key };
+    if (key.startsWith("evidence:")) {
+      const fits = this.evidence.filter((id) => `evidence:${nameKey(id)}` === key);
+      const exact = fits.filter((id) => id === header.slice(header.indexOf(":") + 1).trim());
+      return { role: "evidence", fits: exact.length > 0 ? exact : fits };
+    }
+    const isPointer = header.startsWith("/");
+    if (isPointer && this.pointers.includes(header)) return { role: "fact", fits: [header] };
+    const path = pathKey(isPointer ? tokensOf(header) : [header]);
+    const fits = this.endingIn(path);
+    const alike = fits.filter((pointer) => pathKey(tokensOf(pointer)) === path);
+    const spelled = alike.filter((pointer) => tokensOf(pointer).join(".") === header);
+    const whole = spelled.length > 0 ? spelled : alike;
+    if (isPointer) return { role: "fact", fits: whole };
+    return { role: "fact", fits, whole: whole.length === 1 ? whole[0] : undefined };
+  }
+}
 
 /** The header is looked for in this many rows. */
 export const HEADER_ROWS = 100;
@@ -63,4 +130,104 @@ export function noHeader(first: SheetRow | undefined, names: Names): Problem {
   if (text.startsWith("<")) return { message: "the file is HTML or XML, not a spreadsheet that jpack reads", hint };
   if (/^[[{]/.test(text)) return { message: "the file holds JSON, not a spreadsheet", hint: "rename the file" };
   return { message: `the spreadsheet has no header row; it starts with ${quote(text)}`, hint: describeNames(names) };
+}
+
+/** Which column holds what. Columns count from 0. */
+export interface Layout {
+  /** As written, without empty trailing columns. */
+  readonly headers: readonly string[];
+  readonly own: ReadonlyMap<"id" | "origin" | "expect", number>;
+  /** By pointer. */
+  readonly facts: ReadonlyMap<string, number>;
+  /** By requirement id. */
+  readonly evidence: ReadonlyMap<string, number>;
+  /** The columns that are ignored and the facts that have none, in words. */
+  readonly notes: readonly string[];
+}
+
+/** `amount` is the whole of `/amount` and the end of `/order/amount`. It is the first if the second has its own column. */
+function narrow(meaning: Meaning, all: readonly Meaning[]): Meaning {
+  if (meaning.role !== "fact" || meaning.whole === undefined) return meaning;
+  const namedElsewhere = (pointer: string): boolean =>
+    all.some((other) => other.role === "fact" && (other.fits.length === 1 ? other.fits[0] : other.whole) === pointer);
+  return meaning.fits.every(namedElsewhere) ? { role: "fact", fits: [meaning.whole] } : meaning;
+}
+
+function meaningFault(header: string, meaning: Meaning, names: Names): Problem | undefined {
+  if (!("fits" in meaning)) return undefined;
+  if (meaning.fits.length > 1) {
+    const message = `the column ${quote(header)} fits ${listed(meaning.fits.map(quote))}`;
+    return { message, hint: "name it in full, exactly as the pack does" };
+  }
+  if (meaning.role === "fact" || meaning.fits.length === 1) return undefined;
+  const declared = names.evidence.map((id) => `evidence:${id}`);
+  const hint = didYouMean(header, declared) ?? `it declares ${listed(names.evidence.map(quote)) || "none"}`;
+  return { message: `the column ${quote(header)} names no evidence requirement of the pack`, hint };
+}
+
+function notesOn(
+  ignored: readonly string[],
+  missing: readonly string[],
+  layout: Omit<Layout, "notes">,
+  names: Names,
+): string[] {
+  const spellings = [
+    ...missing.flatMap((pointer) => [pointer, tokensOf(pointer).join("."), tokensOf(pointer).at(-1) ?? ""]),
+    ...names.evidence.filter((id) => !layout.evidence.has(id)).map((id) => `evidence:${id}`),
+  ];
+  const describeIgnored = (header: string): string => {
+    const meant = nearest(header, spellings) ?? spellings.find((name) => name === `evidence:${header.toLowerCase()}`);
+    return quote(header) + (meant ? ` (did you mean ${quote(meant)}?)` : "");
+  };
+  const describeMissing = (pointer: string): string => {
+    const taken = [...layout.own.keys()].find((name) => names.endingIn(name).includes(pointer));
+    return quote(pointer) + (taken ? ` (the column \`${taken}\` describes the row, and is not this fact)` : "");
+  };
+  return [
+    ...(ignored.length > 0 ? [`ignored, as the pack does not read it: ${listed(ignored.map(describeIgnored))}`] : []),
+    ...(missing.length > 0 ? [`no column, so unknown in every row: ${listed(missing.map(describeMissing))}`] : []),
+  ];
+}
+
+export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layout> {
+  const written = Array.from(row.cells, textOf);
+  const headers = written.slice(0, written.findLastIndex((header) => header !== "") + 1);
+  const meanings = headers.map((header) => names.meaningOf(header));
+  const own = new Map<"id" | "origin" | "expect", number>();
+  const [facts, evidence, ignored] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
+  const refuseAt = (index: number, problem: Problem): Failure =>
+    refuseSheet("HEADER", problem, locateCell(origin, row, index));
+
+  for (const [index, wide] of meanings.entries()) {
+    const [header = "", meaning] = [headers[index], narrow(wide, meanings)];
+    const fault = meaningFault(header, meaning, names);
+    if (fault) return refuseAt(index, fault);
+    const name = "fits" in meaning ? meaning.fits[0] : meaning.role;
+    const columns: Map<string, number> =
+      name === undefined ? ignored : meaning.role === "fact" ? facts : meaning.role === "evidence" ? evidence : own;
+    const earlier = columns.get(name ?? header);
+    if (earlier !== undefined) {
+      const message = `the column ${quote(name ?? header)} is repeated, as ${columnLetters(earlier)} and ${columnLetters(index)}`;
+      return refuseAt(index, { message, hint: "remove or rename one of them" });
+    }
+    if (header !== "") columns.set(name ?? header, index);
+  }
+  for (const [pointer, index] of facts) {
+    const outer = [...facts.keys()].find((other) => isAncestor(other, pointer));
+    if (outer === undefined) continue;
+    return refuseAt(index, {
+      message: `${quote(pointer)} is part of ${quote(outer)}`,
+      hint: "keep one of the columns",
+    });
+  }
+  if (facts.size + evidence.size === 0 && names.pointers.length > 0) {
+    return refuseAt(0, { message: "no column names a fact that the pack reads", hint: describeNames(names) });
+  }
+  const given = [...facts.keys()];
+  const missing = names.pointers.filter(
+    (path) => !facts.has(path) && !given.some((other) => isAncestor(other, path) || isAncestor(path, other)),
+  );
+  const layout = { headers, own, facts, evidence };
+  const notes = notesOn([...ignored.keys()], missing, layout, names);
+  return ok({ ...layout, notes: notes.map((note) => `${origin.file}: ${note}`) });
 }

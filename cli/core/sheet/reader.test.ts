@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { TableReader } from "./reader.ts";
-import { factsOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "./testing/tables.ts";
+import { SheetReader } from "./reader.ts";
+import { factsOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "./testing/sheets.ts";
 
 const RUNS = { seed: 20_260_101, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
 
 /** What a reader gives for bytes that arrive `size` at a time. */
 function streamed(bytes, size, lookahead = Number.POSITIVE_INFINITY) {
-  const reader = new TableReader("cases.csv", [ORDERS], lookahead);
+  const reader = new SheetReader("cases.csv", [ORDERS], lookahead);
   const rows = [];
   for (let at = 0; at <= bytes.length; at += size) {
     const ready = reader.push(bytes.subarray(at, at + size), at + size > bytes.length);
@@ -20,7 +20,7 @@ function streamed(bytes, size, lookahead = Number.POSITIVE_INFINITY) {
 }
 
 test("a row is ready as soon as its line ends", () => {
-  const reader = new TableReader("-", [ORDERS]);
+  const reader = new SheetReader("-", [ORDERS]);
   expect([...reader.push(Buffer.from("total,giftWrap,city\n1,y,Oslo\n2,"), false).value]).toHaveLength(1);
   expect([...reader.push(Buffer.from("n,Oslo\n"), false).value]).toHaveLength(1);
 });
@@ -160,10 +160,10 @@ test("a workbook with changed XML never throws", () => {
 });
 
 test("a row with no fact is decided, and named", () => {
-  const reader = new TableReader("cases.csv", [ORDERS]);
+  const reader = new SheetReader("cases.csv", [ORDERS]);
   const rows = [...reader.push(Buffer.from("id,total,giftWrap,city\na,1,,\nExported on Monday,,,\n"), true).value];
   expect(rows.map(({ inputs }) => inputs.ok)).toEqual([true, true]);
-  expect(reader.table.notes).toEqual(["cases.csv: row 3 gives no fact; remove it if it is not a case"]);
+  expect(reader.sheet.notes).toEqual(["cases.csv: row 3 gives no fact; remove it if it is not a case"]);
 });
 
 test("a long code that a workbook stored as a number is refused", () => {

@@ -1,17 +1,25 @@
 import { ok, type Result } from "../diagnostic/result.ts";
-import { describeSize, quote } from "../diagnostic/text.ts";
+import { describeSize, listed, quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
+import type { Source } from "../json/source.ts";
 import { MATRIX_BYTES } from "../matrix/matrix.ts";
 import type { Pack } from "../pack/pack.ts";
-import { concatBytes } from "./concat-bytes.ts";
+import { type CaseRow, CaseSheet } from "./case-sheet.ts";
 import { CsvSplitter } from "./csv.ts";
 import { LineDecoder } from "./decode.ts";
 import { foreignFormat, isZip } from "./file-kind.ts";
-import { findSeparator } from "./header.ts";
-import { Names } from "./names.ts";
-import { type Opened, openSheet, openWorkbook } from "./open.ts";
-import { refuseSize, refuseTable, type SheetRow, startOf } from "./sheet.ts";
-import type { Table, TableRow } from "./table.ts";
+import { findHeader, findSeparator, HEADER_ROWS, layOut, Names, noHeader } from "./header.ts";
+import {
+  columnLetters,
+  concatBytes,
+  type Origin,
+  refuseSheet,
+  refuseSize,
+  type SheetRow,
+  startOf,
+  textOf,
+} from "./sheet.ts";
+import { readWorkbook } from "./xlsx/workbook.ts";
 
 /** How far a stream is read ahead for the cells that settle a number like `1,200`. */
 const LOOKAHEAD_BYTES = 2 * MIB;
@@ -24,9 +32,9 @@ const OPENING_LENGTH = 2 ** 16;
  * Reads a spreadsheet as its bytes arrive. Text takes constant memory; a workbook is held whole.
  * A bad row is a row with a refusal. A refusal of the call itself ends the reading.
  */
-export class TableReader {
+export class SheetReader {
   /** Known once the header has been read. */
-  table: Table | undefined;
+  sheet: CaseSheet | undefined;
   /** The data rows met so far, whether ready or not. */
   count = 0;
   private readonly file: string;
@@ -51,11 +59,11 @@ export class TableReader {
    * The rows that are ready. They are typed as they are taken, which must be before the next call.
    * `chunk` is kept, so its memory must not be used again.
    */
-  push(chunk: Uint8Array, last: boolean): Result<Iterable<TableRow>> {
+  push(chunk: Uint8Array, last: boolean): Result<Iterable<CaseRow>> {
     this.size += chunk.length;
     const rows = this.decoder ? this.fromText(this.decoder, chunk, last) : this.fromStart(chunk, last);
     if (!rows.ok) return rows;
-    return this.table ? this.release(this.table, rows.value, last) : ok([]);
+    return this.sheet ? this.release(this.sheet, rows.value, last) : ok([]);
   }
 
   private fromStart(chunk: Uint8Array, last: boolean): Result<readonly SheetRow[]> {
@@ -73,7 +81,7 @@ export class TableReader {
     const format = foreignFormat(head);
     if (format) {
       const problem = { message: `the file is ${format}`, hint: "save it as CSV UTF-8, or as .xlsx with no password" };
-      return refuseTable("FORMAT", problem, startOf(this.file));
+      return refuseSheet("FORMAT", problem, startOf(this.file));
     }
     this.unread = [];
     this.decoder = new LineDecoder(head);
@@ -96,30 +104,99 @@ export class TableReader {
 
   private adopt(opened: Result<Opened>): Result<readonly SheetRow[]> {
     if (!opened.ok) return opened;
-    this.table = opened.value.table;
+    this.sheet = opened.value.sheet;
     return ok(opened.value.rows);
   }
 
-  private release(table: Table, rows: readonly SheetRow[], last: boolean): Result<Iterable<TableRow>> {
+  private release(sheet: CaseSheet, rows: readonly SheetRow[], last: boolean): Result<Iterable<CaseRow>> {
     for (const unscreened of rows) {
-      const row = table.shapes.screen(unscreened);
+      const row = sheet.shapes.screen(unscreened);
       this.count++;
       this.waiting.push(row);
       // The cells of a misshapen row may be in the wrong columns, so they settle nothing.
       if (row.fault) continue;
-      if (table.marks.survey(row)) this.waitUntil ??= this.size + this.lookahead;
-      const index = table.marks.overturned();
+      if (sheet.marks.survey(row)) this.waitUntil ??= this.size + this.lookahead;
+      const index = sheet.marks.overturned();
       if (index === undefined) continue;
-      const column = quote(table.layout.headers[index] ?? "");
+      const column = quote(sheet.layout.headers[index] ?? "");
       const message = `its decimal mark is not the one by which earlier rows of the column ${column} were read`;
-      return table.refuseRow(row, { message, hint: "discard the results, and write every number in one style" }, index);
+      return sheet.refuseRow(row, { message, hint: "discard the results, and write every number in one style" }, index);
     }
     if (last && this.count === 0) {
-      return refuseTable("EMPTY", { message: "the spreadsheet has a header and no data rows" }, startOf(this.file));
+      return refuseSheet("EMPTY", { message: "the spreadsheet has a header and no data rows" }, startOf(this.file));
     }
     if (!last && this.size < (this.waitUntil ?? 0)) return ok([]);
     const ready = this.waiting;
     [this.waiting, this.waitUntil] = [[], undefined];
-    return ok(table.readEach(ready));
+    return ok(sheet.readEach(ready));
   }
+}
+
+export interface Opened {
+  readonly sheet: CaseSheet;
+  /** The rows below the header. */
+  readonly rows: readonly SheetRow[];
+}
+
+/** A sort that took the header along leaves data above it, which must not be skipped as a title. */
+function isData(sheet: CaseSheet, row: SheetRow): boolean {
+  const columns = [...sheet.layout.facts.values(), ...sheet.layout.evidence.values()];
+  const filled = columns.filter((index) => textOf(row.cells[index]) !== "").length;
+  return filled > 1 && filled * 2 > columns.length && !sheet.shapes.screen(row).fault && sheet.inputsOf(row).ok;
+}
+
+export function openSheet(
+  origin: Origin,
+  rows: readonly SheetRow[],
+  names: Names,
+  packs: readonly Pack[],
+): Result<Opened> {
+  const header = findHeader(rows, names)?.header;
+  if (header === undefined) return refuseSheet("HEADER", noHeader(rows[0], names), startOf(origin.file));
+  const layout = layOut(origin, header, names);
+  if (!layout.ok) return layout;
+  const at = rows.indexOf(header);
+  const probe = new CaseSheet(origin, header, layout.value, packs);
+  const stray = rows.slice(0, at).find((row) => isData(probe, row));
+  if (stray) {
+    return probe.refuseRow(stray, {
+      message: "it holds data, above the header",
+      hint: `move row ${header.row} to the top`,
+    });
+  }
+  const [sheet, below] = [new CaseSheet(origin, header, layout.value, packs), rows.slice(at + 1)];
+  const isFilled = (index: number): boolean => below.slice(0, HEADER_ROWS).some(({ cells }) => cells[index]);
+  const unnamed = layout.value.headers.flatMap((name, index) =>
+    name === "" && isFilled(index) ? columnLetters(index) : [],
+  );
+  if (unnamed.length > 0) sheet.notes.push(`${origin.file}: ignored, as it has no header: column ${listed(unnamed)}`);
+  return ok({ sheet, rows: below });
+}
+
+/** Opens the one visible sheet that holds cases. Notes and look-up tables on other sheets are left alone. */
+export function openWorkbook(source: Source, names: Names, packs: readonly Pack[]): Result<Opened> {
+  const sheets = readWorkbook(source);
+  if (!sheets.ok) return sheets;
+  const scored = sheets.value
+    .filter(({ rows }) => rows.length > 0)
+    .map((sheet) => ({ ...sheet, score: findHeader(sheet.rows, names)?.score ?? 0 }));
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
+  const rivals = scored.filter(({ score }) => score * 2 > best);
+  if (rivals.length > 1) {
+    const message = `the sheets ${listed(rivals.map(({ name }) => quote(name)))} each hold cases`;
+    return refuseSheet(
+      "SHEETS",
+      { message, hint: "keep one sheet to a file, or hide the others" },
+      startOf(source.name),
+    );
+  }
+  const chosen = rivals[0] ?? scored[0];
+  const opened = openSheet({ file: source.name }, chosen?.rows ?? [], names, packs);
+  const others = scored.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
+  if (opened.ok && others.length > 0) {
+    opened.value.sheet.notes.push(
+      `${source.name}: only the sheet ${quote(chosen?.name ?? "")} is read, not ${listed(others, "or")}`,
+    );
+  }
+  return opened;
 }

@@ -1,7 +1,6 @@
 import { count, quote } from "../diagnostic/text.ts";
 import { QUOTE_HINT } from "./csv.ts";
-import { SEPARATORS } from "./header.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, SEPARATORS } from "./header.ts";
 import { readNumber } from "./numbers.ts";
 import { type Origin, type Problem, type SheetRow, textOf } from "./sheet.ts";
 

@@ -65,7 +65,7 @@ export function locateCell({ file, separator }: Origin, { line, cells }: SheetRo
   return { file, line, column: before + index + 1 };
 }
 
-export function refuseTable(code: string, { message, hint }: Problem, location: Location): Failure {
+export function refuseSheet(code: string, { message, hint }: Problem, location: Location): Failure {
   return refuse(`TABLE-${code}`, EXIT.failed, message, { hint, location });
 }
 
@@ -75,4 +75,15 @@ export function refuseSize({ message, hint }: Problem, location: Location): Fail
 
 export function startOf(file: string): Location {
   return { file, line: 1, column: 1 };
+}
+
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1 && parts[0]) return parts[0];
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
 }

@@ -96,8 +96,8 @@ function fromTrail(path: string, name: string): CaseSource {
 
 function fromSpreadsheet(source: Source): CaseSource {
   return async (old, next, supported) => {
-    const { readTableInputs } = await import("../../core/sheet/read-table.ts");
-    const table = readTableInputs(source, [old.pack, next.pack]);
+    const { readSheetInputs } = await import("../../core/sheet/read-cases.ts");
+    const table = readSheetInputs(source, [old.pack, next.pack]);
     if (!table.ok) return table.refusal.exit === EXIT.io ? table : recode(table, CODE, EXIT.failed);
     const cases = table.value.rows.flatMap(({ id, inputs: [before, after] }) =>
       before && after ? { id, old: before, new: after } : [],

@@ -1,10 +1,9 @@
 import { ok } from "../../core/diagnostic/result.ts";
 import type { Pack } from "../../core/pack/pack.ts";
-import { findSeparator } from "../../core/sheet/header.ts";
-import { Names } from "../../core/sheet/names.ts";
-import { TableReader } from "../../core/sheet/reader.ts";
+import type { CaseRow } from "../../core/sheet/case-sheet.ts";
+import { findSeparator, Names } from "../../core/sheet/header.ts";
+import { SheetReader } from "../../core/sheet/reader.ts";
 import { textOf } from "../../core/sheet/sheet.ts";
-import type { TableRow } from "../../core/sheet/table.ts";
 import type { Item, ItemReader } from "./item.ts";
 
 export function hasHeader(text: string, pack: Pack): boolean {
@@ -12,25 +11,25 @@ export function hasHeader(text: string, pack: Pack): boolean {
 }
 
 export function sheetReader(file: string, pack: Pack): ItemReader {
-  const reader = new TableReader(file, [pack]);
+  const reader = new SheetReader(file, [pack]);
   // The output has an `id` column already, and a second one would make it unreadable as a spreadsheet.
-  const withoutId = <T>(cells: readonly T[]): T[] => cells.filter((_, at) => at !== reader.table?.layout.own.get("id"));
-  const headers = (): readonly string[] => reader.table?.layout.headers ?? [];
-  const toItem = ({ id, written, inputs }: TableRow): Item => ({
+  const withoutId = <T>(cells: readonly T[]): T[] => cells.filter((_, at) => at !== reader.sheet?.layout.own.get("id"));
+  const headers = (): readonly string[] => reader.sheet?.layout.headers ?? [];
+  const toItem = ({ id, written, inputs }: CaseRow): Item => ({
     line: written.line,
     id,
     inputs: inputs.ok ? ok(inputs.value[0] ?? { facts: {}, evidence: undefined }) : inputs,
     cells: withoutId(headers().map((_, at) => textOf(written.cells[at]))),
   });
-  function* toItems(rows: Iterable<TableRow>): Generator<Item> {
+  function* toItems(rows: Iterable<CaseRow>): Generator<Item> {
     for (const row of rows) yield toItem(row);
   }
   let told: number | undefined;
   return {
     columns: () => withoutId(headers()),
     takeNotes() {
-      if (!reader.table) return [];
-      const { notes, layout } = reader.table;
+      if (!reader.sheet) return [];
+      const { notes, layout } = reader.sheet;
       const fresh = notes.slice(told);
       if (told === undefined && layout.own.has("expect")) fresh.push(`${file}: a batch does not check \`expect\``);
       told = notes.length;

@@ -1,4 +1,4 @@
-import { ORDER_COMPARISONS, packText } from "../../../core/sheet/testing/tables.ts";
+import { ORDER_COMPARISONS, packText } from "../../../core/sheet/testing/sheets.ts";
 import { folderWith } from "../../testing/run.ts";
 
 const pack = JSON.parse(packText(ORDER_COMPARISONS));

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { strToU8, zipSync } from "fflate";
 import writeXlsxFile from "write-excel-file/node";
-import { readTableInputs } from "../read-table.ts";
-import { factsOf, fileOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "../testing/tables.ts";
+import { readSheetInputs } from "../read-cases.ts";
+import { factsOf, fileOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "../testing/sheets.ts";
 
 const AMOUNT = packOf([["/x", "less-than", "1"]]);
 const DAY = packOf([["/x", "equals", "2024-03-01"]]);
@@ -79,7 +79,7 @@ test("a cell merged down belongs to each of its rows", () => {
 
 test("the one visible sheet with cases is read, and two are refused", () => {
   const sheets = { About: sheetOf([textCell("City")]), Old: CASES, Cases: CASES };
-  const { rows, notes } = readTableInputs(fileOf(workbookOf(sheets, { hidden: ["Old"] })), [ORDERS]).value;
+  const { rows, notes } = readSheetInputs(fileOf(workbookOf(sheets, { hidden: ["Old"] })), [ORDERS]).value;
   expect(rows).toHaveLength(1);
   expect(notes).toContain("cases.csv: only the sheet `Cases` is read, not `About`");
   expect(factsOf(workbookOf(sheets))).toBe("the sheets `Old` and `Cases` each hold cases");

@@ -1,6 +1,6 @@
 import { ok, type Result } from "../../diagnostic/result.ts";
 import type { Source } from "../../json/source.ts";
-import { refuseSize, refuseTable, type SheetRow, startOf } from "../sheet.ts";
+import { refuseSheet, refuseSize, type SheetRow, startOf } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
 import { type DateSystem, type Format, formatOf } from "./stored.ts";
 import { type Book, readWorksheet, richText } from "./worksheet.ts";
@@ -109,7 +109,7 @@ export function readWorkbook({ name, bytes }: Source): Result<Sheet[]> {
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { message, isLimit } = error;
-    if (!isLimit) return refuseTable("FORMAT", { message, hint: "save it again as .xlsx or CSV" }, startOf(name));
+    if (!isLimit) return refuseSheet("FORMAT", { message, hint: "save it again as .xlsx or CSV" }, startOf(name));
     return refuseSize({ message, hint: "save it as CSV" }, startOf(name));
   }
 }

@@ -2,7 +2,7 @@ import { strToU8, zipSync } from "fflate";
 import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { loadPack } from "../../evaluate/admit.ts";
 import { sourceFromText } from "../../json/source.ts";
-import { readTableInputs } from "../read-table.ts";
+import { readSheetInputs } from "../read-cases.ts";
 
 /** The text of a pack with one rule for each `[pointer, operator, value]`. */
 export function packText(comparisons, extra = {}) {
@@ -46,7 +46,7 @@ export function fileOf(content) {
 
 /** Each row's facts, or the refusal's message. */
 export function factsOf(content, pack = ORDERS) {
-  const read = readTableInputs(fileOf(content), [pack]);
+  const read = readSheetInputs(fileOf(content), [pack]);
   return read.ok ? read.value.rows.map(({ inputs }) => inputs[0].facts) : read.refusal.message;
 }
 

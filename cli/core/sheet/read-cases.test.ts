@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { readTableInputs, readTableMatrix } from "./read-table.ts";
-import { factsOf, fileOf, ORDERS, packOf } from "./testing/tables.ts";
+import { readSheetInputs, readSheetMatrix } from "./read-cases.ts";
+import { factsOf, fileOf, ORDERS, packOf } from "./testing/sheets.ts";
 
 const CLEAN = "id,/order/total,/order/giftWrap,/buyer/city\na,1200.50,true,Zürich\nb,,false,Rome\n";
 const FACTS = [
@@ -57,7 +57,7 @@ describe("saved files", () => {
     [CLEAN + CLEAN, "row 4: it repeats the header; 2 later rows are refused too"],
     [`c,3,no,Oslo\n${CLEAN}`, "row 1: it holds data, above the header"],
     ['{"cases": []}', "holds JSON"],
-    ["<html><table>", "HTML or XML"],
+    ["<html><sheet>", "HTML or XML"],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), ".xls workbook"],
   ])("%j is refused: %s", (content, cause) => expect(factsOf(content)).toContain(cause));
 });
@@ -102,7 +102,7 @@ describe("columns", () => {
   });
 
   test("ignored columns and facts without one are named", () => {
-    expect(readTableInputs(fileOf("total,,,Notes,citty\n1,,x,,"), [ORDERS]).value.notes).toEqual([
+    expect(readSheetInputs(fileOf("total,,,Notes,citty\n1,,x,,"), [ORDERS]).value.notes).toEqual([
       "cases.csv: ignored, as the pack does not read it: `Notes` and `citty` (did you mean `city`?)",
       "cases.csv: no column, so unknown in every row: `/order/giftWrap` and `/buyer/city`",
       "cases.csv: ignored, as it has no header: column C",
@@ -110,14 +110,14 @@ describe("columns", () => {
   });
 
   test("text that is nearly a literal is kept, and named once", () => {
-    const { rows, notes } = readTableInputs(fileOf("total,giftWrap,city\n,,Zurich\n,,Zurich\n,,Rome"), [ORDERS]).value;
+    const { rows, notes } = readSheetInputs(fileOf("total,giftWrap,city\n,,Zurich\n,,Zurich\n,,Rome"), [ORDERS]).value;
     expect(rows[0].inputs[0].facts).toEqual({ buyer: { city: "Zurich" } });
     expect(notes).toEqual(["cases.csv: in the column `city`, `Zurich` does not match the pack's `Zürich`"]);
   });
 
   test("each of two packs gets the row in its own types, and only its own evidence", () => {
     const older = packOf([["/order/total", "equals", 5]], { evidenceRequirements: undefined });
-    const { rows } = readTableInputs(fileOf("total,Evidence: Proof of payment\n5,Y"), [older, ORDERS]).value;
+    const { rows } = readSheetInputs(fileOf("total,Evidence: Proof of payment\n5,Y"), [older, ORDERS]).value;
     expect(rows[0].inputs).toEqual([
       { facts: { order: { total: 5 } }, evidence: undefined },
       { facts: { order: { total: "5" } }, evidence: { "proof-of-payment": "present" } },
@@ -126,7 +126,7 @@ describe("columns", () => {
 });
 
 describe("a matrix", () => {
-  const matrix = (text) => readTableMatrix(fileOf(text), ORDERS);
+  const matrix = (text) => readSheetMatrix(fileOf(text), ORDERS);
 
   test.each([
     ["accept", { kind: "outcome", outcomeId: "accept" }],

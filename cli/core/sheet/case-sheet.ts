@@ -6,9 +6,8 @@ import { type Json, setMember } from "../json/value.ts";
 import { factUses } from "../pack/fact-uses.ts";
 import type { Pack } from "../pack/pack.ts";
 import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
-import type { Layout } from "./layout.ts";
-import { DecimalMarks } from "./marks.ts";
-import type { Mark } from "./numbers.ts";
+import type { Layout } from "./header.ts";
+import { DecimalMarks, type Mark } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { SeenIds } from "./seen-ids.ts";
 import {
@@ -16,13 +15,13 @@ import {
   locateCell,
   type Origin,
   type Problem,
+  refuseSheet,
   refuseSize,
-  refuseTable,
   type SheetRow,
   textOf,
 } from "./sheet.ts";
 
-export interface TableRow {
+export interface CaseRow {
   readonly id: string;
   readonly written: SheetRow;
   /** The row as each pack types it, in the order of the packs. */
@@ -51,7 +50,7 @@ function place(root: Branch, { parents, name }: Column, value: Json): void {
 }
 
 /** A spreadsheet whose header is known. It types the rows below it. */
-export class Table {
+export class CaseSheet {
   readonly origin: Origin;
   readonly header: SheetRow;
   readonly layout: Layout;
@@ -104,18 +103,18 @@ export class Table {
 
   refuseRow(row: SheetRow, { message, hint }: Problem, index = 0): Failure {
     const [problem, location] = [{ message: `row ${row.row}: ${message}`, hint }, locateCell(this.origin, row, index)];
-    return row.fault?.isLimit ? refuseSize(problem, location) : refuseTable("ROW", problem, location);
+    return row.fault?.isLimit ? refuseSize(problem, location) : refuseSheet("ROW", problem, location);
   }
 
   refuseCell(row: SheetRow, index: number, { message, hint }: Problem): Failure {
     const column = `column ${columnLetters(index)} (${quote(this.layout.headers[index] ?? "")})`;
     const value = textOf(row.cells[index]);
     const problem = { message: `row ${row.row}, ${column}: ${value ? quote(value) : "the cell"} ${message}`, hint };
-    return refuseTable("CELL", problem, locateCell(this.origin, row, index));
+    return refuseSheet("CELL", problem, locateCell(this.origin, row, index));
   }
 
   /** The rows have been screened for their shape. */
-  *readEach(rows: readonly SheetRow[]): Generator<TableRow> {
+  *readEach(rows: readonly SheetRow[]): Generator<CaseRow> {
     for (const written of rows) {
       const id = this.own(written, "id") || String(written.line);
       const misshapen = written.fault && this.refuseRow(written, written.fault);
@@ -124,7 +123,7 @@ export class Table {
     }
   }
 
-  /** A case with no facts and a remark under the table look the same. */
+  /** A case with no facts and a remark under the sheet look the same. */
   private noteIfLone({ row, cells }: SheetRow): void {
     if (this.given.some((index) => cells[index]) || ++this.lone > MOST_LONE) return;
     this.notes.push(`${this.origin.file}: row ${row} gives no fact; remove it if it is not a case`);
