@@ -9,8 +9,11 @@ import { Archive } from "./zip.ts";
 
 export interface Sheet {
   readonly name: string;
+  readonly isHidden: boolean;
   readonly rows: readonly SheetRow[];
 }
+
+type Which = "visible" | "all";
 
 interface Relation {
   /** The last segment of its type's URI. */
@@ -72,10 +75,10 @@ function mainPart(archive: Archive): string {
   return part;
 }
 
-function readSheets(archive: Archive): Sheet[] {
+function readSheets(archive: Archive, which: Which): Sheet[] {
   const main = mainPart(archive);
   const relations = relationsOf(archive, main);
-  const visible: { name: string; part: string }[] = [];
+  const wanted: { name: string; isHidden: boolean; part: string }[] = [];
   let dateSystem: DateSystem = 1900;
   let isUncomputed = false;
   walkPart(archive, main, {
@@ -83,10 +86,11 @@ function readSheets(archive: Archive): Sheet[] {
       const isSet = (flag: string): boolean => ["1", "true"].includes(attribute(flag) ?? "");
       if (name === "calcPr") isUncomputed = isSet("fullCalcOnLoad");
       if (name === "workbookPr" && isSet("date1904")) dateSystem = 1904;
-      if (name !== "sheet" || (attribute("state") ?? "visible") !== "visible") return;
+      const isHidden = ["hidden", "veryHidden"].includes(attribute("state") ?? "");
+      if (name !== "sheet" || (isHidden && which === "visible")) return;
       const relation = relations.get(attribute("id") ?? "");
       if (relation === undefined) throw damaged("one of its sheets is missing");
-      if (relation.type === "worksheet") visible.push({ name: attribute("name") ?? "", part: relation.part });
+      if (relation.type === "worksheet") wanted.push({ name: attribute("name") ?? "", isHidden, part: relation.part });
     },
   });
   const strings: string[] = [];
@@ -99,13 +103,13 @@ function readSheets(archive: Archive): Sheet[] {
     );
   const formats = styles ? readFormats(archive, styles) : [];
   const book: Book = { archive, strings, formats, dateSystem, isUncomputed, room: MOST_CELLS };
-  return visible.map(({ name, part }) => ({ name, rows: readWorksheet(book, part) }));
+  return wanted.map(({ part, ...sheet }) => ({ ...sheet, rows: readWorksheet(book, part) }));
 }
 
-/** The visible sheets of an .xlsx workbook. */
-export function readWorkbook({ name, bytes }: Source): Result<Sheet[]> {
+/** The sheets of an .xlsx workbook, in its order. */
+export function readWorkbook({ name, bytes }: Source, which: Which = "visible"): Result<Sheet[]> {
   try {
-    return ok(readSheets(new Archive(bytes)));
+    return ok(readSheets(new Archive(bytes), which));
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { message, isLimit } = error;
