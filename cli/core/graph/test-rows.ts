@@ -1,3 +1,4 @@
+import { briefFailures, MOST_EXPLAINED } from "../matrix/brief.ts";
 import type { ProbeResult } from "../matrix/coverage.ts";
 import type { RunOptions as SelectionOptions, Summary } from "../matrix/run.ts";
 import { graphCoverage } from "./coverage.ts";
@@ -18,13 +19,12 @@ export interface RowsRun {
   readonly coverage?: readonly ProbeResult[];
 }
 
-/** Failing rows of one graph beyond this many keep their place, detail and wrong node, and get no explanation. */
-const MOST_EXPLAINED = 200;
-
 /** Yields after each row that it runs, so that the caller can report progress or stop. */
 export function* testRows(plan: Plan, file: GraphRows, options: RowsOptions): Generator<GraphRowResult, RowsRun> {
   const rows: GraphRowResult[] = [];
-  let [total, mismatched] = [0, 0];
+  const brief = briefFailures();
+  let total = 0;
+  let mismatched = 0;
   for (const [index, row] of file.rows.entries()) {
     if (options.select && !options.select(row.id)) continue;
     const at = `/cases/${index}`;
@@ -34,12 +34,11 @@ export function* testRows(plan: Plan, file: GraphRows, options: RowsOptions): Ge
     total++;
     if (result.status === "mismatch") {
       const { firstWrongNode, ...why } = diagnoseRow(plan.graph, row, answer);
-      result = {
-        ...result,
-        location: file.locate(`${at}/id`),
-        firstWrongNode,
-        ...(++mismatched <= MOST_EXPLAINED && why),
-      };
+      const location = file.locate(`${at}/id`);
+      result =
+        ++mismatched > MOST_EXPLAINED
+          ? brief({ ...result, firstWrongNode }, location)
+          : { ...result, location, firstWrongNode, ...why };
     }
     if (result.status === "mismatch" || !options.omitPassedRows) rows.push(result);
     yield result;

@@ -1,5 +1,6 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
 import { sanitize } from "../diagnostic/text.ts";
+import { displayText } from "./source.ts";
 
 interface Position {
   readonly line: number;
@@ -44,5 +45,28 @@ export function placesIn(file: string, text: string): (start: number, end: numbe
     }
     const { line, column } = advance(text, marks[mark] as Position, mark * STRIDE, start);
     return { file, line, column, excerpt: excerptAt(text, start, end, column) };
+  };
+}
+
+/** Wide enough for an excerpt in any script. */
+const WINDOW_BYTES = 4 * EXCERPT_AFTER;
+
+/** As `placesIn`, for offsets into UTF-8 that is too large to decode whole. It is quickest when they rise. */
+export function placesInBytes(file: string, bytes: Uint8Array): (start: number, end: number) => Location {
+  let cursor = { offset: 0, line: 1, column: 1 };
+  return (start, end) => {
+    let { offset, line, column } = cursor.offset <= start ? cursor : { offset: 0, line: 1, column: 1 };
+    for (; offset < start; offset++) {
+      const byte = bytes[offset] as number;
+      if (byte === 0x0a || (byte === 0x0d && bytes[offset + 1] !== 0x0a)) {
+        line++;
+        column = 1;
+      } else if (byte < 0x80 || byte > 0xbf) column++;
+    }
+    cursor = { offset, line, column };
+    const before = displayText(bytes.subarray(Math.max(0, start - WINDOW_BYTES), start));
+    const text = before + displayText(bytes.subarray(start, start + WINDOW_BYTES));
+    const length = displayText(bytes.subarray(start, end)).length;
+    return { file, line, column, excerpt: excerptAt(text, before.length, before.length + length, column) };
   };
 }

@@ -48,6 +48,40 @@ export function stringify(value: unknown, layout: Layout = {}): string {
   return text.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
+const ITEMS_IN_A_PIECE = 256;
+
+function holdsLongList(value: unknown): value is object {
+  if (typeof value !== "object" || value === null) return false;
+  return (Array.isArray(value) && value.length > ITEMS_IN_A_PIECE) || Object.values(value).some(holdsLongList);
+}
+
+/** The text of `stringify` in pieces, so that a report with a long list is never one string in memory. */
+export function* stringifyInPieces(value: unknown, layout: Pick<Layout, "indent">, margin = ""): Generator<string> {
+  const whole = (part: unknown): string => {
+    const text = stringify(part, layout);
+    return layout.indent ? text.replaceAll("\n", `\n${margin}`) : text;
+  };
+  if (!holdsLongList(value)) return yield whole(value);
+  const closing = layout.indent ? `\n${margin}` : "";
+  const isList = Array.isArray(value);
+  let separator = isList ? "[" : "{";
+  if (isList && value.length > ITEMS_IN_A_PIECE && !holdsLongList(value[0])) {
+    for (let from = 0; from < value.length; from += ITEMS_IN_A_PIECE) {
+      yield separator + whole(value.slice(from, from + ITEMS_IN_A_PIECE)).slice(1, -1 - closing.length);
+      separator = ",";
+    }
+  } else {
+    for (const [name, part] of Object.entries(value)) {
+      if (part === undefined && !isList) continue;
+      const label = isList ? "" : `${stringify(name)}:${layout.indent ? " " : ""}`;
+      yield `${separator}${closing && `${closing}  `}${label}`;
+      yield* stringifyInPieces(part ?? null, layout, `${margin}  `);
+      separator = ",";
+    }
+  }
+  yield closing + (isList ? "]" : "}");
+}
+
 /** Equal for two values exactly when they are equal under Core §7.4. */
 export function equalityKey(value: Json): string {
   return write(value, { sortKeys: true, number: numberKey }, "");

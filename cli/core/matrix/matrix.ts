@@ -35,8 +35,12 @@ export interface Row {
 
 export interface SkimmedMatrix {
   readonly evaluator: Evaluator;
-  /** Each row; or just its decision, if it passes and covers nothing that an earlier row does not. */
-  readonly rows: readonly (Row | Decision)[];
+  /**
+   * Each row; or just its decision, if it passes and covers nothing that an earlier row does not; or nothing, if it is
+   * known to be well formed. `rowAt` builds that one, so that failing rows are never all in memory.
+   */
+  readonly rows: readonly (Row | Decision | undefined)[];
+  rowAt(index: number): Row;
   idAt(index: number): string;
 }
 

@@ -2,12 +2,12 @@ import { didYouMean } from "../diagnostic/nearest.ts";
 import { ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { uncomparableFacts } from "../evaluate/comparable.ts";
-import type { Decision } from "../evaluate/disposition.ts";
 import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
+import { briefFailures, MOST_EXPLAINED } from "./brief.ts";
 import { Coverage, type ProbeResult } from "./coverage.ts";
 import { type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
-import type { Matrix, Row } from "./matrix.ts";
+import type { Matrix, Row, SkimmedMatrix } from "./matrix.ts";
 import { probesOf } from "./probes.ts";
 import { type HistoricRow, type Profile, profileOf } from "./profile.ts";
 
@@ -34,8 +34,6 @@ export interface RunOptions {
   readonly onTargets?: (text: string) => void;
 }
 
-/** Failing rows of one pack beyond this many keep their place and detail, and get no explanation. */
-const MOST_EXPLAINED = 200;
 const ROWS_IN_A_STEP = 4096;
 
 export function summarize(parts: readonly Summary[]): Summary {
@@ -72,6 +70,7 @@ class Run {
   private readonly evaluator: Result<Evaluator>;
   private readonly coverage: Coverage | undefined;
   private readonly options: RunOptions;
+  private readonly brief = briefFailures();
 
   constructor(evaluator: Result<Evaluator>, coverage: Coverage | undefined, options: RunOptions) {
     this.evaluator = evaluator;
@@ -79,16 +78,16 @@ class Run {
     this.options = options;
   }
 
-  /** The matrix's rows, as few of them built as may be. */
-  rowsOf({ skimmed }: Matrix): readonly (Row | Decision)[] | undefined {
-    return this.evaluator.ok && skimmed?.evaluator === this.evaluator.value ? skimmed.rows : undefined;
+  /** The skim of a matrix, if it was made for this run's evaluator. */
+  skimOf({ skimmed }: Matrix): SkimmedMatrix | undefined {
+    return this.evaluator.ok && skimmed?.evaluator === this.evaluator.value ? skimmed : undefined;
   }
 
-  add(matrix: Matrix, rows: readonly (Row | Decision)[], from: number): void {
+  add(matrix: Matrix, from: number, to: number): void {
     const { select, omitPassedRows } = this.options;
-    const { skimmed } = matrix;
-    for (let index = from; index < rows.length && index < from + ROWS_IN_A_STEP; index++) {
-      const row = rows[index] as Row | Decision;
+    const skimmed = this.skimOf(matrix);
+    for (let index = from; index < to; index++) {
+      const row = skimmed ? (skimmed.rows[index] ?? skimmed.rowAt(index)) : (matrix.rows[index] as Row);
       if ("id" in row) this.addRow(row, matrix, index);
       else if (skimmed && (!select || select(skimmed.idAt(index)))) {
         this.total++;
@@ -106,8 +105,10 @@ class Run {
     this.total++;
     if (row.origin) this.history.push({ ...judgment, facts: row.facts });
     if (judgment.result.status === "mismatch") {
-      const diagnosis = ++this.mismatched <= MOST_EXPLAINED && evaluator.ok && diagnose(row, judgment, evaluator.value);
-      this.rows.push({ ...judgment.result, location: matrix.locate(index), ...diagnosis });
+      const location = matrix.locate(index);
+      if (++this.mismatched > MOST_EXPLAINED) this.rows.push(this.brief(judgment.result, location));
+      else
+        this.rows.push({ ...judgment.result, location, ...(evaluator.ok && diagnose(row, judgment, evaluator.value)) });
     } else if (!options.omitPassedRows) this.rows.push(judgment.result);
     const { expectedHandoffTarget, actualHandoffTarget } = judgment.result;
     if (expectedHandoffTarget) options.onTargets?.(expectedHandoffTarget + actualHandoffTarget);
@@ -124,10 +125,10 @@ export function* matrixSteps(
   const coverage = probes && new Coverage(probes);
   const run = new Run(evaluator, coverage, options);
   for (const [position, matrix] of matrices.entries()) {
-    const all = run.rowsOf(matrix) ?? matrix.rows;
-    for (let from = 0; from < all.length; from += ROWS_IN_A_STEP) {
-      if (from > 0) yield (position + from / all.length) / matrices.length;
-      run.add(matrix, all, from);
+    const length = (run.skimOf(matrix) ?? matrix).rows.length;
+    for (let from = 0; from < length; from += ROWS_IN_A_STEP) {
+      if (from > 0) yield (position + from / length) / matrices.length;
+      run.add(matrix, from, Math.min(length, from + ROWS_IN_A_STEP));
     }
   }
   const { rows, history, total, mismatched } = run;

@@ -40,7 +40,7 @@ test("a skimmed matrix runs exactly as one read in full", () => {
     const [evaluator, source] = [evaluatorOf(pack), sourceFromText("m.json", text)];
     const matrix = skimMatrix(source, evaluator);
     if (matrix === undefined) return;
-    repeats += matrix.skimmed.rows.filter((row) => !("id" in row)).length;
+    repeats += matrix.skimmed.rows.filter((row) => row && !("id" in row)).length;
     const run = (one) =>
       stringify(runMatrices(ok(evaluator), [one], { omitPassedRows, select: (id) => !id.endsWith("0") }));
     expect(run(matrix)).toBe(run(readMatrix(source).value));

@@ -4,7 +4,7 @@ import { canonicalText, type Decision } from "../evaluate/disposition.ts";
 import type { Evaluator } from "../evaluate/evaluator.ts";
 import { type SkimmingEvaluator, skimmingEvaluator } from "../evaluate/skimming.ts";
 
-import { locator } from "../json/locate.ts";
+import { placesInBytes } from "../json/lines.ts";
 import { LONGEST_SKIMMED, Skimmer } from "../json/skim.ts";
 import { Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
@@ -36,6 +36,8 @@ class RowSkimmer {
   readonly repeats: (Decision | undefined)[] = [];
   /** Four for each row: where it starts and ends, and where its id does. */
   readonly offsets: number[] = [];
+  /** The rows whose shape the skim has not proven valid. */
+  readonly unchecked: number[] = [];
 
   readonly skimmer = new Skimmer();
   private readonly row = new Plan();
@@ -69,31 +71,36 @@ class RowSkimmer {
     for (let at = id.start; at < id.end; at++) if (bytes[at] === BACKSLASH) return false;
     if (!this.ids.add(id.start, id.end)) return false;
     this.offsets.push(row.start, row.end, id.start, id.end);
-    this.repeats.push(this.repeatedDecision());
+    const decision = this.decideUsualRow();
+    if (decision === undefined) this.unchecked.push(this.repeats.length);
+    this.repeats.push(decision && this.isRepeat(decision) ? decision : undefined);
     return true;
   }
 
-  private repeatedDecision(): Decision | undefined {
+  private decideUsualRow(): Decision | undefined {
     const { row, focus, expected, unusual, evaluator } = this;
     const { bytes } = this.skimmer;
     if (unusual.start > row.start || expected.start < row.start) return undefined;
     if (focus.start > row.start && bytes[focus.start] !== QUOTE) return undefined;
-    const decision = evaluator.decide(bytes, row.start);
+    return this.expectations.last && evaluator.decide(bytes, row.start);
+  }
+
+  private isRepeat(decision: Decision): boolean {
+    const { evaluator } = this;
     const expectation = this.expectations.last;
-    if (decision === undefined || expectation === undefined) return undefined;
-    if (expectation.metBy !== decision && !meets(decision, expectation)) return undefined;
+    if (!expectation || (expectation.metBy !== decision && !meets(decision, expectation))) return false;
     const thresholds = this.covered.get(decision);
-    if (thresholds?.has(evaluator.thresholdsMet)) return decision;
+    if (thresholds?.has(evaluator.thresholdsMet)) return true;
     this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
-    return undefined;
+    return false;
   }
 }
 
-function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefined {
+function skimRows(source: Source, evaluator: Evaluator): (SkimmedMatrix & Pick<Matrix, "locate">) | undefined {
   const skimming = skimmingEvaluator(evaluator);
   if (skimming === undefined) return undefined;
   const { bytes } = asUtf8(source);
-  const { root, skimmer, repeats, offsets } = new RowSkimmer(skimming, bytes);
+  const { root, skimmer, repeats, offsets, unchecked } = new RowSkimmer(skimming, bytes);
   if (!skimmer.skim(root, bytes, 0, bytes.length) || repeats.length === 0) return undefined;
   if (root.others?.start !== -1) return undefined;
   const { start, end } = root.part("matrixVersion");
@@ -101,16 +108,25 @@ function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefin
   if (!version.success) return undefined;
   const span = (at: number): Uint8Array => bytes.subarray(offsets[at], offsets[at + 1]);
   const blame = { source: { name: "", bytes: new Uint8Array(0) }, code: "", exit: EXIT.failed, base: "" };
+  const read = (index: number): Result<Row> =>
+    readRow(valueIn(span(4 * index)) ?? null, Number(version.output ?? 1), blame);
   const rows: (Row | Decision | undefined)[] = repeats;
-  for (let index = rows.indexOf(undefined); index >= 0; index = rows.indexOf(undefined, index)) {
-    const row = readRow(valueIn(span(4 * index)) ?? null, Number(version.output ?? 1), blame);
+  for (const index of unchecked) {
+    const row = read(index);
     if (!row.ok) return undefined;
     rows[index] = row.value;
   }
+  const place = placesInBytes(source.name, bytes);
   return {
     evaluator,
-    rows: rows as (Row | Decision)[],
+    rows,
+    rowAt(index) {
+      const row = read(index);
+      if (!row.ok) throw new Error(`a skimmed row would not load: ${row.refusal.message}`);
+      return row.value;
+    },
     idAt: (index) => String(valueIn(span(4 * index + 2))),
+    locate: (index) => place(offsets[4 * index + 2] ?? 0, offsets[4 * index + 3] ?? 0),
   };
 }
 
@@ -121,11 +137,10 @@ function skimRows(source: Source, evaluator: Evaluator): SkimmedMatrix | undefin
 export function skimMatrix(source: Source, evaluator: Evaluator): Matrix | undefined {
   const skimmed = skimRows(source, evaluator);
   if (skimmed === undefined) return undefined;
-  const locate = locator(source);
   let whole: Result<Matrix> | undefined;
   return {
     skimmed,
-    locate: (index) => locate(`/cases/${index}/id`),
+    locate: skimmed.locate,
     get rows() {
       whole ??= readMatrix(source);
       if (!whole.ok) throw new Error(`a skimmed matrix would not load: ${whole.refusal.message}`);

@@ -16,6 +16,8 @@ export interface Annotation {
   /** Lines that follow the message. */
   readonly details: readonly string[];
   readonly location: Location | undefined;
+  /** Says which row or finding this is, in a way that outlasts an edit elsewhere in its file. */
+  readonly identity: string;
 }
 
 const PLAIN = viewFor(false);
@@ -29,26 +31,37 @@ export function rowAnnotation(row: Row, suite: Suite): Annotation {
     message: row.detail ?? "the row failed",
     details: (suite.kind === "graph" ? nodeLines : explanationLines)(row, PLAIN),
     location: row.location ?? suite.location,
+    identity: stringify([suite.kind, suite.id, row.id]),
   };
 }
 
 export function findingAnnotation(finding: Finding, suite?: Suite): Annotation {
-  const { kind, severity, message, hint, when, witness, location } = finding;
+  const { kind, severity, message, hint, when, witness, location, rules } = finding;
   const details = [
     ...(when ? [`when ${when}`] : []),
     ...(witness ? [`for example ${abbreviate(stringify(witness), WITNESS_LENGTH)}`] : []),
     ...(hint ? [`hint: ${hint}`] : []),
   ];
   const title = suite ? `${suite.id}: ${kind}` : kind;
-  return { kind, severity, title, message, details, location: location ?? suite?.location };
+  const identity = stringify([suite?.kind, suite?.id, kind, rules?.length ? rules : message]);
+  return { kind, severity, title, message, details, location: location ?? suite?.location, identity };
 }
 
-/** Errors come first, since services show only the first few. */
-export function annotationsOf(results: Results): Annotation[] {
+/** Errors come first, since services show only the first few. Each is built when it is asked for. */
+export function* annotationsOf(results: Results): Generator<Annotation> {
   const { findings, suites } = results;
-  return gravestFirst([
+  const found = gravestFirst([
     ...findings.map((finding) => findingAnnotation(finding)),
     ...suites.flatMap((suite) => suite.findings.map((finding) => findingAnnotation(finding, suite))),
-    ...suites.flatMap((suite) => failuresOf(suite, results).map((row) => rowAnnotation(row, suite))),
   ]);
+  yield* found.filter(({ severity }) => severity === "error");
+  for (const suite of suites) {
+    for (const row of failuresOf(suite, results)) yield rowAnnotation(row, suite);
+  }
+  yield* found.filter(({ severity }) => severity !== "error");
+}
+
+export function countAnnotations(results: Results): number {
+  const ofSuite = (suite: Suite): number => suite.findings.length + failuresOf(suite, results).length;
+  return results.suites.reduce((total, suite) => total + ofSuite(suite), results.findings.length);
 }

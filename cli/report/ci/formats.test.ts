@@ -27,6 +27,7 @@ async function reports(cwd, command) {
   );
   const log = sarif.json;
   expect(isSarif(log) || isSarif.errors).toBe(true);
+  expect(log.runs[0].results.filter(({ locations }) => !locations?.[0])).toEqual([]);
   return {
     exits: [human, junit, sarif, github, html].map(({ exit }) => exit),
     xml: junit.stdout,
@@ -90,6 +91,43 @@ test("a failing row has its place and its explanation", async () => {
     `::error file=${MATRIX},line=36,col=13,title=echo > wrong::expected no, got yes%0Abecause`,
   );
 });
+
+test("JUnit cases have a time, and names that differ though ids do not", async () => {
+  const files = { "matrices/echo.matrix.csv": "id,in.answer,expect\nsays-yes,yes,no\nsays-yes (2),yes,yes\n" };
+  const { junit } = await reports(project(files), "test-packs");
+  const [suite] = junit.testsuite;
+  const names = suite.testcase.map(({ name }) => name);
+  expect(names).toEqual(["says-yes", "says-no", "says-yes (2)", "says-yes (2) (2)"]);
+  expect([junit, suite, ...suite.testcase].map(({ time }) => time)).toEqual(Array(6).fill(0));
+});
+
+test("a SARIF fingerprint outlasts a move of its row, and tells rows apart", async () => {
+  const printsOf = async (...rows) => {
+    const { run } = await reports(project({ [MATRIX]: matrix(...rows) }), "test-packs");
+    expect(run.tool.driver.rules[0].help.text).toContain("mend the policy");
+    return run.results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);
+  };
+  const [a, b] = ["a", "b"].map((id) => packRow(id, "yes", "no"));
+  const prints = await printsOf(a, b);
+  expect(prints[0]).not.toBe(prints[1]);
+  expect(await printsOf(b, a)).toEqual(prints.toReversed());
+});
+
+test("SARIF stops at GitHub's limit, and says how much it left out", async () => {
+  const rows = Array.from({ length: 25_010 }, (_, index) => `r${index},yes,no\n`).join("");
+  const cwd = project({ "matrices/echo.matrix.csv": `id,in.answer,expect\n${rows}` });
+  const [run] = (await jpack(cwd, "test-packs --format sarif")).json.runs;
+  expect(run.results).toHaveLength(25_000);
+  expect(run.invocations[0].toolExecutionNotifications[0].message.text).toStartWith("10 of 25,010 results");
+}, 60_000);
+
+test("failing rows past those that are explained keep their place and their detail", async () => {
+  const rows = Array.from({ length: 2000 }, (_, index) => packRow(`é${index}`, "yes", "no"));
+  const { json } = await jpack(project({ [MATRIX]: matrix(...rows) }), "test-packs --format json --pretty");
+  const last = json.packs[0].rows.at(-1);
+  expect(last).toMatchObject({ id: "é1999", status: "mismatch", detail: "expected no, got yes" });
+  expect(last.location).toMatchObject({ file: MATRIX, line: 36 + 16 * 1999, column: 13 });
+}, 60_000);
 
 test("a run that cannot start says why", async () => {
   const { junit, run, html } = await reports(folderWith(), "check");

@@ -1,4 +1,4 @@
-import { type Annotation, annotationsOf } from "./annotations.ts";
+import { type Annotation, annotationsOf, countAnnotations } from "./annotations.ts";
 import { visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
 import { describeTally, type Results, tally } from "./results.ts";
@@ -21,13 +21,14 @@ function workflowCommand({ severity, title, message, details, location }: Annota
 }
 
 /** Users' text stands only inside our own commands, where the runner looks for no other. */
-export function github(results: Results, pathOf: PathOf): string {
+export function* github(results: Results, pathOf: PathOf): Generator<string> {
   const { command, passed, suites, findings } = results;
-  const annotations = annotationsOf(results);
-  const rest = annotations.length - MOST_SHOWN;
-  return [
-    ...annotations.slice(0, MOST_SHOWN).map((annotation) => workflowCommand(annotation, pathOf)),
-    ...(rest > 0 ? [`and ${rest} more; see them all with --format json`] : []),
-    `jpack ${command} ${passed ? "passed" : "failed"}: ${describeTally(tally(suites, findings))}\n`,
-  ].join("\n");
+  let shown = 0;
+  for (const annotation of annotationsOf(results)) {
+    yield `${workflowCommand(annotation, pathOf)}\n`;
+    if (++shown === MOST_SHOWN) break;
+  }
+  const rest = countAnnotations(results) - shown;
+  if (rest > 0) yield `and ${rest} more; see them all with --format json\n`;
+  yield `jpack ${command} ${passed ? "passed" : "failed"}: ${describeTally(tally(suites, findings))}\n`;
 }

@@ -1,7 +1,7 @@
-import { describeLocation, type Location } from "../../core/diagnostic/diagnostic.ts";
+import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
 import { abbreviate } from "../../core/diagnostic/text.ts";
 import { type Annotation, findingAnnotation, rowAnnotation } from "./annotations.ts";
-import { escapeMarkup } from "./escape.ts";
+import { escapeMarkup, visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
 import { type Finding, isFailing, type Results, type Suite } from "./results.ts";
 
@@ -11,64 +11,90 @@ interface Case {
   readonly skipped?: string;
 }
 
+/** One `testsuite`: a pack, a graph, or the project as a whole. */
 interface Group {
   readonly name: string;
-  readonly cases: readonly Case[];
+  readonly errors: readonly Annotation[];
   /** JUnit has no warnings, so these go to the suite's output. */
   readonly remarks: readonly Annotation[];
+  readonly suite: Suite | undefined;
 }
+
+/** Some readers refuse a report without times. A row takes microseconds, and a fixed time keeps the output the same. */
+const TIME = 0;
 
 function attributes(values: Readonly<Record<string, string | number | undefined>>): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return given.map(([name, value]) => ` ${name}="${escapeMarkup(String(value))}"`).join("");
 }
 
-function counts(cases: readonly Case[]): Record<string, number> {
-  const failures = cases.filter(({ failure }) => failure).length;
-  return { tests: cases.length, failures, errors: 0, skipped: cases.filter(({ skipped }) => skipped).length };
-}
-
 function groupOf(name: string, findings: readonly Finding[], suite?: Suite): Group {
-  const remarks = findings.map((finding) => findingAnnotation(finding, suite));
-  const errors = remarks.filter(({ severity }) => severity === "error");
-  const cases: Case[] = [
-    ...errors.map((failure) => ({ name: `${failure.kind}: ${abbreviate(failure.message, 120)}`, failure })),
-    ...(suite?.rows.map((row) => ({ name: row.id, failure: isFailing(row) ? rowAnnotation(row, suite) : undefined })) ??
-      []),
-    ...(suite?.skipped ? [{ name: "rows", skipped: suite.skipped }] : []),
-  ];
-  return { name, cases, remarks: remarks.filter(({ severity }) => severity !== "error") };
+  const annotations = findings.map((finding) => findingAnnotation(finding, suite));
+  const errors = annotations.filter(({ severity }) => severity === "error");
+  return { name, errors, remarks: annotations.filter(({ severity }) => severity !== "error"), suite };
 }
 
-export function junit({ command, findings, suites }: Results, pathOf: PathOf): string {
-  const placed = (location: Location): Location => ({ ...location, file: pathOf(location.file) });
-  const text = ({ severity, message, location, details }: Annotation): string =>
-    [`${severity}: ${message}`, ...(location ? [`at ${describeLocation(placed(location))}`] : []), ...details]
-      .map(escapeMarkup)
-      .join("\n");
-
-  function testCase({ name, failure, skipped }: Case, classname: string): string {
-    const { file, line } = failure?.location ? placed(failure.location) : {};
-    const open = `    <testcase${attributes({ name, classname, file, line })}`;
-    if (skipped) return `${open}><skipped${attributes({ message: skipped })}/></testcase>`;
-    if (!failure) return `${open}/>`;
-    const why = attributes({ message: failure.message, type: failure.kind });
-    return `${open}>\n      <failure${why}>${text(failure)}</failure>\n    </testcase>`;
+function counts(groups: readonly Group[]): Record<string, number> {
+  const totals = { tests: 0, failures: 0, errors: 0, skipped: 0, time: TIME };
+  for (const { errors, suite } of groups) {
+    const skipped = suite?.skipped ? 1 : 0;
+    totals.tests += errors.length + (suite?.rows.length ?? 0) + skipped;
+    totals.failures += errors.length + (suite?.rows.filter(isFailing).length ?? 0);
+    totals.skipped += skipped;
   }
+  return totals;
+}
 
+function* casesOf({ errors, suite }: Group): Generator<Case> {
+  for (const failure of errors) yield { name: `${failure.kind}: ${abbreviate(failure.message, 120)}`, failure };
+  if (!suite) return;
+  for (const row of suite.rows) yield { name: row.id, failure: isFailing(row) ? rowAnnotation(row, suite) : undefined };
+  if (suite.skipped) yield { name: "rows", skipped: suite.skipped };
+}
+
+/** Numbers a name that comes again, as in two matrices of one pack: a CI view keeps one case of each name. */
+function uniqueNames(): (wanted: string) => string {
+  const uses = new Map<string, number>();
+  return (wanted) => {
+    const stem = visible(wanted);
+    let name = stem;
+    let number = uses.get(stem) ?? 1;
+    while (uses.has(name)) name = `${stem} (${++number})`;
+    uses.set(name, 1).set(stem, number);
+    return name;
+  };
+}
+
+function textOf({ severity, message, location, details }: Annotation, pathOf: PathOf): string {
+  const place = location ? [`at ${describeLocation({ ...location, file: pathOf(location.file) })}`] : [];
+  return [`${severity}: ${message}`, ...place, ...details].map(escapeMarkup).join("\n");
+}
+
+function testCase({ name, failure, skipped }: Case, classname: string, pathOf: PathOf): string {
+  const location = failure?.location;
+  const file = location && pathOf(location.file);
+  const open = `    <testcase${attributes({ name, classname, time: TIME, file, line: location?.line })}`;
+  if (skipped) return `${open}><skipped${attributes({ message: skipped })}/></testcase>\n`;
+  if (!failure) return `${open}/>\n`;
+  const why = attributes({ message: failure.message, type: failure.kind });
+  return `${open}>\n      <failure${why}>${textOf(failure, pathOf)}</failure>\n    </testcase>\n`;
+}
+
+export function* junit({ command, findings, suites }: Results, pathOf: PathOf): Generator<string> {
   const groups = [
     ...(findings.length > 0 ? [groupOf("project", findings)] : []),
     ...suites.map((suite) => groupOf(`${suite.kind}s.${suite.id}`, suite.findings, suite)),
   ];
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites${attributes({ name: `jpack ${command}`, ...counts(groups.flatMap(({ cases }) => cases)) })}>`,
-    ...groups.flatMap(({ name, cases, remarks }) => [
-      `  <testsuite${attributes({ name, ...counts(cases) })}>`,
-      ...cases.map((each) => testCase(each, name)),
-      ...(remarks.length > 0 ? [`    <system-out>${remarks.map(text).join("\n\n")}</system-out>`] : []),
-      "  </testsuite>",
-    ]),
-    "</testsuites>\n",
-  ].join("\n");
+  yield '<?xml version="1.0" encoding="UTF-8"?>\n';
+  yield `<testsuites${attributes({ name: `jpack ${command}`, ...counts(groups) })}>\n`;
+  for (const group of groups) {
+    const { name, remarks } = group;
+    const unique = uniqueNames();
+    yield `  <testsuite${attributes({ name, ...counts([group]) })}>\n`;
+    for (const each of casesOf(group)) yield testCase({ ...each, name: unique(each.name) }, name, pathOf);
+    const output = remarks.map((remark) => textOf(remark, pathOf));
+    if (output.length > 0) yield `    <system-out>${output.join("\n\n")}</system-out>\n`;
+    yield "  </testsuite>\n";
+  }
+  yield "</testsuites>\n";
 }

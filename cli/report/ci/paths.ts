@@ -12,8 +12,14 @@ function repositoryOf(folder: string): string | undefined {
 /** Services place annotations from the repository's root, whichever folder the command ran in. */
 export function pathsFrom(cwd: string): PathOf {
   const repository = repositoryOf(cwd) ?? cwd;
+  const known = new Map<string, string>();
   return (file) => {
-    const path = relative(repository, resolve(cwd, file)).replaceAll(sep, "/");
-    return path.startsWith("../") ? resolve(cwd, file) : path;
+    let path = known.get(file);
+    if (path === undefined) {
+      const below = relative(repository, resolve(cwd, file)).replaceAll(sep, "/");
+      path = below.startsWith("../") ? resolve(cwd, file) : below;
+      known.set(file, path);
+    }
+    return path;
   };
 }

@@ -9,5 +9,5 @@ import { sarif } from "./sarif.ts";
 /** There is no project if the run could not start. */
 export async function render(format: Format, results: Results, project?: Project): Promise<string> {
   if (format === "html") return (await import("../html/page.ts")).htmlPage(results, project);
-  return { junit, sarif, github }[format](results, pathsFrom(process.cwd()));
+  return [...{ junit, sarif, github }[format](results, pathsFrom(process.cwd()))].join("");
 }

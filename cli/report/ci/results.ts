@@ -75,25 +75,61 @@ export function isFailing({ status }: Row): boolean {
   return status === "mismatch";
 }
 
-/** What each kind of finding means, for a reader who has never run jpack. */
-export const TITLES: Readonly<Record<Kind, string>> = {
-  "failing-row": "A test gets another answer than it expects",
-  "run-failed": "The run failed",
-  "unmet-requirement": "The tests are not as thorough as required",
-  "surviving-variant": "No test notices a change",
-  invalid: "A file is invalid or cannot be read",
-  "stray-file": "A file belongs to no pack or graph",
-  "lock-drift": "The project differs from its lock",
-  lint: "A fact or evidence has no producer",
-  untested: "There are no tests",
-  "not-exact": "The analysis is not a proof",
-  conflict: "Two rules disagree",
-  gap: "No rule decides some cases",
-  "dead-rule": "A rule can never apply",
-  "dead-exception": "An exception can never apply",
-  "redundant-rule": "A rule changes no decision",
-  "unreachable-outcome": "An outcome is never given",
-  "mixed-types": "A fact is compared as two types",
-  "unread-edge": "A graph feeds something that is never read",
-  "impossible-value": "A graph waits for an outcome that never comes",
+/** What each kind of finding means and what to do about it, for a reader who has never run jpack. */
+export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly help: string }>> = {
+  "failing-row": {
+    title: "A test gets another answer than it expects",
+    help: "Read the explanation. If the test is right, mend the policy; if the policy changed on purpose, change what the test expects.",
+  },
+  "run-failed": {
+    title: "The run failed",
+    help: "Nothing can be concluded from this run. Mend the cause that the message names, and run it again.",
+  },
+  "unmet-requirement": {
+    title: "The tests are not as thorough as required",
+    help: "Add the tests that are missing. `jpack packs suggest` drafts them.",
+  },
+  "surviving-variant": {
+    title: "No test notices a change",
+    help: "Add a test with the example's facts, so that this mistake would be caught.",
+  },
+  invalid: {
+    title: "A file is invalid or cannot be read",
+    help: "Mend the file at the place shown. Nothing that depends on it is tested until then.",
+  },
+  "stray-file": {
+    title: "A file belongs to no pack or graph",
+    help: "Rename it after its pack or graph, or move it out of the folder.",
+  },
+  "lock-drift": { title: "The project differs from its lock", help: "Review the change, then run `jpack packs lock`." },
+  lint: {
+    title: "A fact or evidence has no producer",
+    help: "Name what supplies it in the manifest of producers, or stop reading it.",
+  },
+  untested: { title: "There are no tests", help: "Write a matrix for the pack, or rows for the graph." },
+  "not-exact": {
+    title: "The analysis is not a proof",
+    help: "There may be more to find. The message says what kept the analysis from finishing.",
+  },
+  conflict: {
+    title: "Two rules disagree",
+    help: "Narrow one of the rules, or add an exception that sets one aside. Until then these cases get no decision.",
+  },
+  gap: { title: "No rule decides some cases", help: "Add a rule for these cases, or a fallback outcome." },
+  "dead-rule": { title: "A rule can never apply", help: "Mend its condition, or remove it." },
+  "dead-exception": { title: "An exception can never apply", help: "Mend its condition, or remove it." },
+  "redundant-rule": { title: "A rule changes no decision", help: "Remove it, unless it is there to be read." },
+  "unreachable-outcome": { title: "An outcome is never given", help: "Add a rule that can give it, or remove it." },
+  "mixed-types": {
+    title: "A fact is compared as two types",
+    help: "Compare it as one type throughout: a value can match only one of them.",
+  },
+  "unread-edge": {
+    title: "A graph feeds something that is never read",
+    help: "Point the edge at a fact or evidence that the receiving pack reads, or remove it.",
+  },
+  "impossible-value": {
+    title: "A graph waits for an outcome that never comes",
+    help: "Compare the fact with an outcome that the earlier pack can give.",
+  },
 };

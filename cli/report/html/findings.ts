@@ -5,7 +5,7 @@ import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import { pointerTo } from "../../core/json/pointer.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
-import { type Finding, type Row, TITLES } from "../ci/results.ts";
+import { type Finding, KINDS, type Row } from "../ci/results.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";
 
@@ -39,7 +39,7 @@ function excerptOf({ excerpt }: Location): Content {
 
 export function findingCard(finding: Finding): Markup {
   const { kind, severity, location, hint, when, witness } = finding;
-  return card(TONES[severity], severity, TITLES[kind], location, [
+  return card(TONES[severity], severity, KINDS[kind].title, location, [
     html`<p>${message(finding.message)}</p>`,
     when && html`<p><i>When</i> ${code(when)}</p>`,
     finding.pointer === undefined && location && excerptOf(location),
