@@ -1,7 +1,8 @@
 import { MIB } from "../core/json/limits.ts";
 import type { Reading } from "../protocol/jsonrpc/message.ts";
 
-const [SECOND, MINUTE] = [1000, 60_000];
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
 
 export const LIMITS = {
   messageBytes: 4 * MIB,

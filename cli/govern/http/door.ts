@@ -1,18 +1,39 @@
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
-import { describeSystemError, errorCode } from "../../host/system-error.ts";
+import { isLoopback } from "../../protocol/http/access.ts";
+import { departure, type Handler, listenHttp, readBody } from "../../protocol/http/server.ts";
 import { RPC } from "../../protocol/jsonrpc/message.ts";
-import { readBody } from "../body.ts";
+import { LIMITS } from "../limits.ts";
 import type { Governor } from "../serve/governor.ts";
 import type { Door } from "../serve/stdio.ts";
 import { readKeys } from "../setup/keys.ts";
-import { type HttpEntry, isLoopback } from "../setup/shape.ts";
+import type { HttpEntry } from "../setup/shape.ts";
 import { proofSpender } from "../state/proofs.ts";
-import { deliver, departure, headersOf } from "./bridge.ts";
 import { type Endpoint, mcpEndpoint, rpcError } from "./endpoint.ts";
 import { ALGORITHMS, type Authenticate, authenticator, type Challenge } from "./identity.ts";
+
+/** Repeated headers are joined, so a second `Authorization` or `DPoP` spoils the first. */
+export function headersOf({ rawHeaders }: IncomingMessage): Headers {
+  const headers = new Headers();
+  for (let at = 0; at < rawHeaders.length; at += 2) headers.append(rawHeaders[at] ?? "", rawHeaders[at + 1] ?? "");
+  return headers;
+}
+
+export async function deliver(
+  { status, headers, body }: Response,
+  outgoing: ServerResponse,
+  gone: AbortSignal,
+): Promise<void> {
+  const reader = body?.getReader();
+  const cancel = (): void => void reader?.cancel().catch(() => {});
+  if (gone.aborted) return cancel();
+  gone.addEventListener("abort", cancel);
+  outgoing.writeHead(status, Object.fromEntries(headers));
+  if (headers.get("content-type")?.startsWith("text/event-stream")) outgoing.flushHeaders();
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) outgoing.write(part.value);
+  outgoing.end();
+}
 
 const WELL_KNOWN = "/.well-known/oauth-protected-resource";
 const DEFAULT_PORT = 8765;
@@ -72,8 +93,12 @@ async function respond(
   if (!("authority" in caller)) return unauthorized(http, caller);
   const { pathname } = new URL(http.resource);
   if (path !== pathname) return rpcError(404, RPC.request, `MCP is served at ${pathname}`);
-  const body = method === "POST" ? await readBody(incoming.iterator({ destroyOnReturn: false })) : undefined;
-  return endpoint.answer(new Request(http.resource, { method, headers, signal }), body, caller);
+  const body = method === "POST" ? await readBody(incoming, { bytes: LIMITS.messageBytes }) : undefined;
+  return endpoint.answer(
+    new Request(http.resource, { method, headers, signal }),
+    typeof body === "string" ? undefined : body,
+    caller,
+  );
 }
 
 /** Listens on loopback alone: on `port`, or else on that of a `resource` that is itself on loopback. */
@@ -89,7 +114,7 @@ export async function httpDoor(
     authenticate: authenticator(http, keys.value, proofSpender(governor.state)),
     endpoint: mcpEndpoint(governor),
   };
-  const server = createServer((incoming, outgoing) => {
+  const handle: Handler = (incoming, outgoing) => {
     const gone = departure(outgoing);
     respond(site, incoming, outgoing, gone)
       .catch(() => rpcError(500, RPC.internal, "the request could not be handled"))
@@ -98,28 +123,21 @@ export async function httpDoor(
         () => incoming.resume(),
         () => outgoing.destroy(),
       );
-  });
+  };
   const url = new URL(http.resource);
-  const direct = url.protocol === "http:" && isLoopback(url);
+  const direct = url.protocol === "http:" && isLoopback(url.hostname);
   const host = direct && url.hostname !== "localhost" ? url.hostname : "127.0.0.1";
   const wanted = port ?? (direct && url.port ? Number(url.port) : DEFAULT_PORT);
-  const error = await new Promise<unknown>((resolve) => {
-    server.on("error", resolve).listen(wanted, host.replace(/[[\]]/g, ""), () => resolve(undefined));
-  });
-  if (error) {
-    const cause = errorCode(error) === "EADDRINUSE" ? "the port is in use" : describeSystemError(error);
-    return refuse("GOVERN-LISTEN", EXIT.io, `cannot listen on ${host}:${wanted}: ${cause}`, {
-      hint: "choose another with --port",
-    });
-  }
+  const listener = await listenHttp(host, wanted, handle);
+  if (typeof listener === "string")
+    return refuse("GOVERN-LISTEN", EXIT.io, listener, { hint: "choose another with --port" });
   return ok({
-    address: `http://${host}:${(server.address() as AddressInfo).port}${url.pathname}`,
+    address: listener.origin + url.pathname,
     ended: new Promise<void>(() => {}),
     async close() {
       await sleep(FLUSH_MS);
       await site.endpoint.close();
-      server.closeAllConnections();
-      server.close();
+      await listener.drain(FLUSH_MS);
     },
   });
 }

@@ -56,3 +56,22 @@ test.each([
   };
   expect(await verdictOf({ pack: undefined, graph: "both" }, files, given)).toBe(verdict);
 });
+
+test.each(["pack", "graph"])("requireComparableFacts stops a call that a %s would let through", async (kind) => {
+  // `arguments` holds a number, which never equals the text "7".
+  const rules = [rule("seven", fact("/arguments/amount", "equals", "7"), "no")];
+  const nodes = { main: { pack: "payments" } };
+  const tool = kind === "graph" ? { pack: undefined, graph: "one" } : {};
+  const files = (requireComparableFacts) => ({
+    "jpack.json": {
+      configVersion: "5",
+      requireComparableFacts,
+      packs: { payments: { path: "packs/payments.pack.json" } },
+      graphs: { one: { path: "graphs/one.graph.json" } },
+    },
+    "packs/payments.pack.json": packWith({ rules, fallbackOutcome: "yes" }),
+    "graphs/one.graph.json": { formatVersion: "1", id: "one", version: "1.0.0", nodes, edges: [], result: "main" },
+  });
+  expect(await verdictOf(tool, files(false), '{"amount":7}')).toBe("SEAL");
+  expect(await verdictOf(tool, files(true), '{"amount":7}')).toBe("VOID");
+});

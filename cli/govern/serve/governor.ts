@@ -1,8 +1,8 @@
 import { newRunId } from "../../audit/stamp.ts";
-import { describeProblem, type Failure, type Result } from "../../core/diagnostic/result.ts";
+import { describeProblem, type Failure, ok, type Result } from "../../core/diagnostic/result.ts";
 import { abbreviate, quote } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import type { Json, JsonObject } from "../../core/json/value.ts";
+import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Flawed } from "../../protocol/jsonrpc/members.ts";
 import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { causeOf, deny } from "../denial.ts";
@@ -17,9 +17,8 @@ import { record } from "../state/log.ts";
 import { Catalog } from "../tools/catalog.ts";
 import type { Dispatch, Reply } from "../tools/dispatch.ts";
 import { NEVER_STARTED, Queue, rateLimiter } from "./admission.ts";
-import { type Passage, pass, voided, type Workings } from "./gate.ts";
+import { type Authorization, authorize, type GovernorContext, voided } from "./authorize.ts";
 import { refusalReply } from "./refusal.ts";
-import { STATUS_DEFINITION, statusPassage } from "./status-tool.ts";
 
 export interface Call extends Omit<Dispatch, "timeoutMs"> {
   readonly name: string;
@@ -35,11 +34,11 @@ function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
 }
 
 /** Stands between callers and tools, whatever the transport. */
-export class Governor implements Workings {
+export class Governor implements GovernorContext {
   readonly setup: Setup;
   readonly catalog: Catalog;
   readonly state: State;
-  readonly env: Workings["env"];
+  readonly env: GovernorContext["env"];
   /** Called when the tools that callers are shown have changed. */
   readonly listeners = new Set<() => void>();
   private readonly warn: (message: string) => void;
@@ -49,7 +48,7 @@ export class Governor implements Workings {
   private shown: string | undefined;
   private closing = false;
 
-  constructor(setup: Setup, state: State, env: Workings["env"], warn: (message: string) => void) {
+  constructor(setup: Setup, state: State, env: GovernorContext["env"], warn: (message: string) => void) {
     this.setup = setup;
     this.state = state;
     this.env = env;
@@ -116,7 +115,7 @@ export class Governor implements Workings {
     }
     if (given instanceof Flawed) return refuse(deny("ARGUMENTS", given.problem));
     if (!tool)
-      return this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : statusPassage(this.catalog, given));
+      return this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : authorizeStatus(this.catalog, given));
 
     const server = this.catalog.serverOf(tool);
     const turn = await this.queue.enter(server === undefined, signal);
@@ -130,9 +129,9 @@ export class Governor implements Workings {
     }
   }
 
-  private judge(tool: Tool, given: Json, caller: Caller): Passage {
+  private judge(tool: Tool, given: Json, caller: Caller): Authorization {
     try {
-      return pass(this, tool, given, caller);
+      return authorize(this, tool, given, caller);
     } catch (thrown) {
       return voided(deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
     }
@@ -145,9 +144,9 @@ export class Governor implements Workings {
   }
 
   /** Records the call and then, if it may run, sends it. This is the only place that does. */
-  private async conclude(call: Call, tool: Tool | undefined, passage: Passage): Promise<Reply> {
-    const { verdict, facts, judgment, holdId } = passage;
-    const refusal = "failure" in passage ? passage.failure.refusal : undefined;
+  private async conclude(call: Call, tool: Tool | undefined, authorization: Authorization): Promise<Reply> {
+    const { verdict, facts, judgment, holdId } = authorization;
+    const refusal = "failure" in authorization ? authorization.failure.refusal : undefined;
     const callId = newRunId();
     const logged = this.log("call", {
       id: callId,
@@ -164,9 +163,9 @@ export class Governor implements Workings {
       holdId,
     });
     if (!logged.ok) return refusalReply({ callId, verdict: "VOID", failure: logged });
-    if ("failure" in passage) return refusalReply({ callId, ...passage });
+    if ("failure" in authorization) return refusalReply({ callId, ...authorization });
 
-    const reply = await passage
+    const reply = await authorization
       .send({ ...call, timeoutMs: tool?.entry.timeoutMs ?? LIMITS.callMs })
       .catch((thrown: unknown) => deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
     const sent = reply.ok || reply.refusal.code !== "JPS-GOVERN-START";
@@ -182,4 +181,25 @@ export class Governor implements Workings {
 function summaryOf(reply: Reply): object {
   if ("error" in reply) return { status: "error", errorCode: reply.error.code };
   return { status: reply.result.isError === true ? "error" : "ok", digest: digestOfJson(reply.result) };
+}
+
+export const STATUS_DEFINITION: JsonObject = {
+  name: STATUS_TOOL,
+  description:
+    "Checks the servers behind the governor now. Gives each one's source, state and time of check, and says why a tool is hidden.",
+  inputSchema: { type: "object", properties: {}, additionalProperties: false },
+  annotations: { readOnlyHint: true },
+};
+
+export function authorizeStatus(catalog: Catalog, given: Json): Authorization {
+  if (!isObject(given) || Object.keys(given).length > 0)
+    return voided(deny("ARGUMENTS", "the tool takes no arguments"));
+  return {
+    verdict: "SEAL",
+    async send() {
+      await catalog.check();
+      const status = catalog.status();
+      return ok({ result: { content: [{ type: "text", text: stringify(status) }], structuredContent: status } });
+    },
+  };
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { AnyJson, closed, keyed, Text } from "../../core/json/shape.ts";
+import { isLoopback } from "../../protocol/http/access.ts";
 
 export const GOVERN_NAME = "jpack.govern.json";
 export const GOVERN_VERSION = "1";
@@ -21,17 +22,13 @@ function wholeNumber(least: number, most: number): v.GenericSchema<number> {
   return v.pipe(v.number(range), v.integer(range), v.minValue(least, range), v.maxValue(most, range));
 }
 
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(?:localhost|\[::1\]|127(?:\.\d+){3})$/.test(hostname);
-}
-
 export const URL_RULE = "must be an HTTPS address, or HTTP on loopback, with no user, password or fragment";
 
 export function isSafeUrl(text: string): boolean {
   if (!URL.canParse(text)) return false;
   const url = new URL(text);
   if (url.username || url.password || url.hash) return false;
-  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname));
 }
 
 const LocalServer = closed({ command: Program, args: v.optional(v.array(Word)), env: Environment });

@@ -8,7 +8,7 @@ import { pinnedDefinition, REPIN } from "../judge/facts.ts";
 import { isSame } from "../setup/pins.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
 import type { Tier } from "../setup/shape.ts";
-import { Downstream, type Finding } from "./downstream.ts";
+import { Downstream, type ServerCheck } from "./downstream.ts";
 import { routeTo, sourceOf } from "./route.ts";
 
 export type ToolState = "READY" | "OFFLINE" | "MISSING" | "UNPINNED" | "CHANGED";
@@ -16,7 +16,7 @@ export type ToolState = "READY" | "OFFLINE" | "MISSING" | "UNPINNED" | "CHANGED"
 export type ServerStatus = {
   readonly name: string;
   readonly source: string;
-  readonly state: Finding["state"];
+  readonly state: ServerCheck["state"];
   readonly checkedAt: string;
   readonly toolCount: number | null;
   readonly protocolVersion: string | null;
@@ -35,10 +35,10 @@ export class Catalog {
   /** A check replaces the lists, so each comparison with a pin is made once. */
   private readonly verified = new WeakSet<JsonObject>();
 
-  constructor(setup: Setup, env: Surroundings["env"], onFinding: () => void = () => {}) {
+  constructor(setup: Setup, env: Surroundings["env"], onCheck: () => void = () => {}) {
     this.setup = setup;
     for (const [name, entry] of setup.config.mcpServers ?? [])
-      this.servers.set(name, new Downstream(routeTo(entry, { cwd: setup.project.folder.root, env }), onFinding));
+      this.servers.set(name, new Downstream(routeTo(entry, { cwd: setup.project.folder.root, env }), onCheck));
   }
 
   serverOf({ entry }: Tool): Downstream | undefined {
@@ -61,11 +61,11 @@ export class Catalog {
   /** A tool's definition as its server lists it, pinned or not. */
   offered(tool: Tool): Result<JsonObject> {
     const { name, entry } = tool;
-    const finding = this.serverOf(tool)?.finding;
-    if (!("server" in entry) || !finding) return pinnedDefinition(tool);
-    if (finding.state === "OFFLINE")
-      return deny("OFFLINE", `the server ${quote(entry.server)} is OFFLINE: ${finding.reason}`);
-    const [definition, twin] = finding.tools.get(entry.name ?? name) ?? [];
+    const check = this.serverOf(tool)?.lastCheck;
+    if (!("server" in entry) || !check) return pinnedDefinition(tool);
+    if (check.state === "OFFLINE")
+      return deny("OFFLINE", `the server ${quote(entry.server)} is OFFLINE: ${check.reason}`);
+    const [definition, twin] = check.tools.get(entry.name ?? name) ?? [];
     if (definition && !twin) return ok(definition);
     const fault = twin ? "lists more than one tool named" : "lists no well-formed tool named";
     return deny(
@@ -100,18 +100,18 @@ export class Catalog {
 
   status(): Status {
     const servers = Array.from(this.setup.config.mcpServers ?? [], ([name, entry]): ServerStatus[] => {
-      const finding = this.servers.get(name)?.finding;
-      if (!finding) return [];
-      const online = finding.state === "ONLINE";
+      const check = this.servers.get(name)?.lastCheck;
+      if (!check) return [];
+      const online = check.state === "ONLINE";
       return [
         {
           name,
           source: sourceOf(entry),
-          state: finding.state,
-          checkedAt: finding.checkedAt,
-          toolCount: online ? finding.tools.size : null,
-          protocolVersion: (online && finding.protocolVersion) || null,
-          reason: online ? null : finding.reason,
+          state: check.state,
+          checkedAt: check.checkedAt,
+          toolCount: online ? check.tools.size : null,
+          protocolVersion: (online && check.protocolVersion) || null,
+          reason: online ? null : check.reason,
         },
       ];
     }).flat();

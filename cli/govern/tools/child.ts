@@ -55,7 +55,7 @@ function spawn({ argv: [program = "", ...args], cwd, env, role }: Launch): Child
   const stdio = role === "server" ? (["pipe", "pipe", "inherit"] as const) : (["ignore", "pipe", "pipe"] as const);
   const options = { cwd, env, stdio, buffer: false, reject: false } as const;
   const subprocess = startProgram(program, args, { ...options, detached: GROUPS, killDescendants: !GROUPS });
-  if (!subprocess) return neverStarted("there is no such file on the PATH");
+  if (!subprocess) return neverStarted("there is no such file");
   const { kill } = subprocess;
   const { pid, nodeChildProcess: streams } = subprocess;
   streams.stdin?.on("error", () => {});

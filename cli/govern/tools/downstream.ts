@@ -12,16 +12,16 @@ const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [250, 30_000];
 const MODERN = "2026-07-28";
 
 /** What the last check found. Nothing is remembered of a server that is OFFLINE. */
-export type Finding = { readonly checkedAt: string } & (
+export type ServerCheck = { readonly checkedAt: string } & (
   | { readonly state: "ONLINE"; readonly tools: ToolList; readonly protocolVersion: string | undefined }
   | { readonly state: "OFFLINE"; readonly reason: string }
 );
 
 /** One server: it connects, keeps its list of tools fresh, and reconnects by itself. */
 export class Downstream {
-  finding: Finding = { state: "OFFLINE", reason: "it has not been checked yet", checkedAt: timestamp() };
+  lastCheck: ServerCheck = { state: "OFFLINE", reason: "it has not been checked yet", checkedAt: timestamp() };
   private readonly route: Result<Route>;
-  private readonly onFinding: () => void;
+  private readonly onCheck: () => void;
   private readonly closing = new Set<Promise<void>>();
   private connection: Connection | undefined;
   private checking: Promise<void> | undefined;
@@ -32,9 +32,9 @@ export class Downstream {
   private phase: "starting" | "running" | "closed" = "starting";
   private noticed = false;
 
-  constructor(route: Result<Route>, onFinding: () => void) {
+  constructor(route: Result<Route>, onCheck: () => void) {
     this.route = route;
-    this.onFinding = onFinding;
+    this.onCheck = onCheck;
   }
 
   /** Connects if need be and reads the list again, unless that is already under way. */
@@ -43,9 +43,9 @@ export class Downstream {
     return this.checking ?? Promise.resolve();
   }
 
-  /** The check that must end before `finding` may be used, if any. Nobody waits for a reconnection. */
+  /** The check that must end before `lastCheck` may be used, if any. Nobody waits for a reconnection. */
   pending(): Promise<void> | undefined {
-    if (this.phase === "closed" || (this.phase === "running" && this.finding.state === "OFFLINE")) return undefined;
+    if (this.phase === "closed" || (this.phase === "running" && this.lastCheck.state === "OFFLINE")) return undefined;
     return this.checking ?? (Math.abs(Date.now() - this.listedAt) > LIMITS.listAgeMs ? this.check() : undefined);
   }
 
@@ -55,7 +55,7 @@ export class Downstream {
     const reply = await connection.call(definition, given, dispatch);
     if (reply.ok || reply.refusal.code !== "JPS-GOVERN-NO-ANSWER") return reply;
     if (this.connection === connection) await this.check();
-    const state = this.finding.state === "OFFLINE" ? ", and is OFFLINE" : "";
+    const state = this.lastCheck.state === "OFFLINE" ? ", and is OFFLINE" : "";
     return deny("NO-ANSWER", `the server gave no answer${state}: ${route.value.clean(reply.refusal.message)}`);
   }
 
@@ -158,11 +158,11 @@ export class Downstream {
     this.report({ state: "OFFLINE", reason, checkedAt: timestamp() });
   }
 
-  private report(finding: Finding): void {
-    this.finding = finding;
+  private report(check: ServerCheck): void {
+    this.lastCheck = check;
     this.checking = undefined;
     if (this.phase === "closed") return;
     this.phase = "running";
-    this.onFinding();
+    this.onCheck();
   }
 }

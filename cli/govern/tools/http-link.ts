@@ -1,10 +1,11 @@
+import { Readable } from "node:stream";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describeSize } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { Json } from "../../core/json/value.ts";
+import { readBody } from "../../protocol/http/server.ts";
 import { lineSplitter } from "../../protocol/jsonrpc/lines.ts";
 import { type Inbound, readMessage } from "../../protocol/jsonrpc/message.ts";
-import { readBody } from "../body.ts";
 import { LIMITS, MESSAGES } from "../limits.ts";
 import type { Link } from "./child-link.ts";
 import { forClient, unread } from "./exact.ts";
@@ -81,7 +82,11 @@ async function strictFetch(url: string | URL, init?: RequestInit): Promise<Respo
   const piping = { signal: init?.signal ?? undefined };
   if (response.ok && /^\s*text\/event-stream/i.test(headers.get("content-type") ?? ""))
     return new Response(body.pipeThrough(rereadEvents(asked), piping), { status, headers });
-  const bytes = await readBody(body);
+  const stream = Readable.from(body);
+  const read = await readBody(stream, { bytes: LIMITS.messageBytes });
+  stream.destroy();
+  if (read === "broken") throw new Error("its answer broke off");
+  const bytes = typeof read === "string" ? undefined : read;
   if (!response.ok || asked === undefined) return new Response(bytes, { status, headers });
   const inbound = reread(bytes, asked);
   const answer = inbound?.kind === "response" ? inbound : unread(asked, "it sent no answer");

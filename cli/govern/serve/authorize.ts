@@ -11,7 +11,7 @@ import type { Catalog } from "../tools/catalog.ts";
 import { commandSender } from "../tools/command.ts";
 import type { Send } from "../tools/dispatch.ts";
 
-export interface Workings {
+export interface GovernorContext {
   readonly setup: Setup;
   readonly catalog: Catalog;
   readonly state: State;
@@ -19,19 +19,19 @@ export interface Workings {
 }
 
 /** How far a call got. Only one that may run has `send`. */
-export type Passage = {
+export type Authorization = {
   readonly verdict: Verdict;
   readonly facts?: JsonObject;
   readonly judgment?: Judgment;
   readonly holdId?: string;
 } & ({ readonly send: Send } | { readonly failure: Failure });
 
-export function voided(failure: Failure): Passage {
+export function voided(failure: Failure): Authorization {
   return { verdict: "VOID", failure };
 }
 
 function senderFor(
-  { setup, catalog, env }: Workings,
+  { setup, catalog, env }: GovernorContext,
   tool: Tool,
   definition: JsonObject,
   call: Prepared,
@@ -43,12 +43,12 @@ function senderFor(
 }
 
 /** Pin, arguments, verdict, approval. It is synchronous, so nothing in this process can change between the steps. */
-export function pass(workings: Workings, tool: Tool, given: Json, caller: Caller): Passage {
-  const definition = workings.catalog.definitionOf(tool);
+export function authorize(context: GovernorContext, tool: Tool, given: Json, caller: Caller): Authorization {
+  const definition = context.catalog.definitionOf(tool);
   if (!definition.ok) return voided(definition);
-  const prepared = prepare(workings.setup, tool, definition.value, given, caller);
+  const prepared = prepare(context.setup, tool, definition.value, given, caller);
   if (!prepared.ok) return voided(prepared);
-  const sender = senderFor(workings, tool, definition.value, prepared.value);
+  const sender = senderFor(context, tool, definition.value, prepared.value);
   if (!sender.ok) return voided(sender);
 
   const { facts } = prepared.value;
@@ -58,7 +58,7 @@ export function pass(workings: Workings, tool: Tool, given: Json, caller: Caller
   if (judgment.verdict === "VOID") return { ...judged, failure: objectionOf(judgment) };
 
   const call = { tool: tool.name, arguments: prepared.value.arguments, caller, digests: tool.digests };
-  const hold = claimHold(workings.state, call);
+  const hold = claimHold(context.state, call);
   if (!hold.ok) return { ...judged, verdict: "VOID", failure: hold };
   const { id: holdId, state, expiresAt } = hold.value;
   switch (state) {
