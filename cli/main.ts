@@ -1,5 +1,5 @@
 import { runCommandLine } from "./argv/run.ts";
-import { processTerminal } from "./argv/terminal.ts";
-import { commands } from "./commands.ts";
+import { registry } from "./commands/registry.ts";
+import { processTerminal } from "./host/terminal.ts";
 
-process.exitCode = await runCommandLine(commands, process.argv.slice(2), processTerminal());
+process.exitCode = await runCommandLine(registry, process.argv.slice(2), processTerminal());

@@ -9,7 +9,6 @@ const FOLDERS = [
   "host",
   "audit",
   "workspace",
-  "operations",
   "report",
   "door",
   "protocol",

@@ -1,7 +1,8 @@
 import { cac, type Command as Declaration } from "cac";
 import { listed } from "../core/diagnostic/text.ts";
-import type { Field } from "../operations/field.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../door/command.ts";
+import type { Field } from "../door/field.ts";
+import { formatsOf } from "./execute.ts";
 
 export interface Spelled {
   readonly key: string;
@@ -31,7 +32,8 @@ export function declare(name: string, command: Command): Declaration {
   const usage = [name, ...positionals.map((positional) => positional.usage)].join(" ");
   const declaration = cac("jpack").command(usage, command.summary).example(command.example);
   for (const { usage, field } of flags) declaration.option(usage, field.help);
-  if (command.formats.length > 0) declaration.option("--format <format>", listed(command.formats, "or"));
+  const formats = formatsOf(command);
+  if (formats.length > 0) declaration.option("--format <format>", listed(formats, "or"));
   return declaration
     .option("--pretty", "Indent JSON")
     .option("--no-color", "Use no colour")

@@ -1,15 +1,16 @@
+import { type Entry, loadCommand, type Registry } from "../door/command.ts";
 import { columns, indent, page } from "../report/layout.ts";
 import type { View } from "../report/view.ts";
-import type { Sections } from "./command.ts";
 import { argvFields, declare } from "./declare.ts";
-import type { Named } from "./match.ts";
+import { onCommandLine } from "./execute.ts";
 
 function titled(title: string, rows: readonly (readonly string[])[], view: View): string[] {
   return rows.length === 0 ? [] : [view.strong(title), ...indent(columns(rows))];
 }
 
-export async function commandHelp({ name, entry }: Named, view: View): Promise<string> {
-  const command = await entry.load();
+export async function commandHelp(entry: Entry, view: View): Promise<string> {
+  const { name } = entry;
+  const command = onCommandLine(await loadCommand(entry));
   const { rawName, description, options, examples } = declare(entry.alias ?? name, command);
   return page(
     [description],
@@ -36,12 +37,12 @@ export async function commandHelp({ name, entry }: Named, view: View): Promise<s
 }
 
 /** The commands whose long name starts with `group`, or all of them. */
-export async function groupHelp(sections: Sections, group: string, view: View): Promise<string> {
-  const blocks = sections.map(async ([heading, commands]) => {
-    const members = Object.entries(commands).filter(([name]) => group === "" || name.startsWith(`${group} `));
-    const rows = members.map(async ([name, { alias, load }]) => [
-      group === "" ? (alias ?? name) : name,
-      (await load()).summary,
+export async function groupHelp({ sections }: Registry, group: string, view: View): Promise<string> {
+  const blocks = Object.entries(sections).map(async ([heading, commands]) => {
+    const members = commands.filter(({ name }) => group === "" || name.startsWith(`${group} `));
+    const rows = members.map(async (entry) => [
+      group === "" ? (entry.alias ?? entry.name) : entry.name,
+      (await loadCommand(entry)).summary,
     ]);
     return titled(heading, await Promise.all(rows), view);
   });

@@ -1,34 +1,27 @@
 import { nearest } from "../core/diagnostic/nearest.ts";
 import { quote } from "../core/diagnostic/text.ts";
-import type { CommandEntry, Sections } from "./command.ts";
-
-export interface Named {
-  /** The long name. */
-  readonly name: string;
-  readonly entry: CommandEntry;
-}
+import type { Entry, Registry } from "../door/command.ts";
 
 export interface Match {
   /** The longest run of words that is a command or a group of commands. */
   readonly path: string;
-  readonly command: Named | undefined;
+  readonly command: Entry | undefined;
   /** The arguments without those words. */
   readonly rest: readonly string[];
   /** The arguments from the word at which matching stopped. */
   readonly strays: readonly string[];
 }
 
-export function spellings(sections: Sections): Map<string, Named> {
-  const named = sections.flatMap(([, commands]) => Object.entries(commands)).map(([name, entry]) => ({ name, entry }));
-  return new Map(
-    named.flatMap((command) =>
-      [command.name, command.entry.alias ?? command.name].map((spelling) => [spelling, command]),
-    ),
-  );
+/** Each command under its long name and its alias. */
+export function spellings({ sections }: Registry): Map<string, Entry> {
+  const known = new Map<string, Entry>();
+  for (const entry of Object.values(sections).flat())
+    known.set(entry.name, entry).set(entry.alias ?? entry.name, entry);
+  return known;
 }
 
 /** Finds the command's words, which flags may precede or come between. */
-export function matchCommand(known: ReadonlyMap<string, Named>, args: readonly string[]): Match {
+export function matchCommand(known: ReadonlyMap<string, Entry>, args: readonly string[]): Match {
   const names = [...known.keys()];
   const opens = (path: string): boolean => names.some((name) => name.startsWith(`${path} `));
   const rest: string[] = [];
@@ -45,13 +38,13 @@ export function matchCommand(known: ReadonlyMap<string, Named>, args: readonly s
   return { path, command: known.get(path), rest: [...rest, ...args.slice(at)], strays: args.slice(at) };
 }
 
-export function suggestCommand(known: ReadonlyMap<string, Named>, typed: string): string {
+export function suggestCommand(known: ReadonlyMap<string, Entry>, typed: string): string {
   const shortest = [...known.keys()].sort((a, b) => a.length - b.length);
   const wordsOf = (text: string): string[] => text.split(/[ -]/).map((word) => word.replace(/s$/, ""));
   const sharing = (has: (word: string, words: string[]) => boolean): string | undefined =>
     shortest.find((name) => wordsOf(typed).every((word) => has(word, wordsOf(name))));
   const related =
     sharing((word, words) => words.includes(word)) ?? sharing((word, words) => nearest(word, words) !== undefined);
-  const guess = nearest(typed, shortest) ?? (related && (known.get(related)?.entry.alias ?? related));
+  const guess = nearest(typed, shortest) ?? (related && (known.get(related)?.alias ?? related));
   return guess === undefined ? "`jpack help` lists the commands" : `did you mean ${quote(`jpack ${guess}`)}?`;
 }

@@ -1,13 +1,14 @@
 import { EXIT, type ExitCode, type Refusal, type Result } from "../core/diagnostic/result.ts";
 import { sanitize } from "../core/diagnostic/text.ts";
 import { stringify } from "../core/json/stringify.ts";
-import { payloadOf, refusalReport } from "../operations/envelope.ts";
-import type { Answer, Report } from "../operations/operation.ts";
+import type { Invocation } from "../door/command.ts";
+import { type Stream, wantsColour } from "../host/terminal.ts";
+import { payloadOf } from "../report/envelope.ts";
 import type { Formats } from "../report/formats.ts";
 import { renderRefusal } from "../report/problem.ts";
 import { type View, viewFor } from "../report/view.ts";
-import type { Invocation } from "./command.ts";
-import { type Stream, wantsColour } from "./terminal.ts";
+import { refusalReport } from "../workspace/members.ts";
+import type { Answer, Report } from "../workspace/workspace.ts";
 
 export function viewOf({ terminal, noColor }: Invocation, stream: Stream = terminal.stdout): View {
   return viewFor(!noColor && wantsColour(terminal, stream));
@@ -35,7 +36,7 @@ function printDocument({ terminal: { stdout } }: Invocation, document: string): 
   stdout.write(stdout.isTerminal ? document.replace(/[^\t\n\r]+|\r(?!\n)/g, sanitize) : document);
 }
 
-/** Prints an operation's result in the format that was asked for. The exit status never depends on the format. */
+/** Prints a command's result in the format that was asked for. The exit status never depends on the format. */
 export async function present<R extends Report>(
   invocation: Invocation,
   result: Result<Answer<R>>,

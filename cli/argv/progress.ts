@@ -1,5 +1,5 @@
 import { abbreviate, sanitize } from "../core/diagnostic/text.ts";
-import type { Stream } from "./terminal.ts";
+import type { Stream } from "../host/terminal.ts";
 
 const [QUIET_MS, REDRAW_MS] = [500, 100];
 const CLEAR_LINE = "\r\u001b[K";

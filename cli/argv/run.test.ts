@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { commands } from "../commands.ts";
+import { registry } from "../commands/registry.ts";
 import { fact, outcome, packWith, rule } from "../core/evaluate/testing/packs.ts";
 import { folderWith, jpack } from "./testing/run.ts";
 
@@ -52,7 +52,7 @@ describe("arguments", () => {
   });
 
   test("every command has help with an example, and a bare group lists its commands", async () => {
-    for (const name of commands.flatMap(([, table]) => Object.keys(table))) {
+    for (const { name } of Object.values(registry.sections).flat()) {
       expect(await jpack(cwd, `${name} --help`)).toMatchObject({
         exit: 0,
         stdout: expect.stringMatching(/Example\n +.*jpack /),

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Invocation } from "../door/command.ts";
 import { CONFIG_NAME, chosenConfig, findProject } from "../workspace/open.ts";
 import { declaredPaths } from "../workspace/project.ts";
-import type { Invocation } from "./command.ts";
 import { viewOf } from "./present.ts";
 
 const POLL_MS = 150;

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { execa } from "execa";
-import { item, ordersProject } from "../argv/evaluate/testing/orders.ts";
 import { EXECUTABLE } from "../argv/testing/run.ts";
+import { item, ordersProject } from "../commands/testing/orders.ts";
 
 const ARGS = ["evaluate", "--pack-id", "orders", "--batch", "-", "--format", "csv"];
 

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { EXECUTABLE, REPOSITORY } from "../argv/testing/run.ts";
-import { project, ROWS, row } from "../operations/graphs/testing/project.ts";
+import { project, ROWS, row } from "../commands/testing/graphs.ts";
 
 setDefaultTimeout(60_000);
 

@@ -8,8 +8,7 @@ import { execa } from "execa";
 import { EXECUTABLE, folderWith, REPOSITORY } from "../argv/testing/run.ts";
 import { CASES, casesProject } from "../mcp/testing/cases.ts";
 import { DECIDE, trailLines } from "../mcp/testing/project.ts";
-import { asLines, request, toolCall } from "../mcp/testing/session.ts";
-import { TOOL_NAMES } from "../mcp/tools.ts";
+import { asLines, request, TOOL_NAMES, toolCall } from "../mcp/testing/session.ts";
 
 setDefaultTimeout(120_000);
 

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { EXECUTABLE, folderWith, REPOSITORY } from "../argv/testing/run.ts";
-import { contrary, project, TRAIL } from "../operations/records/testing/project.ts";
+import { contrary, project, TRAIL } from "../commands/testing/records.ts";
 
 const PATIENCE = 120_000;
 const EVALUATE = ["evaluate", "--pack-id", "echo", "--format", "json", "--facts"];
@@ -17,11 +17,9 @@ function evaluate(cwd, input, wrapper = []) {
 
 /** The answers of `decide`, called until both a decision and a refusal have been seen often, while two names swap. */
 async function whileSwapping(path, other, decide) {
-  const swapper = execa(
-    process.execPath,
-    [join(REPOSITORY, "cli/operations/records/testing/swapper.ts"), path, other],
-    { reject: false },
-  );
+  const swapper = execa(process.execPath, [join(REPOSITORY, "cli/commands/testing/swapper.ts"), path, other], {
+    reject: false,
+  });
   await once(swapper.stdout, "data");
   const [given, refused] = [[], []];
   for (const end = Date.now() + 40_000; Math.min(given.length, refused.length) < 100 && Date.now() < end; ) {

@@ -25,11 +25,14 @@ export function cleanPath(path: string): string | undefined {
   return clean === ".." || clean.startsWith("../") ? undefined : clean;
 }
 
-const AS_WRITTEN = "paths are relative to the folder of the configuration, and stay below it";
 const BY_LINK = "a symbolic link on the way is absolute, leads out of the project, or loops";
 
 function escapes(path: string, hint: string): Failure {
   return refuse("PROJECT-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`, { hint });
+}
+
+export function escapesAsWritten(path: string): Failure {
+  return escapes(path, "paths are relative to the folder of the configuration, and stay below it");
 }
 
 export function isEscape(result: Result<unknown>): boolean {
@@ -124,13 +127,13 @@ export function withinFolder<T>(
 ): Result<T> {
   const names = cleanPath(path)?.split("/");
   const last = names?.pop();
-  if (names === undefined || last === undefined) return escapes(path, AS_WRITTEN);
+  if (names === undefined || last === undefined) return escapesAsWritten(path);
   return walk(root, { path, names, last }, use, create);
 }
 
 /** As `withinFolder`, for a `path` that is itself a folder. */
 export function insideFolder<T>(root: string, path: string, use: (systemPath: string) => Result<T>): Result<T> {
   const names = cleanPath(path)?.split("/");
-  if (names === undefined) return escapes(path, AS_WRITTEN);
+  if (names === undefined) return escapesAsWritten(path);
   return walk(root, { path, names, last: "." }, use);
 }

@@ -1,6 +1,5 @@
 import { badArguments, EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
-import { extensionFault } from "../core/evaluate/evaluator.ts";
 import { validateGraph } from "../core/graph/check.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import { GRAPH_BYTES, type PackLoader } from "../core/graph/graph.ts";
@@ -30,12 +29,8 @@ function optionsFor(byId: ReadonlyMap<string, Opened>): RunOptions {
   const supported = new Map([...byId.values()].map((opened) => [opened.evaluator.pack, opened.supported]));
   // A plan names only packs that were given.
   const load: PackLoader = (id) => ok((byId.get(id) as Opened).loaded);
-  return {
-    load,
-    // A run takes one list for all nodes, but each pack is held to the extensions that it was loaded with.
-    supportedExtensions: [...supported.values()].flat(),
-    admit: (pack) => extensionFault(pack, supported.get(pack)),
-  };
+  // Each pack is held to the extensions that it was loaded with.
+  return { load, rulesFor: (pack) => ({ supportedExtensions: supported.get(pack) }) };
 }
 
 function run(plan: Plan, given: unknown, options: RunOptions): Result<api.GraphRun> {

@@ -35,7 +35,7 @@ function readValue(tool: ServedTool, argument: Argument, given: Json | Flawed): 
   return badArguments(part === "name" ? `at ${quote(pointer)}, ${message}` : message, hint);
 }
 
-/** The operation's input, each argument through its field's schema. It touches no file. */
+/** The command's input, each argument through its field's schema. It touches no file. */
 export function readArguments(tool: ServedTool, given: Json | Flawed | undefined): Result<Record<string, unknown>> {
   const omitted = given === undefined || (given === null && !REFUSE_NULL_ARGUMENTS.includes(tool.name));
   const members = omitted ? [] : membersOf(given, READING.json);
@@ -50,7 +50,7 @@ export function readArguments(tool: ServedTool, given: Json | Flawed | undefined
     values.set(argument.key, value.value);
   }
   const input: Record<string, unknown> = {};
-  for (const [key, field] of Object.entries(tool.operation.input)) {
+  for (const [key, field] of Object.entries(tool.served.input)) {
     const value = values.get(key);
     if (value === undefined && field.required && field.tool)
       return badArguments(`the argument ${quote(field.tool.name)} is required`);

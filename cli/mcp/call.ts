@@ -1,31 +1,34 @@
 import { type CallToolResult, ProtocolError, type ServerContext } from "@modelcontextprotocol/server";
-import type { Terminal } from "../argv/terminal.ts";
 import { didYouMean } from "../core/diagnostic/nearest.ts";
-import { EXIT, refuse } from "../core/diagnostic/result.ts";
+import { EXIT, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quote, sanitize } from "../core/diagnostic/text.ts";
+import { type Context, writesOf } from "../door/command.ts";
 import { permitFor, type Write } from "../host/permit.ts";
-import type { Context } from "../operations/operation.ts";
+import type { Terminal } from "../host/terminal.ts";
 import { RPC } from "../protocol/jsonrpc/message.ts";
+import { type Answer, onDisk } from "../workspace/workspace.ts";
 import { readArguments } from "./arguments.ts";
+import { REPORT_BYTES } from "./limits.ts";
 import type { Queue } from "./queue.ts";
 import { commandOf, plainError, resultOf, type ToolResult } from "./result.ts";
-import { DECIDING_TOOL, loadTool, type ServedTool, TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
+import { type ServedTool, type Tools, UNSUPPORTED_TOOLS } from "./tools.ts";
 
 const PROGRESS_MS = 100;
 
 /** What a request's handler knows of the connection. */
-export interface Door extends Pick<Terminal, "cwd" | "env"> {
+export interface Connection extends Pick<Terminal, "cwd" | "env"> {
+  readonly tools: Tools;
   readonly queue: Queue;
   /** One line on stderr. */
   log(line: string): void;
 }
 
-export async function toolNamed(name: string): Promise<ServedTool> {
-  const tool = await loadTool(name);
+export async function toolNamed({ tools }: Connection, name: string): Promise<ServedTool> {
+  const tool = await tools.load(name);
   if (tool) return tool;
   const message = UNSUPPORTED_TOOLS.includes(name)
     ? `the tool ${quote(name)} is unsupported in this runtime (experimental_test_packs runs the project's matrices)`
-    : `unknown tool ${quote(name)} (${didYouMean(name, TOOL_NAMES) ?? "tools/list has the names"})`;
+    : `unknown tool ${quote(name)} (${didYouMean(name, tools.names) ?? "tools/list has the names"})`;
   throw new ProtocolError(RPC.params, message);
 }
 
@@ -33,7 +36,7 @@ function proceeding(queue: Queue, { mcpReq }: ServerContext): Context["proceed"]
   const progressToken = mcpReq._meta?.progressToken;
   let [reported, due] = [-1, 0];
   return async (progress, total, message) => {
-    if (!(await queue.breathe())) return false;
+    if (!(await queue.yieldToInput())) return false;
     // The protocol wants each notice to show more progress than the last.
     if (progressToken !== undefined && progress > reported && performance.now() >= due) {
       [reported, due] = [progress, performance.now() + PROGRESS_MS];
@@ -43,40 +46,54 @@ function proceeding(queue: Queue, { mcpReq }: ServerContext): Context["proceed"]
   };
 }
 
-/** The context of a call that may write nothing but `writes`. */
-export function contextFor(door: Door, tool: ServedTool, request: ServerContext, writes: Write[] = []): Context<Write> {
-  return {
-    door: "mcp",
-    command: commandOf(tool),
-    cwd: door.cwd,
-    env: door.env,
-    permit: permitFor(writes),
-    readStdin: () => refuse("INVOCATION-STDIN", EXIT.malformed, "over MCP, stdin carries the protocol"),
-    omitPassedRows: false,
-    proceed: proceeding(door.queue, request),
-  };
+type Input = Readonly<Record<string, unknown>>;
+
+/** Of what a command may write, an agent is allowed only the audit trail. */
+function writesOverMcp({ served }: ServedTool, input: Input): Write[] {
+  return writesOf(served, input).filter((write) => write === "audit");
 }
 
-async function runTool(door: Door, name: string, request: ServerContext): Promise<ToolResult> {
-  const tool = await toolNamed(name);
-  const input = readArguments(tool, door.queue.running?.arguments);
+export async function runCommand(
+  connection: Connection,
+  tool: ServedTool,
+  input: Input,
+  request: ServerContext,
+): Promise<Result<Answer>> {
+  const { served } = tool;
+  if (!served.run) throw new Error(`the command behind ${tool.name} gives no answer`);
+  return served.run(input, {
+    ...onDisk(connection, undefined),
+    door: "mcp",
+    command: commandOf(tool),
+    permit: permitFor(writesOverMcp(tool, input)),
+    readStdin: () => refuse("INVOCATION-STDIN", EXIT.malformed, "over MCP, stdin carries the protocol"),
+    isConfined: true,
+    reportBytes: REPORT_BYTES,
+    omitPassedRows: served.formats?.jsonHidesPassedRows === true,
+    proceed: proceeding(connection.queue, request),
+  });
+}
+
+async function runTool(connection: Connection, name: string, request: ServerContext): Promise<ToolResult> {
+  const tool = await toolNamed(connection, name);
+  const input = readArguments(tool, connection.queue.running?.arguments);
   if (!input.ok) return resultOf(tool, input);
-  const decides = name === DECIDING_TOOL && input.value.rehearsal !== true;
-  if (door.queue.running?.silent) return plainError("the call was cancelled");
+  const decides = writesOverMcp(tool, input.value).length > 0;
+  if (connection.queue.running?.silent) return plainError("the call was cancelled");
   // A decision is recorded and answered, or neither: from here on it is too late to cancel.
-  if (decides) door.queue.commit();
+  if (decides) connection.queue.commit();
   try {
-    const result = await tool.operation.run(input.value, contextFor(door, tool, request, decides ? ["audit"] : []));
-    for (const note of (result.ok && result.value.notes) || []) door.log(`note: ${note}`);
+    const result = await runCommand(connection, tool, input.value, request);
+    for (const note of (result.ok && result.value.notes) || []) connection.log(`note: ${note}`);
     return resultOf(tool, result);
   } catch (error) {
-    door.log(`${name}: ${error instanceof Error ? error.stack?.replace(/\n\s*/g, " | ") : String(error)}`);
+    connection.log(`${name}: ${error instanceof Error ? error.stack?.replace(/\n\s*/g, " | ") : String(error)}`);
     return plainError(`jpack has a fault, and gave no answer: ${sanitize(String(error))}`);
   }
 }
 
-export async function callTool(door: Door, name: string, request: ServerContext): Promise<CallToolResult> {
-  const { text, isError, payload } = await runTool(door, name, request);
-  if (door.queue.running) door.queue.running.structuredContent = payload;
+export async function callTool(connection: Connection, name: string, request: ServerContext): Promise<CallToolResult> {
+  const { text, isError, payload } = await runTool(connection, name, request);
+  if (connection.queue.running) connection.queue.running.structuredContent = payload;
   return { content: [{ type: "text", text }], isError };
 }

@@ -1,7 +1,7 @@
 import type { Tool as Definition } from "@modelcontextprotocol/server";
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { type Argument, DECIDING_TOOL, type ServedTool } from "./tools.ts";
+import type { Argument, ServedTool } from "./tools.ts";
 
 /** What any payload may hold. Only the envelope is required, because a refusal has little else. */
 const COMMON = {
@@ -37,9 +37,9 @@ function argumentSchema({ schema, field }: Argument): JsonSchema {
   return { anyOf: [{ type: "string" }, { type: "object", additionalProperties: true }], description };
 }
 
-function outputSchema({ name, output = {} }: ServedTool): JsonSchema {
+function outputSchema({ decides, output = {} }: ServedTool): JsonSchema {
   const members = Object.entries(output).map(([member, schema]) => [member, v.optional(schema)]);
-  const refusal = name === DECIDING_TOOL ? { evaluationError: EVALUATION_ERROR } : {};
+  const refusal = decides ? { evaluationError: EVALUATION_ERROR } : {};
   return jsonSchemaOf(v.looseObject({ ...COMMON, ...refusal, ...Object.fromEntries(members) }));
 }
 
@@ -59,7 +59,7 @@ export function definitionOf(tool: ServedTool): Definition {
     properties: Object.fromEntries(all.map((argument) => [argument.name, argumentSchema(argument)])),
     ...(required.length > 0 && { required }),
   };
-  const readOnly = name !== DECIDING_TOOL;
+  const readOnly = !tool.decides;
   return {
     name,
     title: titleOf(name),

@@ -1,5 +1,5 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { OutputError } from "../argv/terminal.ts";
+import { OutputError } from "../host/terminal.ts";
 import { BACKLOG } from "./limits.ts";
 import { DECIDE, project, rows, trailLines } from "./testing/project.ts";
 import { cancel, exchange, request, session, toolCall } from "./testing/session.ts";

@@ -59,7 +59,7 @@ export class Queue {
   }
 
   /** Long work calls this between its parts. False once it has been cancelled. */
-  async breathe(): Promise<boolean> {
+  async yieldToInput(): Promise<boolean> {
     await poll();
     if (performance.now() - this.startedAt > PING_PATIENCE_MS) {
       const pings = this.take((inbound) => inbound.kind === "request" && inbound.method === "ping");

@@ -11,7 +11,7 @@ import { quotePath } from "../core/diagnostic/text.ts";
 import { RPC } from "../protocol/jsonrpc/message.ts";
 import { findProject } from "../workspace/open.ts";
 import { readArguments } from "./arguments.ts";
-import { contextFor, type Door, toolNamed } from "./call.ts";
+import { type Connection, runCommand, toolNamed } from "./call.ts";
 
 const mimeType = "application/json";
 
@@ -28,8 +28,8 @@ export const TEMPLATES: ResourceTemplateType[] = KINDS.map(({ noun, folder }) =>
   mimeType,
 }));
 
-export function listResources(door: Door): Resource[] {
-  const project = findProject(door);
+export function listResources(connection: Connection): Resource[] {
+  const project = findProject(connection);
   if (!project.ok) throw new ProtocolError(RPC.internal, describeProblem(project.refusal));
   return KINDS.flatMap(({ noun, folder }) =>
     (project.value?.[folder] ?? []).map(({ id, description }) => ({
@@ -42,16 +42,20 @@ export function listResources(door: Door): Resource[] {
   );
 }
 
-export async function readResource(door: Door, uri: string, request: ServerContext): Promise<ReadResourceResult> {
+export async function readResource(
+  connection: Connection,
+  uri: string,
+  request: ServerContext,
+): Promise<ReadResourceResult> {
   const [, folder, id = ""] = /^jpack:\/\/([a-z]+)\/(.+)$/.exec(uri) ?? [];
   const kind = KINDS.find((candidate) => candidate.folder === folder);
   if (kind === undefined) {
     const forms = TEMPLATES.map(({ uriTemplate }) => uriTemplate).join(" or ");
     throw new ResourceNotFoundError(uri, `there is no resource ${quotePath(uri)} (write ${forms})`);
   }
-  const tool = await toolNamed(kind.tool);
+  const tool = await toolNamed(connection, kind.tool);
   const input = readArguments(tool, { [kind.argument]: id });
-  const read = input.ok ? await tool.operation.run(input.value, contextFor(door, tool, request)) : input;
+  const read = input.ok ? await runCommand(connection, tool, input.value, request) : input;
   if (read.ok) return { contents: [{ uri, mimeType, text: read.value.document ?? "" }] };
   const problem = describeProblem(read.refusal);
   throw read.refusal.code.startsWith("JPS-PROJECT-UNKNOWN-")

@@ -1,10 +1,11 @@
 import { describeProblem, type Refusal, type Result } from "../core/diagnostic/result.ts";
 import { count, describeSize } from "../core/diagnostic/text.ts";
 import { stringify } from "../core/json/stringify.ts";
-import { payloadOf, refusalReport } from "../operations/envelope.ts";
-import type { Answer } from "../operations/operation.ts";
+import { payloadOf } from "../report/envelope.ts";
+import { refusalReport } from "../workspace/members.ts";
+import type { Answer } from "../workspace/workspace.ts";
 import { REPORT_BYTES } from "./limits.ts";
-import { DECIDING_TOOL, type ServedTool } from "./tools.ts";
+import type { ServedTool } from "./tools.ts";
 
 const MOST_CAUSES = 10;
 const CODED = /^JPS-(?:LOCK-|AUDIT-WRITE$|FACTS-COMPARABLE-REQUIRED$)/;
@@ -27,7 +28,7 @@ export function plainError(message: string): ToolResult {
 
 function refused(tool: ServedTool, refusal: Refusal): ToolResult {
   const { code, evaluationError: error, causes = [] } = refusal;
-  const coded = tool.name === DECIDING_TOOL && (error !== undefined || CODED.test(code));
+  const coded = tool.decides && (error !== undefined || CODED.test(code));
   const labels = [error && `class ${error.class}, phase ${error.phase}`, coded && `code ${code}`].filter(Boolean);
   const lines = [
     describeProblem(refusal) + (labels.length > 0 ? ` [${labels.join(", ")}]` : ""),
@@ -45,7 +46,7 @@ export function resultOf(tool: ServedTool, result: Result<Answer>): ToolResult {
   const payload = stringify(payloadOf(commandOf(tool), report));
   if (document !== undefined) return { text: document, isError: false, payload };
   // A decision may be on record by now, so it is answered whatever its size.
-  if (tool.name !== DECIDING_TOOL && Buffer.byteLength(payload) > REPORT_BYTES) {
+  if (!tool.decides && Buffer.byteLength(payload) > REPORT_BYTES) {
     const hint = "ask about one pack or graph at a time, or use the command line";
     return plainError(`the report is larger than ${describeSize(REPORT_BYTES)} (${hint})`);
   }

@@ -1,15 +1,17 @@
 import type { Readable } from "node:stream";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { OutputError, type Terminal } from "../argv/terminal.ts";
 import { EXIT, type ExitCode } from "../core/diagnostic/result.ts";
 import { sanitize } from "../core/diagnostic/text.ts";
+import type { Registry } from "../door/command.ts";
 import { describeSystemError } from "../host/system-error.ts";
+import { OutputError, type Terminal } from "../host/terminal.ts";
 import { listen } from "../protocol/jsonrpc/listen.ts";
 import { LineTransport } from "../protocol/jsonrpc/transport.ts";
 import { READING } from "./limits.ts";
 import { withCheckedParams } from "./params.ts";
 import { Queue } from "./queue.ts";
 import { makeServer } from "./server.ts";
+import { toolsOf } from "./tools.ts";
 
 export interface Serving {
   /** Resolves when the input has ended or `stop` was called, and all that had started is answered. */
@@ -18,7 +20,7 @@ export interface Serving {
   stop(): void;
 }
 
-export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
+export function serve(registry: Registry, input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
   let exit: ExitCode = EXIT.ok;
   let stopping = false;
   let inputFailed = false;
@@ -58,7 +60,8 @@ export function serve(input: Readable, { cwd, env, stdout, stderr }: Terminal): 
 
   const transport = new LineTransport(write);
   const queue = new Queue(transport, input);
-  const connection = serveStdio(() => makeServer({ cwd, env, queue, log }), { transport });
+  const tools = toolsOf(registry);
+  const connection = serveStdio(() => makeServer({ cwd, env, tools, queue, log }), { transport });
 
   async function run(): Promise<ExitCode> {
     await listen(input, READING, (inbound, bytes) => queue.push(withCheckedParams(inbound), bytes), unreadable);

@@ -3,8 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { PACK, project } from "./testing/project.ts";
-import { callOnce, exchange, request } from "./testing/session.ts";
-import { TOOL_NAMES } from "./tools.ts";
+import { callOnce, exchange, request, TOOL_NAMES } from "./testing/session.ts";
 
 const ask = async (root, method, params) => (await exchange(root, request(1, method, params))).messages[0];
 const promptText = async (name, args) =>

@@ -1,9 +1,8 @@
 import { Server } from "@modelcontextprotocol/server";
-import { TOOL } from "../operations/envelope.ts";
-import { callTool, type Door } from "./call.ts";
+import { TOOL } from "../workspace/members.ts";
+import { type Connection, callTool, toolNamed } from "./call.ts";
 import { getPrompt, listPrompts } from "./prompts/prompts.ts";
 import { listResources, readResource, TEMPLATES } from "./resources.ts";
-import { loadTools } from "./tools.ts";
 
 const INSTRUCTIONS = [
   "jpack decides cases with Judgment Packs: reviewed JSON rules that always give the same answer to the same facts.",
@@ -14,18 +13,19 @@ const INSTRUCTIONS = [
 ].join(" ");
 
 /** The SDK may call this twice for one connection, so it has no effect of its own. */
-export function makeServer(door: Door): Server {
+export function makeServer(connection: Connection): Server {
   const capabilities = { tools: {}, prompts: {}, resources: {} };
   const server = new Server({ ...TOOL }, { capabilities, instructions: INSTRUCTIONS });
   server.setRequestHandler("tools/list", async () => {
-    const [tools, { definitionOf }] = await Promise.all([loadTools(), import("./definition.ts")]);
+    const { definitionOf } = await import("./definition.ts");
+    const tools = await Promise.all(connection.tools.names.map((name) => toolNamed(connection, name)));
     return { tools: tools.map(definitionOf) };
   });
-  server.setRequestHandler("tools/call", ({ params }, request) => callTool(door, params.name, request));
+  server.setRequestHandler("tools/call", ({ params }, request) => callTool(connection, params.name, request));
   server.setRequestHandler("prompts/list", () => ({ prompts: listPrompts() }));
   server.setRequestHandler("prompts/get", ({ params }) => getPrompt(params.name, params.arguments));
-  server.setRequestHandler("resources/list", () => ({ resources: listResources(door) }));
+  server.setRequestHandler("resources/list", () => ({ resources: listResources(connection) }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: TEMPLATES }));
-  server.setRequestHandler("resources/read", ({ params }, request) => readResource(door, params.uri, request));
+  server.setRequestHandler("resources/read", ({ params }, request) => readResource(connection, params.uri, request));
   return server;
 }

@@ -2,25 +2,29 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import Ajv from "ajv";
 import { jpack } from "../argv/testing/run.ts";
-import { operations } from "../operations/table.ts";
+import { registry } from "../commands/registry.ts";
 import { CASES, casesProject } from "./testing/cases.ts";
-import { callOnce, exchange, request, toolCall } from "./testing/session.ts";
-import { TOOL_NAMES, UNSUPPORTED_TOOLS } from "./tools.ts";
+import { callOnce, exchange, request, TOOL_NAMES, toolCall } from "./testing/session.ts";
+import { UNSUPPORTED_TOOLS } from "./tools.ts";
 
 setDefaultTimeout(30_000);
 
 const { tools } = (await exchange("/", request(1, "tools/list"))).messages[0].result;
 const ajv = new Ajv({ strict: true });
 
-test("the list is closed, and holds every operation that declares a tool", async () => {
-  const loaded = await Promise.all(Object.values(operations).map(({ load }) => load()));
-  const declared = loaded.flatMap(({ operation }) => operation.tool?.name ?? []);
+test("the list is closed, and holds every command that declares a tool", async () => {
+  const loaded = await Promise.all(
+    Object.values(registry.sections)
+      .flat()
+      .map(({ load }) => load()),
+  );
+  const declared = loaded.flatMap(({ command }) => command.tool?.name ?? []);
   expect(tools.map(({ name }) => name)).toEqual(TOOL_NAMES);
   expect(declared.sort()).toEqual([...TOOL_NAMES].sort());
 });
 
 test("every tool has a case on both doors", () => {
-  expect([...new Set(CASES.map(([name]) => name))]).toEqual(TOOL_NAMES);
+  expect(new Set(CASES.map(([name]) => name))).toEqual(new Set(TOOL_NAMES));
 });
 
 test.each(CASES)("%s gives the payload that argv gives (%#)", async (name, args, argv, status) => {

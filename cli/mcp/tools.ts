@@ -1,33 +1,5 @@
-import type { Field, Spelling } from "../operations/field.ts";
-import type { Operation, Tool } from "../operations/operation.ts";
-import { operations } from "../operations/table.ts";
-
-/** The closed list, in the order that `tools/list` gives, with the line of the operation table that each is. */
-const ENTRIES: ReadonlyMap<string, string> = new Map([
-  ["validate", "spec validate"],
-  ["test_conformance", "spec test-conformance"],
-  ["get_schema", "spec schema"],
-  ["describe_runtime", "version"],
-  ["list_examples", "spec examples"],
-  ["get_example", "get-example"],
-  ["list_packs", "packs list"],
-  ["get_pack", "get-pack"],
-  ["experimental_validate_expectations", "validate-expectations"],
-  ["experimental_evaluate", "experimental evaluate"],
-  ["experimental_test_graphs", "experimental graph test"],
-  ["experimental_test_packs", "packs test"],
-  ["experimental_list_graphs", "experimental graph list"],
-  ["experimental_get_graph", "get-graph"],
-  ["experimental_rehearse_graph", "experimental graph evaluate"],
-  ["experimental_check", "check"],
-  ["experimental_analyze", "analyze"],
-  ["experimental_compare", "experimental compare"],
-]);
-
-export const TOOL_NAMES: readonly string[] = [...ENTRIES.keys()];
-
-/** The one tool that may write, and then only to the audit trail. */
-export const DECIDING_TOOL = "experimental_evaluate";
+import { type Command, type Entry, loadCommand, type Registry, type Tool, writesOf } from "../door/command.ts";
+import type { Field, Spelling } from "../door/field.ts";
 
 /** Tools of the Go runtime that we do not have. */
 export const UNSUPPORTED_TOOLS: readonly string[] = [
@@ -37,35 +9,63 @@ export const UNSUPPORTED_TOOLS: readonly string[] = [
 ];
 
 export interface Argument extends Spelling<unknown> {
-  /** Its member of the operation's input. */
+  /** Its member of the command's input. */
   readonly key: string;
   readonly field: Field<unknown>;
 }
 
 export interface ServedTool extends Tool<Record<string, unknown>> {
-  readonly operation: Operation;
+  readonly served: Command;
+  /** Whether a call may be recorded as a decision. No tool writes anything else. */
+  readonly decides: boolean;
   readonly arguments: ReadonlyMap<string, Argument>;
 }
 
-const loaded = new Map<string, ServedTool>();
+/** Clients of the Go runtime see its tools in this order. Ours follow, as the registry has them. */
+const GO_ORDER = [
+  "validate",
+  "test_conformance",
+  "get_schema",
+  "describe_runtime",
+  "list_examples",
+  "get_example",
+  "list_packs",
+  "get_pack",
+  "experimental_validate_expectations",
+  "experimental_evaluate",
+  "experimental_test_graphs",
+  "experimental_test_packs",
+  "experimental_list_graphs",
+  "experimental_get_graph",
+  "experimental_rehearse_graph",
+];
 
-async function load(name: string, entry: string): Promise<ServedTool> {
-  const { operation } = (await operations[entry]?.load()) ?? {};
-  if (operation?.tool?.name !== name) throw new Error(`the operation "${entry}" does not declare the tool ${name}`);
-  const spelled = Object.entries(operation.input).flatMap(([key, field]) =>
-    field.tool ? { ...field.tool, key, field } : [],
-  );
-  const tool = { ...operation.tool, operation, arguments: new Map(spelled.map((each) => [each.name, each])) };
-  loaded.set(name, tool);
-  return tool;
+async function load(entry: Entry): Promise<ServedTool> {
+  const served = await loadCommand(entry);
+  const { tool, input } = served;
+  if (!tool || tool.name !== entry.tool) throw new Error(`"${entry.name}" does not declare the tool ${entry.tool}`);
+  const spelled = Object.entries(input).flatMap(([key, field]) => (field.tool ? { ...field.tool, key, field } : []));
+  const decides = writesOf(served, tool.preset).includes("audit");
+  return { ...tool, served, decides, arguments: new Map(spelled.map((each) => [each.name, each])) };
 }
 
-/** A call loads no operation but its own. */
-export function loadTool(name: string): ServedTool | Promise<ServedTool> | undefined {
-  const entry = ENTRIES.get(name);
-  return entry === undefined ? undefined : (loaded.get(name) ?? load(name, entry));
+export interface Tools {
+  /** In the order of `tools/list`. */
+  readonly names: readonly string[];
+  /** It loads no command but the tool's own. */
+  load(name: string): Promise<ServedTool> | undefined;
 }
 
-export function loadTools(): Promise<ServedTool[]> {
-  return Promise.all(TOOL_NAMES.flatMap((name) => loadTool(name) ?? []));
+export function toolsOf({ sections }: Registry): Tools {
+  const entries = new Map<string, Entry>();
+  for (const entry of Object.values(sections).flat()) if (entry.tool) entries.set(entry.tool, entry);
+  const loaded = new Map<string, Promise<ServedTool>>();
+  return {
+    names: [...new Set([...GO_ORDER.filter((name) => entries.has(name)), ...entries.keys()])],
+    load(name) {
+      const entry = entries.get(name);
+      if (entry && !loaded.has(name)) loaded.set(name, load(entry));
+      return loaded.get(name);
+    },
+  };
 }

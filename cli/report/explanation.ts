@@ -1,7 +1,8 @@
 import { sanitize } from "../core/diagnostic/text.ts";
 import type { TypeWarning } from "../core/evaluate/comparable.ts";
 import type { Cause, Explanation } from "../core/evaluate/explain.ts";
-import { describePath } from "../core/evaluate/words.ts";
+import { describeDisposition, describePath } from "../core/evaluate/words.ts";
+import type { DecisionMembers } from "../workspace/decision-report.ts";
 import { columns, indent } from "./layout.ts";
 import { problemLines } from "./problem.ts";
 import type { View } from "./view.ts";
@@ -54,4 +55,12 @@ export function explanationLines({ explanation, warnings = [] }: Explained, view
     ),
     ...warnings.flatMap((warning) => problemLines(warning, view, "warning")),
   ];
+}
+
+export function decisionHeadline(
+  { disposition, handoffTarget }: Pick<DecisionMembers, "disposition" | "handoffTarget">,
+  view: View,
+): string {
+  const words = describeDisposition(disposition, handoffTarget);
+  return view.strong(disposition.kind === "outcome" ? `outcome: ${words}` : view.warn(words));
 }

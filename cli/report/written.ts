@@ -1,6 +1,6 @@
 import { count, sanitize } from "../core/diagnostic/text.ts";
-import type { Report } from "../operations/operation.ts";
-import type { PrintedMembers } from "../operations/printed.ts";
+import type { PrintedMembers } from "../workspace/documents.ts";
+import type { Report } from "../workspace/workspace.ts";
 import type { Formats } from "./formats.ts";
 
 export function describeWritten({ writtenTo = "", bytes }: PrintedMembers): string {
@@ -8,4 +8,4 @@ export function describeWritten({ writtenTo = "", bytes }: PrintedMembers): stri
 }
 
 /** For a document that went to a file. Any other is printed in place of the report. */
-export const formats: Formats<Report & PrintedMembers> = { human: describeWritten };
+export const writtenFormats: Formats<Report & PrintedMembers> = { human: describeWritten };

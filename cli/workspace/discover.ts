@@ -1,11 +1,9 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { didYouMean } from "../core/diagnostic/nearest.ts";
 import { ok, type Result } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
 import { sorted } from "../core/json/order.ts";
 import { ID } from "../core/json/shape.ts";
-import type { Folder } from "../host/files.ts";
+import type { Files } from "../host/files.ts";
 import type { Declarations, StrayFile } from "./project.ts";
 
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
@@ -19,7 +17,7 @@ const TESTS = /\.(?:matrix\.(?:json|csv|tsv|xlsx)|rows\.json)$/i;
 const DEEPEST = 4;
 
 /** Tests that have been filed in a subfolder. Anything else there, such as old packs, is the user's own business. */
-function testsBelow(folder: Folder, parent: string, name: string, depth: number): string[] {
+function testsBelow(folder: Files, parent: string, name: string, depth: number): string[] {
   const inner = depth > DEEPEST ? undefined : folder.list(`${parent}/${name}`);
   return (inner?.ok ? inner.value : [])
     .filter((entry) => !IGNORED.test(entry))
@@ -29,8 +27,8 @@ function testsBelow(folder: Folder, parent: string, name: string, depth: number)
     });
 }
 
-function namesIn(folder: Folder, name: string): Result<string[]> {
-  if (!lstatSync(join(folder.root, name), { throwIfNoEntry: false })) return ok([]);
+function namesIn(folder: Files, name: string): Result<string[]> {
+  if (!folder.exists(name)) return ok([]);
   const names = folder.list(name);
   if (!names.ok) return names;
   const seen = names.value.filter((entry) => !IGNORED.test(entry));
@@ -54,7 +52,7 @@ function strayMatrix(name: string, packIds: readonly string[], graphIds: readonl
 }
 
 /** The declarations of a project without jpack.json, from the names of its files. */
-export function discover(folder: Folder): Result<Declarations> {
+export function discover(folder: Files): Result<Declarations> {
   const [inPacks, inMatrices, inGraphs] = [
     namesIn(folder, "packs"),
     namesIn(folder, "matrices"),

@@ -1,22 +1,42 @@
-import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import { describeProblem, EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { type LoadedPack, loadPack } from "../core/evaluate/admit.ts";
+import { classify } from "../core/evaluate/errors.ts";
+import { GRAPH_BYTES, type Graph, type PackLoader } from "../core/graph/graph.ts";
+import { type Plan, planGraph } from "../core/graph/plan.ts";
+import { readGraph } from "../core/graph/read-graph.ts";
+import { type GraphRows, readRows } from "../core/graph/rows.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 import { MATRIX_BYTES, type Matrix } from "../core/matrix/matrix.ts";
 import { readMatrix } from "../core/matrix/read-matrix.ts";
+import { validatePack } from "../core/pack/validate.ts";
+import type { Validation, ValidationOptions } from "../core/pack/validation.ts";
 import { isSpreadsheet } from "../core/sheet/file-kind.ts";
 import { isEscape } from "../host/confine.ts";
-import type { PackEntry, Project } from "./project.ts";
+import { isOversized } from "../host/read-file.ts";
+import { findPack, type GraphEntry, type PackEntry, type ReadableProject } from "./project.ts";
 import { remembering } from "./remember.ts";
 
-/** `loadPack`, which a long-lived process does once for the same bytes. */
-export const loadPackOnce: (source: Source) => LoadedPack = remembering(loadPack);
+const loadPackOnce = remembering(loadPack);
+
+/**
+ * Every pack that a command reads comes through here, so that a pack which needs more code than Core's can have it
+ * loaded first. A long-lived process does the work once for the same bytes.
+ */
+export async function loadPackFrom(source: Source): Promise<LoadedPack> {
+  return loadPackOnce(source);
+}
+
+/** Validation alone, with options that loading does not have. */
+export async function validatePackFrom(source: Source, options: ValidationOptions): Promise<Result<Validation>> {
+  return validatePack(source, options);
+}
 
 /** Fails only if the file cannot be read. An invalid pack loads, and says what is wrong with it. */
-export function loadDeclaredPack({ folder }: Project, { path }: PackEntry): Result<LoadedPack> {
+export async function loadDeclaredPack({ folder }: ReadableProject, { path }: PackEntry): Promise<Result<LoadedPack>> {
   const source = folder.read(path, DOCUMENT_BYTES);
-  if (source.ok) return ok(loadPackOnce(source.value));
+  if (source.ok) return ok(await loadPackFrom(source.value));
   return isEscape(source) ? recode(source, "PROJECT-PACK-PATH") : source;
 }
 
@@ -35,7 +55,11 @@ async function readJsonMatrix(source: Source, { evaluator }: LoadedPack): Promis
   return skimmed ? ok(skimmed) : readMatrix(source);
 }
 
-export async function loadMatrix({ folder }: Project, path: string, pack: LoadedPack): Promise<Result<LoadedMatrix>> {
+export async function loadMatrix(
+  { folder }: ReadableProject,
+  path: string,
+  pack: LoadedPack,
+): Promise<Result<LoadedMatrix>> {
   const source = folder.read(path, MATRIX_BYTES);
   if (!source.ok) return source;
   if (!isSpreadsheet(path)) return readJsonMatrix(source.value, pack);
@@ -46,4 +70,75 @@ export async function loadMatrix({ folder }: Project, path: string, pack: Loaded
   }
   const { readSheetMatrix } = await import("../core/sheet/read-cases.ts");
   return readSheetMatrix(source.value, valid);
+}
+
+/** Why a pack file cannot be read as a JSON object, if it cannot. */
+export function whyUnreadable(loaded: Result<LoadedPack>): string | undefined {
+  if (!loaded.ok) return describeProblem(loaded.refusal);
+  const { document, evaluator } = loaded.value;
+  return document || evaluator.ok ? undefined : describeProblem(evaluator.refusal);
+}
+
+const readGraphOnce = remembering(readGraph);
+
+/** Each kind of graph file has its own code for being too big. */
+export function withSizeCode(source: Result<Source>, code: string): Result<Source> {
+  return !source.ok && isOversized(source) ? recode(source, code) : source;
+}
+
+export function graphFrom(read: Result<Source>): Result<Graph> {
+  const source = withSizeCode(read, "RESOURCE-GRAPH-BYTE-LIMIT");
+  return source.ok ? readGraphOnce(source.value) : source;
+}
+
+export function rowsFrom(read: Result<Source>): Result<GraphRows> {
+  const source = withSizeCode(read, "RESOURCE-GRAPH-ROWS-BYTE-LIMIT");
+  return source.ok ? readRows(source.value) : source;
+}
+
+export function loadDeclaredGraph({ folder }: ReadableProject, { path }: GraphEntry): Result<Graph> {
+  return graphFrom(folder.read(path, GRAPH_BYTES));
+}
+
+export function decisionIds({ packs }: ReadableProject): string[] {
+  return packs.map(({ id }) => id);
+}
+
+export function planIn(project: ReadableProject, graph: Graph): Result<Plan> {
+  return planGraph(graph, decisionIds(project));
+}
+
+export function planDeclaredGraph(project: ReadableProject, entry: GraphEntry): Result<Plan> {
+  const graph = loadDeclaredGraph(project, entry);
+  return graph.ok ? planIn(project, graph.value) : graph;
+}
+
+const nodePacks = new WeakMap<ReadableProject, Map<string, Promise<Result<LoadedPack>>>>();
+
+async function readNodePack(project: ReadableProject, id: string): Promise<Result<LoadedPack>> {
+  const entry = findPack(project, id);
+  if (!entry.ok) return entry;
+  const loaded = await loadDeclaredPack(project, entry.value);
+  if (loaded.ok) return loaded;
+  if (isOversized(loaded)) return classify(loaded, "pack-not-conformant", undefined);
+  return recode(loaded, "GRAPH-NODE-PACK-READ", EXIT.io);
+}
+
+/** Reads a pack once for as long as the project is open, so that every node and row sees the same bytes. */
+export function loadNodePack(project: ReadableProject, id: string): Promise<Result<LoadedPack>> {
+  const known = nodePacks.get(project) ?? new Map<string, Promise<Result<LoadedPack>>>();
+  const loaded = known.get(id) ?? readNodePack(project, id);
+  nodePacks.set(project, known.set(id, loaded));
+  return loaded;
+}
+
+/** The packs of a graph's nodes. One that cannot be read fails when its node asks for it. */
+export async function loadNodePacks(project: ReadableProject, { nodes }: Graph): Promise<PackLoader> {
+  const packs = new Map<string, Result<LoadedPack>>();
+  for (const { pack } of nodes.values()) packs.set(pack, await loadNodePack(project, pack));
+  return (id) => {
+    const loaded = packs.get(id);
+    if (loaded === undefined) throw new Error(`no node of the graph uses the pack ${id}`);
+    return loaded;
+  };
 }

@@ -93,11 +93,7 @@ export function lockPlaceOf({ config, configPath }: Project): Result<LockPlace> 
 /** Whatever cannot be ruled out counts as a lock, so that a check is never skipped. */
 export function hasLock(project: Project): boolean {
   const place = lockPlaceOf(project);
-  try {
-    return place.ok && lstatSync(join(project.folder.root, place.value.name), { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return true;
-  }
+  return place.ok && project.folder.exists(place.value.name);
 }
 
 /** Undefined if the project has no lock. */

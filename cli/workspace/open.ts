@@ -1,24 +1,19 @@
-import { lstatSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { MIB } from "../core/json/limits.ts";
-import { folderAt } from "../host/files.ts";
+import type { Source } from "../core/json/source.ts";
+import { existsOnDisk, type Files, folderAt } from "../host/files.ts";
 import { isOversized, readRegularFile } from "../host/read-file.ts";
-import { errorCode } from "../host/system-error.ts";
+import type { Surroundings } from "../host/terminal.ts";
 import { readConfig } from "./config.ts";
 import { discover } from "./discover.ts";
-import type { Project } from "./project.ts";
+import type { Project, ReadableProject } from "./project.ts";
 import { remembering } from "./remember.ts";
 
 export const CONFIG_NAME = "jpack.json";
 const CONFIG_BYTES = MIB;
 const declarationsOf = remembering(readConfig);
-
-export interface Surroundings {
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
-}
 
 export function isNetworkShare(path: string): boolean {
   return process.platform === "win32" && /^[\\/]{2}/.test(path);
@@ -28,20 +23,11 @@ export function isRemote(path: string): boolean {
   return path.includes("://") || isNetworkShare(path);
 }
 
-/** Anything that cannot be ruled out counts as there, so that a project's rules are never skipped. */
-function exists(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch (error) {
-    return errorCode(error) !== "ENOTDIR";
-  }
-}
-
 /** The working folder and then, inside a git repository, its parents up to the repository's root. */
 function* places(cwd: string): Generator<string> {
   yield cwd;
   const parents: string[] = [];
-  for (let folder = cwd; !exists(join(folder, ".git")); folder = dirname(folder)) {
+  for (let folder = cwd; !existsOnDisk(join(folder, ".git")); folder = dirname(folder)) {
     if (folder === dirname(folder)) return;
     parents.push(dirname(folder));
   }
@@ -54,24 +40,32 @@ function openConfigured(cwd: string, configPath: string): Result<Project> {
     return refuse(code, EXIT.io, `${quotePath(configPath)} is not a local file`);
   }
   const path = resolve(cwd, configPath);
-  const config = readRegularFile(path, configPath, CONFIG_BYTES);
-  if (!config.ok)
-    return recode(config, isOversized(config) ? "RESOURCE-PROJECT-CONFIG-BYTE-LIMIT" : "PROJECT-CONFIG-READ");
-  const declarations = declarationsOf(config.value);
-  if (!declarations.ok) return declarations;
-  return ok({
-    ...declarations.value,
-    folder: folderAt(dirname(path), dirname(configPath)),
-    configPath,
-    config: config.value,
-  });
+  const folder = folderAt(dirname(path), dirname(configPath));
+  return configuredIn(folder, configPath, readRegularFile(path, configPath, CONFIG_BYTES));
 }
 
-function openDiscovered(cwd: string, root: string): Result<Project> {
-  const folder = folderAt(root, relative(cwd, root) || ".");
+function configuredIn<F extends Files>(
+  folder: F,
+  configPath: string,
+  config: Result<Source>,
+): Result<ReadableProject & { readonly folder: F }> {
+  if (!config.ok) {
+    return recode(config, isOversized(config) ? "RESOURCE-PROJECT-CONFIG-BYTE-LIMIT" : "PROJECT-CONFIG-READ");
+  }
+  const declarations = declarationsOf(config.value);
+  return declarations.ok ? ok({ ...declarations.value, folder, configPath, config: config.value }) : declarations;
+}
+
+function discoveredIn<F extends Files>(folder: F): Result<ReadableProject & { readonly folder: F }> {
   const declarations = discover(folder);
   if (!declarations.ok) return recode(declarations, "PROJECT-CONFIG-READ");
   return ok({ ...declarations.value, folder, configPath: "", config: undefined });
+}
+
+/** The project that `folder` holds: as its configuration declares it, or else as its files are named. */
+export function projectIn(folder: Files, configName: string = CONFIG_NAME): Result<ReadableProject> {
+  if (!folder.exists(configName)) return discoveredIn(folder);
+  return configuredIn(folder, configName, folder.read(configName, CONFIG_BYTES));
 }
 
 /** Such a packs folder is no project of its own, or working beside it would skip the lock and the audit trail. */
@@ -90,20 +84,20 @@ export function findProject(around: Surroundings, config?: string, only?: "confi
   const chosen = chosenConfig(around, config);
   // A missing --config is always an error; a missing $JPACK_CONFIG only where a project is needed.
   if (chosen)
-    return config?.trim() || isRemote(chosen) || exists(resolve(cwd, chosen))
+    return config?.trim() || isRemote(chosen) || existsOnDisk(resolve(cwd, chosen))
       ? openConfigured(cwd, chosen)
       : ok(undefined);
   let bare: string | undefined;
   for (const place of places(cwd)) {
     const path = join(place, CONFIG_NAME);
-    if (exists(path)) {
+    if (existsOnDisk(path)) {
       const project = openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
       if (bare === undefined || !project.ok || declaresPacksIn(project.value, bare)) return project;
       break;
     }
-    if (only === undefined && bare === undefined && exists(join(place, "packs"))) bare = place;
+    if (only === undefined && bare === undefined && existsOnDisk(join(place, "packs"))) bare = place;
   }
-  return bare === undefined ? ok(undefined) : openDiscovered(cwd, bare);
+  return bare === undefined ? ok(undefined) : discoveredIn(folderAt(bare, relative(cwd, bare) || "."));
 }
 
 export function openProject(around: Surroundings, config?: string): Result<Project> {

@@ -2,7 +2,7 @@ import { choiceHint } from "../core/diagnostic/nearest.ts";
 import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
 import type { Source } from "../core/json/source.ts";
-import type { Folder } from "../host/files.ts";
+import type { Files, Folder } from "../host/files.ts";
 
 export interface Hint {
   readonly key: string;
@@ -46,12 +46,18 @@ export interface Declarations {
   readonly strayFiles: readonly StrayFile[];
 }
 
-export interface Project extends Declarations {
-  readonly folder: Folder;
+/** A project that can be read, whether from the disk, a git commit or memory. */
+export interface ReadableProject extends Declarations {
+  readonly folder: Files;
   /** As the caller spelled it. This and `configVersion` are empty for a discovered project. */
   readonly configPath: string;
   /** The bytes that the declarations were read from. */
   readonly config: Source | undefined;
+}
+
+/** A project on disk, which can also be locked and keep a trail. */
+export interface Project extends ReadableProject {
+  readonly folder: Folder;
 }
 
 function find<E extends { readonly id: string }>(entries: readonly E[], id: string, noun: "pack" | "graph"): Result<E> {
@@ -64,16 +70,16 @@ function find<E extends { readonly id: string }>(entries: readonly E[], id: stri
   });
 }
 
-export function findPack(project: Project, id: string): Result<PackEntry> {
+export function findPack(project: Declarations, id: string): Result<PackEntry> {
   return find(project.packs, id, "pack");
 }
 
-export function findGraph(project: Project, id: string): Result<GraphEntry> {
+export function findGraph(project: Declarations, id: string): Result<GraphEntry> {
   return find(project.graphs, id, "graph");
 }
 
 /** The one pack that `id` names, or all of them. */
-export function selectPacks(project: Project, id: string | undefined): Result<readonly PackEntry[]> {
+export function selectPacks(project: Declarations, id: string | undefined): Result<readonly PackEntry[]> {
   const entry = id === undefined ? undefined : findPack(project, id);
   if (entry === undefined) return ok(project.packs);
   return entry.ok ? ok([entry.value]) : entry;

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commands } from "../../commands.ts";
+import { registry } from "../../commands/registry.ts";
 import { ok } from "../../core/diagnostic/result.ts";
 import { sourceFromText } from "../../core/json/source.ts";
 import { runCommandLine } from "../run.ts";
@@ -37,7 +37,7 @@ export async function jpack(cwd, args, { stdin = "", env = {}, isTerminal = fals
     return length;
   };
   const terminal = { cwd, env, stdout: stream("stdout"), stderr: stream("stderr"), readStdin, readSomeStdin };
-  const exit = await runCommandLine(commands, typeof args === "string" ? args.split(" ") : args, terminal);
+  const exit = await runCommandLine(registry, typeof args === "string" ? args.split(" ") : args, terminal);
   return {
     exit,
     ...output,

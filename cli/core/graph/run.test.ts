@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import { refuse } from "../diagnostic/result.ts";
 import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { stringify } from "../json/stringify.ts";
 import { inputsFrom, readInputs } from "./inputs.ts";
@@ -67,11 +66,13 @@ test("bad evidence is placed where it was written", () => {
   expect(run({}, { edges: signedBy("absent").edges }).refusal.location).toMatchObject({ file: "graph.json", line: 19 });
 });
 
-test("`admit` sees the assembled facts and can stop the run", () => {
-  const seen = [];
-  const admit = (_, facts) => (seen.push(facts) === 2 ? refuse("STOP", 1, "no") : undefined);
-  expect(codeOf(run(said("yes"), {}, { admit }))).toBe("STOP 1");
-  expect(seen[1]).toEqual({ in: { answer: "yes" } });
+test("the project's rule on facts comes after Core's errors", () => {
+  const rules = { requireComparableFacts: true };
+  const facts = { in: { answer: 7 } };
+  expect(codeOf(run({ source: { facts } }, {}, rules))).toBe("FACTS-COMPARABLE-REQUIRED 1");
+  expect(run({ source: { facts, evidence: { stray: "present" } } }, {}, rules).refusal.evaluationError.class).toBe(
+    "malformed-input",
+  );
 });
 
 test("numbers stay as written, and `__proto__` is an ordinary name", () => {

@@ -4,6 +4,7 @@ import type { LoadedPack } from "../evaluate/admit.ts";
 import { classify } from "../evaluate/errors.ts";
 import { evidenceFault } from "../evaluate/evidence.ts";
 import type { Observation } from "../evaluate/observation.ts";
+import { type CaseRules, observeCase } from "../evaluate/observe-case.ts";
 import { DOCUMENT_BYTES } from "../json/limits.ts";
 import { type Locator, locator } from "../json/locate.ts";
 import { byteLength } from "../json/source.ts";
@@ -36,12 +37,11 @@ export interface GraphFailure extends Failure {
   readonly nodes?: readonly NodeRun[];
 }
 
-export interface RunOptions {
+export interface RunOptions extends CaseRules {
   /** Called for each node in its turn. */
   readonly load: PackLoader;
-  readonly supportedExtensions?: readonly string[] | undefined;
-  /** May turn down a node's assembled facts. The errors of Core §8.4 come first. */
-  readonly admit?: ((pack: Pack, facts: Json) => Failure | undefined) | undefined;
+  /** For a caller whose rules differ from pack to pack. */
+  readonly rulesFor?: (pack: Pack) => CaseRules;
 }
 
 function sizeFault(pack: Pack, document: Json | undefined, role: string): Failure | undefined {
@@ -65,9 +65,9 @@ function runNode(
   step: PlanStep,
   inputs: GraphInputs,
   outcomes: ReadonlyMap<string, string | undefined>,
-  { load, supportedExtensions, admit }: RunOptions,
+  options: RunOptions,
 ): Result<NodeRun> {
-  const loaded = load(step.pack);
+  const loaded = options.load(step.pack);
   if (!loaded.ok) return loaded;
   const assembled = assemble(step, inputs, outcomes);
   if (!assembled.ok) return assembled;
@@ -79,10 +79,8 @@ function runNode(
     sizeFault(pack, facts, "facts") ??
     sizeFault(pack, evidence, "evidence") ??
     (evidence && evidenceFault(pack, evidence, evidenceLocator(graph, step.node, inputs))) ??
-    evaluator.value.observe(facts, evidence, supportedExtensions);
+    observeCase(evaluator.value, { facts, evidence }, options.rulesFor?.(pack) ?? options);
   if (!observed.ok) return observed;
-  const unfit = admit?.(pack, facts);
-  if (unfit) return unfit;
   return ok({
     ...assembled.value,
     node: step.node,

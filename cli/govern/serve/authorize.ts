@@ -1,6 +1,6 @@
 import type { Failure, Result } from "../../core/diagnostic/result.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
-import type { Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { type Caller, type Prepared, prepare } from "../judge/facts.ts";
 import { type Judgment, judge, objectionOf, type Verdict } from "../judge/verdict.ts";

@@ -8,8 +8,8 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { isObject, type Json, member } from "../../core/json/value.ts";
-import { TOOL } from "../../operations/envelope.ts";
 import type { Flawed } from "../../protocol/jsonrpc/members.ts";
+import { TOOL } from "../../workspace/members.ts";
 import type { Caller } from "../judge/facts.ts";
 import { isNumber } from "../judge/numbers.ts";
 import { jsonSchemaValidator } from "../judge/schema.ts";

@@ -1,6 +1,6 @@
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { listed, quote } from "../../core/diagnostic/text.ts";
-import type { Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import type { ServerEntry } from "./shape.ts";
 

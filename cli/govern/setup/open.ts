@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { EXIT, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { quotePath } from "../../core/diagnostic/text.ts";
-import { openProject, type Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
+import { openProject } from "../../workspace/open.ts";
 import type { Project } from "../../workspace/project.ts";
 import { GOVERN_NAME } from "./shape.ts";
 

@@ -2,13 +2,12 @@ import { EXIT, ok, type Result } from "../../core/diagnostic/result.ts";
 import { extensionFault } from "../../core/evaluate/evaluator.ts";
 import type { Observation } from "../../core/evaluate/observation.ts";
 import { validateGraph } from "../../core/graph/check.ts";
-import type { Edge, PackLoader } from "../../core/graph/graph.ts";
-import { runGraph } from "../../core/graph/run.ts";
+import type { Edge } from "../../core/graph/graph.ts";
 import type { Source } from "../../core/json/source.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import type { Pack } from "../../core/pack/pack.ts";
-import { decisionIds, planDeclaredGraph } from "../../operations/graphs/files.ts";
-import { admitFor } from "../../operations/records/comparable.ts";
+import { rehearseGraph, rehearsePack } from "../../workspace/decide.ts";
+import { decisionIds, loadDeclaredGraph, loadNodePack } from "../../workspace/load.ts";
 import type { Declared, PinKind } from "../../workspace/lock.ts";
 import { findGraph, findPack, type Project } from "../../workspace/project.ts";
 
@@ -42,15 +41,14 @@ export interface Policy {
   run(facts: JsonObject): Result<Run>;
 }
 
-export function packPolicy(project: Project, load: PackLoader, id: string): Result<Policy> {
+export async function packPolicy(project: Project, id: string): Promise<Result<Policy>> {
   const entry = findPack(project, id);
   if (!entry.ok) return entry;
-  const loaded = load(id);
-  if (!loaded.ok) return loaded;
-  const { evaluator, source } = loaded.value;
-  if (!evaluator.ok) return evaluator;
-  const { pack } = evaluator.value;
-  const admit = admitFor(project);
+  const loaded = await loadNodePack(project, id);
+  const decider = loaded.ok ? rehearsePack(project, loaded.value) : loaded;
+  if (!decider.ok) return decider;
+  const { source } = decider.value.loaded;
+  const { pack } = decider.value.evaluator;
   return (
     extensionFault(pack, []) ??
     ok({
@@ -60,35 +58,34 @@ export function packPolicy(project: Project, load: PackLoader, id: string): Resu
       parts: [{ id, pack, source, incoming: [] }],
       outcomes: pack.outcomes.map((outcome) => outcome.id),
       run(facts) {
-        const observed = admit(pack, facts) ?? evaluator.value.observe(facts);
-        if (!observed.ok) return observed;
-        const result = { observation: observed.value };
-        return ok({ nodes: [result], result });
+        const decided = decider.value.decide({ facts, evidence: undefined });
+        return decided.ok ? ok({ nodes: [decided.value], result: decided.value }) : decided;
       },
     })
   );
 }
 
-export function graphPolicy(project: Project, load: PackLoader, id: string): Result<Policy> {
+export async function graphPolicy(project: Project, id: string): Promise<Result<Policy>> {
   const entry = findGraph(project, id);
   if (!entry.ok) return entry;
-  const plan = planDeclaredGraph(project, entry.value);
-  if (!plan.ok) return plan;
-  const { graph, steps } = plan.value;
+  const read = loadDeclaredGraph(project, entry.value);
+  const decider = read.ok ? await rehearseGraph(project, read.value) : read;
+  if (!decider.ok) return decider;
+  const { plan, load } = decider.value;
+  const { graph, steps } = plan;
   const [problem] = validateGraph(graph, decisionIds(project), load);
   if (problem) return { ok: false, refusal: { ...problem, exit: EXIT.failed } };
   const documents = [{ kind: "graph" as PinKind, id, path: entry.value.path, source: graph.source }];
   const parts: Part[] = [];
   let outcomes: readonly string[] = [];
   for (const { node, pack, incoming } of steps) {
-    const policy = packPolicy(project, load, pack);
+    const policy = await packPolicy(project, pack);
     if (!policy.ok) return policy;
     documents.push(...policy.value.documents);
     parts.push(...policy.value.parts.map((part) => ({ ...part, incoming })));
     if (node === graph.result) outcomes = policy.value.outcomes;
   }
-  const options = { load, admit: admitFor(project) };
   const run = (facts: JsonObject): Result<Run> =>
-    runGraph(plan.value, { nodes: new Map(steps.map(({ node }) => [node, { facts }])) }, options);
+    decider.value.decide({ nodes: new Map(steps.map(({ node }) => [node, { facts }])) });
   return ok({ kind: "graph", id, documents, parts, outcomes, run });
 }

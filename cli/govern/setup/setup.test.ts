@@ -3,7 +3,7 @@ import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../../argv/testing/run.ts";
 import { all, fact, packWith, requirement, rule } from "../../core/evaluate/testing/packs.ts";
-import { runtimeFault } from "../commands/process.ts";
+import { runtimeFault } from "../process.ts";
 import { JUDGED, PAY_COMMAND, projectWith } from "../testing/project.ts";
 
 const pay = (members) => ({ tools: { pay: { ...PAY_COMMAND, ...members } } });

@@ -3,14 +3,12 @@ import { join } from "node:path";
 import { choiceHint } from "../../core/diagnostic/nearest.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
-import type { PackLoader } from "../../core/graph/graph.ts";
 import { MIB } from "../../core/json/limits.ts";
 import { locator } from "../../core/json/locate.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import { digestOf } from "../../host/digest.ts";
-import { packLoader } from "../../operations/graphs/files.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { compareWithLock, documentDrift, readLock } from "../../workspace/lock.ts";
-import type { Surroundings } from "../../workspace/open.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Configured, misconfigured, readGovernConfig, writtenServer } from "./config.ts";
 import { commandDefinition } from "./definitions.ts";
@@ -41,16 +39,15 @@ export interface Setup {
   readonly tools: ReadonlyMap<string, Tool>;
 }
 
-function policyFor(
+async function policyFor(
   setup: Omit<Setup, "tools">,
-  load: PackLoader,
   name: string,
   entry: ToolEntry,
-): Result<Policy | undefined> {
+): Promise<Result<Policy | undefined>> {
   const { project, config } = setup;
   const [kind, id] = entry.graph === undefined ? ["pack", entry.pack] : ["graph", entry.graph];
   if (id === undefined) return ok(undefined);
-  const policy = (kind === "pack" ? packPolicy : graphPolicy)(project, load, id);
+  const policy = await (kind === "pack" ? packPolicy : graphPolicy)(project, id);
   if (!policy.ok) {
     const location = policy.refusal.location ?? locator(config.source)(`/tools/${name}/${kind}`);
     return { ok: false, refusal: { ...policy.refusal, location, evaluationError: undefined } };
@@ -86,7 +83,7 @@ function toolFor(
 }
 
 /** Reads the setup without holding it to the lock, as a rehearsal of an edit must. */
-export function readSetup(around: Surroundings, configPath: string | undefined): Result<Setup> {
+export async function readSetup(around: Surroundings, configPath: string | undefined): Promise<Result<Setup>> {
   const project = openGoverned(around, configPath);
   if (!project.ok) return project;
   const source = project.value.folder.read(GOVERN_NAME, MIB);
@@ -96,10 +93,9 @@ export function readSetup(around: Surroundings, configPath: string | undefined):
   const pins = readPins(project.value.folder);
   if (!pins.ok) return pins;
   const read = { project: project.value, config: config.value, pins: pins.value };
-  const load = packLoader(project.value);
   const tools = new Map<string, Tool>();
   for (const [name, entry] of config.value.tools) {
-    const policy = policyFor(read, load, name, entry);
+    const policy = await policyFor(read, name, entry);
     if (!policy.ok) return policy;
     tools.set(name, toolFor(read, name, entry, policy.value));
   }
@@ -127,7 +123,7 @@ function lockFault({ project, tools }: Setup): Failure | undefined {
   return drift && mismatch(drift.detail);
 }
 
-export function readReviewedSetup(around: Surroundings, configPath: string | undefined): Result<Setup> {
-  const setup = readSetup(around, configPath);
+export async function readReviewedSetup(around: Surroundings, configPath: string | undefined): Promise<Result<Setup>> {
+  const setup = await readSetup(around, configPath);
   return (setup.ok && lockFault(setup.value)) || setup;
 }

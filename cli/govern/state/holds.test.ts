@@ -14,7 +14,7 @@ const params = [...PAY_COMMAND.params, { name: "note", type: "string", flag: tru
 
 async function held(given = LARGE, tool = {}) {
   const root = projectWith({ tools: { pay: { ...PAY_COMMAND, params, ...tool } } });
-  const { call } = governorIn(root);
+  const { call } = await governorIn(root);
   const reply = await call("pay", given);
   const id = holdIdOf(reply);
   const later = (minutes) => setSystemTime(Date.now() + minutes * 60_000);
@@ -58,7 +58,7 @@ test("any change needs a new approval, but the order of members is no change", a
   for (const file of ["packs/payments.pack.json", "jpack.govern.json"]) {
     const text = readFileSync(join(root, file));
     appendFileSync(join(root, file), "\n");
-    others.push(await governorIn(root).call("pay", given));
+    others.push(await (await governorIn(root)).call("pay", given));
     writeFileSync(join(root, file), text);
   }
   expect(others.map(summary)).toEqual(Array(4).fill("HOLD HELD"));

@@ -82,8 +82,8 @@ export function summary({ result, error }) {
 export const holdIdOf = ({ result }) => result._meta["jpack/govern"].holdId;
 
 /** A governor in this process, with no transport. Arguments given as text keep their numbers. */
-export function governorIn(root, env = process.env) {
-  const setup = unwrap(readSetup({ cwd: root, env: {} }, undefined));
+export async function governorIn(root, env = process.env) {
+  const setup = unwrap(await readSetup({ cwd: root, env: {} }, undefined));
   const governor = new Governor(
     setup,
     { folder: setup.project.folder, permit: permitFor(["govern-state"]) },

@@ -1,7 +1,7 @@
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
 import type { JsonObject } from "../../core/json/value.ts";
-import type { Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { compiles } from "../judge/dialect.ts";
 import { pinnedDefinition, REPIN } from "../judge/facts.ts";

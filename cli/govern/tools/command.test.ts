@@ -5,7 +5,7 @@ import { governorIn, isRunning, linesIn, logOf, PAY_COMMAND, projectWith, summar
 setDefaultTimeout(60_000);
 
 const sh = (script, rest = {}) => ({ tier: "readonly", argv: ["sh", "-c", script, "sh"], ...rest });
-const run = (tool, given, env) => governorIn(projectWith({ tools: { tool } }), env).call("tool", given);
+const run = async (tool, given, env) => (await governorIn(projectWith({ tools: { tool } }), env)).call("tool", given);
 const outputOf = async (...call) => (await run(...call)).result.structuredContent;
 
 test("values are words of their own, and never flags or shell text", async () => {
@@ -58,7 +58,7 @@ test("a child gets PATH, HOME and its own variables", async () => {
 
 test("in tier c1 the verdict is only recorded, and the other steps still count", async () => {
   const root = projectWith({ tools: { pay: { ...PAY_COMMAND, tier: "c1" } } });
-  const { call } = governorIn(root);
+  const { call } = await governorIn(root);
   for (const given of [{}, { amount: 500 }, { amount: "1" }]) await call("pay", given);
   expect(linesIn(root, "ran")).toEqual(["", "--amount=500"]);
   expect(logOf(root).map(({ verdict, status }) => verdict ?? status)).toEqual(["VOID", "ok", "HOLD", "ok", "VOID"]);
@@ -71,7 +71,7 @@ test("a command that overruns is stopped, with an unknown effect", async () => {
 
 test("commands run one at a time, and one that is cancelled while it waits never starts", async () => {
   const root = projectWith({ tools: { slow: sh("echo $$ >> pids; exec sleep 60"), pay: PAY_COMMAND } });
-  const { call } = governorIn(root);
+  const { call } = await governorIn(root);
   const [first, second] = [new AbortController(), new AbortController()];
   const slow = call("slow", {}, { signal: first.signal });
   const [cancelled, kept] = [call("pay", { amount: 1 }, { signal: second.signal }), call("pay", { amount: 2 })];

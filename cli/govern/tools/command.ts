@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import type { Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { fillAll, fillerFor, inheritedFrom } from "../setup/environment.ts";

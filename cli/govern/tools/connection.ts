@@ -11,7 +11,7 @@ import {
 import * as v from "valibot";
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { isArray, isObject, type Json, type JsonObject, textMember } from "../../core/json/value.ts";
-import { TOOL } from "../../operations/envelope.ts";
+import { TOOL } from "../../workspace/members.ts";
 import { causeOf, deny } from "../denial.ts";
 import { jsonSchemaValidator } from "../judge/schema.ts";
 import { LIMITS } from "../limits.ts";

@@ -30,7 +30,7 @@ test.each(["stdio", "json", "events"])(
   async (style) => {
     const root = projectWith({});
     using http = style === "stdio" ? undefined : await rawHttp(root, style);
-    await using it = governorIn(rawProject(http && { url: http.url }, {}, root));
+    await using it = await governorIn(rawProject(http && { url: http.url }, {}, root));
     const say = (answer) => it.call("say", { answer });
     for (const answer of [
       '"result":{"content":[{"type":"text","text":"a","annotations":{"priority":1.0},"x":1e400}],"structuredContent":{"__proto__":9007199254740993}}',
@@ -56,7 +56,7 @@ test.each(["stdio", "json", "events"])(
 
 test("a changed tool is hidden and refused, after a notice or once the list is 30 s old", async () => {
   const root = rawProject();
-  await using it = governorIn(root);
+  await using it = await governorIn(root);
   const shown = async () => (await it.governor.list()).map(({ name }) => name);
   expect(await shown()).toContain("pay");
   offer(root, reworded);
@@ -72,7 +72,7 @@ test("a changed tool is hidden and refused, after a notice or once the list is 3
 
 test("a running call is cancelled at its server", async () => {
   const root = rawProject(script("raw-server.ts", "touchy"));
-  await using it = governorIn(root);
+  await using it = await governorIn(root);
   const controller = new AbortController();
   const reply = it.call("hang", {}, { signal: controller.signal });
   await until(() => callsReceived(root).length > 0);
@@ -99,7 +99,7 @@ test("a server that goes away has no count, keeps its pins, and takes no other d
   expect((await pin()).tools.at(-1)).toMatchObject({ name: "far", change: "added" });
   expect(http.headers.some(({ authorization }) => authorization === "Bearer hunter2")).toBe(true);
 
-  await using it = governorIn(root, around.env);
+  await using it = await governorIn(root, around.env);
   const status = async () => (await it.call("govern_status")).result.structuredContent.servers;
   expect(await status()).toMatchObject([
     { name: "raw", state: "ONLINE", toolCount: 6 },
@@ -144,7 +144,7 @@ test("a list of more than 100 pages is an error", async () => {
 test("a server that has forgotten its session is joined again, and the call that found out runs", async () => {
   const root = projectWith({});
   using http = await rawHttp(root, "json");
-  await using it = governorIn(rawProject({ url: http.url }, {}, root));
+  await using it = await governorIn(rawProject({ url: http.url }, {}, root));
   expect(summary(await it.call("pay", { amount: 1 }))).toBe("ran");
   http.lost.session = true;
   setSystemTime(Date.now() + 60_000);
@@ -153,7 +153,7 @@ test("a server that has forgotten its session is joined again, and the call that
 });
 
 test("a list may end with an empty cursor", async () => {
-  await using it = governorIn(rawProject(undefined, {}, projectWith({}, { "empty-cursor": "" })), env);
+  await using it = await governorIn(rawProject(undefined, {}, projectWith({}, { "empty-cursor": "" })), env);
   expect(await it.governor.list()).toHaveLength(TOOLS.length + 1);
 });
 
@@ -174,7 +174,7 @@ test("an output schema that a client could not compile is left out of the list",
   const root = rawProject();
   offer(root, tools);
   await jpack(root, ["govern", "pin"]);
-  await using it = governorIn(root, env);
+  await using it = await governorIn(root, env);
   const listed = (await it.governor.list()).map(({ outputSchema }) => outputSchema);
   expect(listed).toEqual([tools[0].outputSchema, undefined, undefined, undefined]);
 });

@@ -1,6 +1,6 @@
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { abbreviate, sanitize } from "../../core/diagnostic/text.ts";
-import type { Surroundings } from "../../workspace/open.ts";
+import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { fillAll, fillerFor, inheritedFrom, textsOf } from "../setup/environment.ts";
 import { isSafeUrl, type ServerEntry, URL_RULE } from "../setup/shape.ts";

@@ -1,5 +1,9 @@
 import { PassThrough } from "node:stream";
+import { registry } from "../../commands/registry.ts";
 import { serve } from "../serve.ts";
+import { toolsOf } from "../tools.ts";
+
+export const TOOL_NAMES = toolsOf(registry).names;
 
 export const request = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
 export const toolCall = (id, name, args, _meta) => request(id, "tools/call", { name, arguments: args, _meta });
@@ -43,7 +47,7 @@ export function session(cwd, { env = {}, onLine = (_line) => {} } = {}) {
     onLine(line);
     heard.hear(line);
   };
-  const serving = serve(input, { cwd, env, stdout: { write }, stderr: { write: (line) => log.push(line) } });
+  const serving = serve(registry, input, { cwd, env, stdout: { write }, stderr: { write: (line) => log.push(line) } });
   const send = (...messages) => input.write(asLines(messages));
   let calls = 0;
   return {

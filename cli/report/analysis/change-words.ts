@@ -3,9 +3,9 @@ import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
 import { canonicalText } from "../../core/evaluate/disposition.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import { groupBy } from "../../core/json/group-by.ts";
-import type { Change, CountedTransition } from "../../operations/analysis/change.ts";
-import type { ComparisonReport } from "../../operations/analysis/compare.ts";
-import type { PackChange } from "../../operations/analysis/since.ts";
+import type { Change, CountedTransition } from "../../workspace/compare/change.ts";
+import type { ComparisonReport } from "../../workspace/compare/compare.ts";
+import type { PackChange } from "../../workspace/compare/since.ts";
 
 export const MOST_TRANSITIONS = 20;
 const [MOST_RULES, MOST_EXAMPLES] = [8, 5];

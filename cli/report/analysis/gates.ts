@@ -1,7 +1,7 @@
 import type { Strength, VariantResult } from "../../core/analysis/strength/strength.ts";
 import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
 import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
-import type { PackTest } from "../../operations/packs/test-one.ts";
+import type { PackTest } from "../../workspace/test-packs.ts";
 import { indent } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import type { View } from "../view.ts";

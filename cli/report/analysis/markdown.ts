@@ -1,8 +1,8 @@
 import { count, sanitize } from "../../core/diagnostic/text.ts";
 import type { Disposition } from "../../core/evaluate/disposition.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
-import type { CountedTransition } from "../../operations/analysis/change.ts";
-import type { ComparisonReport } from "../../operations/analysis/compare.ts";
+import type { CountedTransition } from "../../workspace/compare/change.ts";
+import type { ComparisonReport } from "../../workspace/compare/compare.ts";
 import { page } from "../layout.ts";
 import {
   byWeight,

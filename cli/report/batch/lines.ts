@@ -3,14 +3,15 @@ import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Disposition } from "../../core/evaluate/disposition.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import { csvCell } from "../../core/sheet/write-csv.ts";
-import type { Settled } from "../../operations/batch/item.ts";
-import { payloadOf, type RefusalReport, refusalReport } from "../../operations/envelope.ts";
-import type { EvaluationReport } from "../../operations/packs/evaluation-report.ts";
+import type { ItemResult } from "../../workspace/batch/item.ts";
+import type { EvaluationReport } from "../../workspace/decision-report.ts";
+import { type RefusalReport, refusalReport } from "../../workspace/members.ts";
+import { payloadOf } from "../envelope.ts";
 
 /** A format that gives each item one line. */
 export interface LineFormat {
   header(columns: readonly string[]): string;
-  line(settled: Settled): string;
+  line(itemResult: ItemResult): string;
 }
 
 export function jsonLines(command: string): LineFormat {

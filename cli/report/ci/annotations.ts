@@ -1,9 +1,9 @@
 import type { Location } from "../../core/diagnostic/diagnostic.ts";
 import { abbreviate } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import { gravestFirst } from "../../operations/author/finding.ts";
+import { gravestFirst } from "../../workspace/finding.ts";
 import { explanationLines } from "../explanation.ts";
-import { nodeLines } from "../graphs/test.ts";
+import { nodeLines } from "../graph-rows.ts";
 import { viewFor } from "../view.ts";
 import { type Finding, failuresOf, type Kind, type Results, type Row, type Suite } from "./results.ts";
 

@@ -1,13 +1,11 @@
 import type { Location } from "../../core/diagnostic/diagnostic.ts";
 import type { Refusal } from "../../core/diagnostic/result.ts";
 import type { ProbeResult } from "../../core/matrix/coverage.ts";
-import type { CheckReport } from "../../operations/author/check-report.ts";
-import { errorOf, startOf, strayFindings } from "../../operations/author/finding.ts";
-import { type GraphTest, type GraphTestReport, testedGraphs } from "../../operations/graphs/test-report.ts";
-import type { PackTestReport } from "../../operations/packs/test.ts";
-import type { PackTest } from "../../operations/packs/test-one.ts";
-import { problemsOf } from "../../operations/problems.ts";
+import type { CheckReport } from "../../workspace/check.ts";
+import { errorOf, problemsOf, startOf, strayFindings } from "../../workspace/finding.ts";
 import type { Project } from "../../workspace/project.ts";
+import { type GraphTest, type GraphTestReport, testedGraphs } from "../../workspace/test-graphs.ts";
+import type { PackTest, PackTestReport } from "../../workspace/test-packs.ts";
 import { type Finding, type Results, type Suite, tally } from "./results.ts";
 
 function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {

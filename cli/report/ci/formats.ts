@@ -1,5 +1,5 @@
-import type { Report } from "../../operations/operation.ts";
 import type { Project } from "../../workspace/project.ts";
+import type { Report } from "../../workspace/workspace.ts";
 import type { Formats, Renderer } from "../formats.ts";
 import type * as Collect from "./collect.ts";
 import type { Results } from "./results.ts";

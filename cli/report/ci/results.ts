@@ -4,8 +4,8 @@ import { count } from "../../core/diagnostic/text.ts";
 import type { GraphRowResult } from "../../core/graph/judge.ts";
 import type { ProbeResult } from "../../core/matrix/coverage.ts";
 import { type Summary, summarize } from "../../core/matrix/run.ts";
-import type { Step } from "../../operations/author/check-report.ts";
-import { type CheckFinding, type CheckKind, severities, tellingRows } from "../../operations/author/finding.ts";
+import type { Step } from "../../workspace/check.ts";
+import { type CheckFinding, type CheckKind, severities, tellingRows } from "../../workspace/finding.ts";
 
 /** A pack's row is a graph's row that has no nodes. */
 export type Row = GraphRowResult;

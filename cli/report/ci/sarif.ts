@@ -5,7 +5,7 @@ import { count, grouped } from "../../core/diagnostic/text.ts";
 import { byteLength } from "../../core/json/source.ts";
 import { stringifyInPieces } from "../../core/json/stringify.ts";
 import { digestOf } from "../../host/digest.ts";
-import { TOOL } from "../../operations/envelope.ts";
+import { TOOL } from "../../workspace/members.ts";
 import { CONFIG_NAME } from "../../workspace/open.ts";
 import { type Annotation, annotationsOf, countAnnotations } from "./annotations.ts";
 import { visible } from "./escape.ts";

@@ -1,19 +1,10 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { jpack, REPOSITORY } from "../../argv/testing/run.ts";
+import { MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from "../../commands/testing/author.ts";
+import { GRAPH, ROWS } from "../../commands/testing/graphs.ts";
 import { fact } from "../../core/evaluate/testing/packs.ts";
 import { chain } from "../../core/graph/testing/fixtures.ts";
-import {
-  MATRIX,
-  matrix,
-  PACK,
-  pack,
-  packRow,
-  project,
-  rule,
-  withRules,
-} from "../../operations/author/testing/project.ts";
-import { GRAPH, ROWS } from "../../operations/graphs/testing/project.ts";
 
 const pageOf = async (cwd, command = "check") => (await jpack(cwd, `${command} --format html`)).stdout;
 const textOf = (markup) =>

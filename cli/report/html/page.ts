@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { count } from "../../core/diagnostic/text.ts";
-import { TOOL } from "../../operations/envelope.ts";
+import { TOOL } from "../../workspace/members.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Results, type Suite, tally } from "../ci/results.ts";
 import { describeRows } from "../rows.ts";
@@ -67,9 +67,9 @@ function overviewRow(subject: Subject): Markup {
 }
 
 /** One file that needs no script and no network. Its policy forbids both, whatever a pack may hold. */
-export function htmlPage(results: Results, project: Project | undefined): string {
+export async function htmlPage(results: Results, project: Project | undefined): Promise<string> {
   const { command, passed, findings, suites } = results;
-  const subjects = (project ? subjectsOf(suites, project) : []).toSorted((a, b) => urgency(b) - urgency(a));
+  const subjects = (project ? await subjectsOf(suites, project) : []).toSorted((a, b) => urgency(b) - urgency(a));
   const name = (project && basename(project.folder.root)) || "Policy report";
   const verdict = passed ? "Passed" : "Failed";
   const heads = ["Decision", "Result", "Tests", "Coverage", "Findings"];

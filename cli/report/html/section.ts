@@ -1,5 +1,5 @@
 import { count } from "../../core/diagnostic/text.ts";
-import { gravestFirst } from "../../operations/author/finding.ts";
+import { gravestFirst } from "../../workspace/finding.ts";
 import { type Finding, failuresOf, type Results, type Row, type Suite, tally } from "../ci/results.ts";
 import { failedRowCard, findingCard, leftOut } from "./findings.ts";
 import { flow } from "./graph-picture.ts";

@@ -3,8 +3,7 @@ import type { Plan } from "../../core/graph/plan.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { Pack } from "../../core/pack/pack.ts";
 import { readRegularFile } from "../../host/read-file.ts";
-import { graphFrom, loadDeclaredGraph, planDeclaredGraph, planIn } from "../../operations/graphs/files.ts";
-import { loadDeclaredPack } from "../../workspace/load.ts";
+import { graphFrom, loadDeclaredGraph, loadDeclaredPack, planDeclaredGraph, planIn } from "../../workspace/load.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Suite } from "../ci/results.ts";
 
@@ -31,7 +30,7 @@ function packsOf({ plan }: Subject): string[] {
 }
 
 /** The run's packs and graphs, then the graphs that join only those packs and the packs that those graphs use. */
-export function subjectsOf(suites: readonly Suite[], project: Project): Subject[] {
+export async function subjectsOf(suites: readonly Suite[], project: Project): Promise<Subject[]> {
   const packSuites = new Map(suites.filter(({ kind }) => kind === "pack").map((suite) => [suite.id, suite]));
   const tested = suites.filter(({ kind }) => kind === "graph");
   const others = (tested.length > 0 ? [] : project.graphs).flatMap((entry): Subject[] => {
@@ -43,12 +42,13 @@ export function subjectsOf(suites: readonly Suite[], project: Project): Subject[
     ...others.filter((graph) => packsOf(graph).every((id) => packSuites.has(id))),
   ];
   const used = new Set(graphs.flatMap(packsOf));
-  const packs = project.packs
+  const loading = project.packs
     .filter(({ id }) => packSuites.has(id) || used.has(id))
-    .map((entry): Subject => {
-      const loaded = loadDeclaredPack(project, entry);
+    .map(async (entry): Promise<Subject> => {
+      const loaded = await loadDeclaredPack(project, entry);
       const { pack, document } = loaded.ok && loaded.value.validation.ok ? loaded.value.validation.value : {};
       return { ...entry, kind: "pack", suite: packSuites.get(entry.id), pack, document };
     });
+  const packs = await Promise.all(loading);
   return packSuites.size > 0 ? [...packs, ...graphs] : [...graphs, ...packs];
 }

@@ -1,0 +1,82 @@
+import * as v from "valibot";
+import { listed, quote } from "../../core/diagnostic/text.ts";
+import { describePath } from "../../core/evaluate/words.ts";
+import { defineCommand } from "../../door/command.ts";
+import { document, flag, text } from "../../door/field.ts";
+import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
+import type { Formats } from "../../report/formats.ts";
+import { indent, page } from "../../report/layout.ts";
+import type { View } from "../../report/view.ts";
+import type { GraphEvaluationReport, NodeReport } from "../../workspace/decision-report.ts";
+import { evaluateGraph } from "../../workspace/evaluate-graph.ts";
+import { citesField } from "../cites-field.ts";
+import { configField, graphChoiceFault, graphField, supportedExtensionsField } from "../fields.ts";
+
+function nodeLines(report: NodeReport, view: View): string[] {
+  const fed = [
+    ...report.factFeeds.map(({ from, pointer, value }) =>
+      value === undefined
+        ? `${describePath(pointer)} is missing, because ${from} gave no outcome`
+        : `${describePath(pointer)} is "${value}", from ${from}`,
+    ),
+    ...report.evidenceFeeds.map(({ from, requirement, state }) =>
+      state === "present"
+        ? `evidence ${requirement} is present, from ${from}`
+        : `evidence ${requirement} is ${state}, because ${from} gave no outcome`,
+    ),
+  ];
+  return [
+    `${view.strong(report.node)} ${view.faint(`(pack ${report.pack})`)}  ${decisionHeadline(report, view)}`,
+    ...indent([...(fed.length > 0 ? [view.faint("fed"), ...indent(fed)] : []), ...explanationLines(report, view)]),
+  ];
+}
+
+const formats: Formats<GraphEvaluationReport> = {
+  human(report, view) {
+    // An outcome at the result must not hide that another node wants a person.
+    const others = report.handoffs.filter(({ node }) => node !== report.resultNode).map(({ node }) => quote(node));
+    return page(
+      [
+        decisionHeadline(report, view) + (report.rehearsal ? view.faint("  (rehearsal)") : ""),
+        ...(others.length > 0 ? [view.warn(`a handoff is requested by ${listed(others)}`)] : []),
+      ],
+      ...report.nodes.map((node) => nodeLines(node, view)),
+    );
+  },
+};
+
+export const command = defineCommand({
+  summary: "Decide one case with a graph, and say what each node decided and why.",
+  example: "jpack evaluate-graph vendor-expense --inputs claim.json",
+  writes: ["audit"],
+  tool: {
+    name: "experimental_rehearse_graph",
+    description:
+      "Rehearses one case with a project graph (`graph_id`) or a draft given as JSON (`graph`). Nothing is recorded, so the answer is not a decision. The disposition is the result node's; `handoffs` lists every node that asks for one, and each node's `explanation.needs` says what to fetch next. Leave out of `inputs` the facts and evidence that edges feed.",
+    preset: { rehearsal: true },
+    output: {
+      disposition: v.looseObject({ kind: v.string() }),
+      handoffs: v.array(v.looseObject({})),
+      nodes: v.array(v.looseObject({})),
+    },
+  },
+  input: {
+    graph: graphField({
+      argv: "<graph>",
+      tool: "graph",
+      toolHelp: "A draft graph, if it is not one of the project's",
+    }),
+    id: text({ tool: "graph_id", help: "The id of one of the project's graphs" }),
+    inputs: document({
+      argv: "--inputs <file>",
+      tool: "inputs",
+      help: 'What is known for each node, as JSON: {"<node>": {"facts": {…}, "evidence": {…}}}',
+    }),
+    supportedExtensions: supportedExtensionsField,
+    rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
+    cites: { ...citesField, tool: undefined },
+    config: configField,
+  },
+  run: (input, context) => graphChoiceFault(input, context, "required") ?? evaluateGraph(input, context),
+  formats,
+});

@@ -1,0 +1,104 @@
+import * as v from "valibot";
+import { present } from "../../argv/present.ts";
+import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { type Context, defineCommand } from "../../door/command.ts";
+import { document, flag, type InputOf, integer, list, text } from "../../door/field.ts";
+import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
+import type { Formats } from "../../report/formats.ts";
+import { indent, page } from "../../report/layout.ts";
+import type { EvaluationReport } from "../../workspace/decision-report.ts";
+import { evaluateCase } from "../../workspace/evaluate.ts";
+import type { Answer } from "../../workspace/workspace.ts";
+import { citesField } from "../cites-field.ts";
+import { configField, packChoiceFault, supportedExtensionsField } from "../fields.ts";
+
+const fields = {
+  pack: document({ argv: "[pack]", tool: "pack", help: "The pack, if it is not one of the project's" }),
+  packId: text({ argv: "--pack-id <id>", tool: "pack_id", help: "The decision id of one of the project's packs" }),
+  facts: {
+    ...document({ argv: "--facts <file>", tool: "facts", help: "The facts, as JSON", code: "INVOCATION-FACTS" }),
+    required: "tool" as const,
+  },
+  evidence: document({
+    argv: "--evidence <file>",
+    tool: "evidence",
+    help: 'A JSON object that gives evidence requirements as "present", "absent" or "unknown"',
+  }),
+  supportedExtensions: supportedExtensionsField,
+  rehearsal: flag({
+    argv: "--rehearsal",
+    tool: "rehearsal",
+    help: "Decide without recording, and without checking the lock",
+  }),
+  cites: citesField,
+  quantifiers: flag({ argv: "--rfc0008-quantifiers", help: "Not supported" }),
+  config: configField,
+  batch: document({ argv: "--batch <file>", help: "Many cases in place of --facts: JSON Lines, CSV, TSV or xlsx" }),
+  maxItems: integer(
+    { argv: "--max-items <n>", help: "Stop a batch that has more items", code: "INVOCATION-MAX-ITEMS" },
+    1,
+  ),
+  // Lists, because other fields read an empty value as none: an unset shell variable must not open the gate.
+  requireOutcome: list({
+    argv: "--require-outcome <ids>",
+    help: "Exit 0 only if every result is one of these outcomes, as a,b",
+  }),
+  allowEmpty: flag({ argv: "--allow-empty", help: "Let a batch with no items pass the gate" }),
+  gateSummary: list({ argv: "--gate-summary <file>", help: "Write the gate's verdict to this file, as JSON" }),
+};
+
+export type EvaluateInput = InputOf<typeof fields>;
+
+const EXAMPLE = "jpack evaluate --pack-id refunds --facts order.json --evidence evidence.json";
+
+/** What is wrong with a call before anything is read. */
+export function evaluateFault(input: EvaluateInput, context: Context): Failure | undefined {
+  if (!input.quantifiers) return packChoiceFault(input, context);
+  return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, "--rfc0008-quantifiers is not supported");
+}
+
+export async function evaluateOne(
+  input: EvaluateInput,
+  context: Context<"audit">,
+  inspect?: Parameters<typeof evaluateCase>[2],
+): Promise<Result<Answer<EvaluationReport>>> {
+  const { facts } = input;
+  if (facts) return evaluateFault(input, context) ?? evaluateCase({ ...input, facts }, context, inspect);
+  const hint = `for example: ${EXAMPLE}`;
+  const missing = refuse("INVOCATION-FACTS", EXIT.malformed, "--facts is required, or else --batch", { hint });
+  return packChoiceFault(input, context) ?? missing;
+}
+
+export function wantsGate({ requireOutcome, allowEmpty, gateSummary }: EvaluateInput): boolean {
+  return requireOutcome.length > 0 || allowEmpty || gateSummary.length > 0;
+}
+
+export const formats: Formats<EvaluationReport> = {
+  human: (report, view) =>
+    page([
+      decisionHeadline(report, view) + (report.rehearsal ? view.faint("  (rehearsal)") : ""),
+      ...indent(explanationLines(report, view)),
+    ]),
+};
+
+export const command = defineCommand({
+  summary: "Decide one case with a pack, and say why.",
+  example: EXAMPLE,
+  writes: ["audit", "new-file"],
+  tool: {
+    name: "experimental_evaluate",
+    description:
+      "Decides one case with a project pack (`pack_id`) or a pack given as JSON (`pack`). The disposition is an `outcome`, `not-applicable` or `unresolved`; only an outcome is a decision, and for reason `unknown` `explanation.needs` says what to fetch next. If the project keeps an audit trail the decision is recorded there, unless `rehearsal` is true.",
+    output: { disposition: v.looseObject({ kind: v.string() }), trace: v.array(v.looseObject({})) },
+  },
+  input: fields,
+  run: (input, context) => evaluateOne(input, context),
+  formats,
+  ownFormats: ["csv"],
+  async execute(input, context, invocation) {
+    const isPlain = !input.batch && input.maxItems === undefined && invocation.format !== "csv" && !wantsGate(input);
+    if (isPlain) return present(invocation, await evaluateOne(input, context), formats);
+    const { evaluateStream } = await import("./evaluate-stream.ts");
+    return evaluateStream(input, context, invocation);
+  },
+});

@@ -1,0 +1,63 @@
+import { count, sanitize } from "../../core/diagnostic/text.ts";
+import { defineCommand } from "../../door/command.ts";
+import { flag, integer, text } from "../../door/field.ts";
+import type { Formats } from "../../report/formats.ts";
+import { columns, page } from "../../report/layout.ts";
+import { problemLines } from "../../report/problem.ts";
+import type { View } from "../../report/view.ts";
+import { MOST_CANDIDATES, type PackSuggestions, type SuggestionReport, suggest } from "../../workspace/suggest.ts";
+import { configField, packIdField, writeField } from "../fields.ts";
+
+function overviewRow(
+  { id, candidates, newCandidates = 0, exact, detail, diagnostics }: PackSuggestions,
+  view: View,
+): string[] {
+  if (diagnostics) return [view.warn("skip"), sanitize(id), "not analysed"];
+  const adding =
+    newCandidates === 0 ? "none adds" : newCandidates === 1 ? "the first adds" : `the first ${newCandidates} add`;
+  const gain = newCandidates < candidates ? `; ${adding} to what the matrix tests` : "";
+  return [
+    exact ? view.good("ok") : view.warn("warn"),
+    sanitize(id),
+    count(candidates, "candidate") + gain + sanitize(detail ? `; ${detail}` : ""),
+  ];
+}
+
+function lastLine({ writtenTo, summary }: SuggestionReport): string {
+  if (writtenTo === undefined) return "Nothing was written: add --write FILE, or --write - to print the candidates.";
+  return `Wrote ${count(summary.candidates, "candidate")} to ${sanitize(writtenTo)}. To make one a row, replace its \`rationale\` with the \`expectedDisposition\` that the policy calls for.`;
+}
+
+const formats: Formats<SuggestionReport> = {
+  human: (report, view) =>
+    page(
+      ...report.packs.flatMap(({ diagnostics = [] }) =>
+        diagnostics.map((diagnostic) => problemLines(diagnostic, view)),
+      ),
+      columns(report.packs.map((pack) => overviewRow(pack, view))),
+      [lastLine(report)],
+    ),
+};
+
+export const command = defineCommand({
+  summary: "Write a few inputs that together reach every probe and notice every variant.",
+  example: "jpack packs suggest --id refunds --write candidates.json",
+  writes: ["new-file"],
+  input: {
+    id: packIdField,
+    base: text({ argv: "--base <row-id>", help: "Keep each input as close as possible to this row (needs --id)" }),
+    max: integer(
+      {
+        argv: "--max <n>",
+        help: `Refuse to give more candidates than this (default: ${MOST_CANDIDATES})`,
+        code: "INVOCATION-SUGGEST-MAX",
+      },
+      1,
+    ),
+    hugs: flag({ argv: "--include-hugs", help: "Also try a hundredth of a unit to each side of each threshold" }),
+    write: writeField,
+    config: configField,
+  },
+  run: suggest,
+  formats,
+});

@@ -1,0 +1,151 @@
+import * as v from "valibot";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
+import { count, grouped, sanitize } from "../../core/diagnostic/text.ts";
+import { type Context, defineCommand, spelled } from "../../door/command.ts";
+import { flag, integer } from "../../door/field.ts";
+import { describeStrength, gateBlocks } from "../../report/analysis/gates.ts";
+import { ciFormats } from "../../report/ci/formats.ts";
+import type { Formats } from "../../report/formats.ts";
+import { columns, indent, page } from "../../report/layout.ts";
+import { problemLines } from "../../report/problem.ts";
+import {
+  describeCoverage,
+  describeRows,
+  failedRowBlocks,
+  failedRowLines,
+  statusMark,
+  strayFileBlocks,
+  summaryLine,
+} from "../../report/rows.ts";
+import type { View } from "../../report/view.ts";
+import {
+  MOST_VARIANTS,
+  type PackTest,
+  type PackTestReport,
+  type TestGates,
+  testPacks,
+} from "../../workspace/test-packs.ts";
+import { configField, packIdField, selectionFields } from "../fields.ts";
+
+export const gateFields = {
+  minCoverage: integer(
+    {
+      argv: "--min-coverage <percent>",
+      tool: "min_coverage",
+      help: "Fail a pack whose rows cover less of its reachable probes",
+      code: "INVOCATION-MIN-COVERAGE",
+    },
+    0,
+    100,
+  ),
+  requireBoundaries: flag({
+    argv: "--require-boundaries",
+    tool: "require_boundaries",
+    help: "Fail a pack with a threshold that no row sits on",
+  }),
+  strength: flag({
+    argv: "--strength",
+    tool: "strength",
+    help: "Make small changes to each pack, and report those that no row notices",
+  }),
+  failOnSurvivor: flag({
+    argv: "--fail-on-survivor",
+    tool: "fail_on_survivor",
+    help: "With --strength: fail a pack if a change goes unnoticed",
+    toolHelp: "With `strength`: fail a pack if a change goes unnoticed",
+  }),
+  maxVariants: integer(
+    {
+      argv: "--max-variants <n>",
+      tool: "max_variants",
+      help: `With --strength: the most changes for one pack (default: ${MOST_VARIANTS})`,
+      toolHelp: `With \`strength\`: the most changes for one pack (default: ${MOST_VARIANTS})`,
+      code: "INVOCATION-MAX-VARIANTS",
+    },
+    1,
+  ),
+};
+
+function gateFault({ strength, failOnSurvivor, maxVariants }: TestGates, context: Context): Failure | undefined {
+  if (strength || (!failOnSurvivor && maxVariants === undefined)) return undefined;
+  const option = spelled(context, failOnSurvivor ? gateFields.failOnSurvivor : gateFields.maxVariants);
+  const message = `${option} needs ${spelled(context, gateFields.strength)}`;
+  return refuse("INVOCATION-STRENGTH-OPTION", EXIT.malformed, message);
+}
+
+function failureBlocks({ id, rows, problems = [] }: PackTest, view: View): string[][] {
+  // An invalid pack fails its rows for one reason, which is among the problems.
+  const failed = rows.filter(
+    (row) => row.status === "mismatch" && !(problems.length > 0 && row.actualErrorClass === "pack-not-conformant"),
+  );
+  return [
+    ...problems.map((problem) => problemLines(problem, view)),
+    ...failedRowBlocks(id, failed, (row) => failedRowLines(id, row, view)),
+  ];
+}
+
+function profileLines({ id, profile }: PackTest, view: View): string[] {
+  if (!profile) return [];
+  const origins = profile.agreement.map(({ origin, rows, passed }) => [
+    origin,
+    `${grouped(passed)} of ${count(rows, "row")} agree`,
+  ]);
+  const disputed = (profile.thresholds ?? []).flatMap(({ pointer, literal, origins: sides }) =>
+    sides.flatMap(({ origin, below, at, above }) =>
+      Object.entries({ below, at, above })
+        .filter(([, side]) => side.disagreeing > 0)
+        .map(([name, side]) => [
+          origin,
+          `${grouped(side.disagreeing)} of ${grouped(side.rows)} disagree with ${pointer} ${name} ${literal} (nearest: ${side.nearestDisagreeing})`,
+        ]),
+    ),
+  );
+  return [view.faint(`${sanitize(id)}, by origin`), ...indent(columns([...origins, ...disputed]))];
+}
+
+function overviewRow(pack: PackTest, view: View): string[] {
+  const { id, status, summary, coverage, detail, problems } = pack;
+  const outcome = summary.total > 0 ? describeRows(summary) : problems ? "did not load" : sanitize(detail ?? "");
+  return [
+    statusMark(status, view),
+    sanitize(id),
+    problems && summary.total > 0 && summary.mismatched === 0 ? `${outcome}, and a matrix did not load` : outcome,
+    view.faint(describeCoverage(coverage)),
+    describeStrength(pack.strength),
+  ];
+}
+
+const formats: Formats<PackTestReport> = {
+  ...ciFormats<PackTestReport>("test-packs", ({ packResults }) => packResults),
+  hidesPassedRows: true,
+  human: (report, view) =>
+    page(
+      ...strayFileBlocks(report.strayFiles, view),
+      ...report.packs.flatMap((pack) => failureBlocks(pack, view)),
+      ...report.packs.flatMap((pack) => gateBlocks(pack, view)),
+      ...report.packs.filter(({ status }) => status === "mismatch").map((pack) => profileLines(pack, view)),
+      columns(report.packs.map((pack) => overviewRow(pack, view))),
+      [summaryLine(report, view)],
+    ),
+};
+
+export const command = defineCommand({
+  summary: "Run each pack's matrix as a rehearsal, and explain the rows that fail.",
+  example: "jpack test-packs --id refunds",
+  tool: {
+    name: "experimental_test_packs",
+    description:
+      "Runs the test rows of the project's packs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place and an explanation. Coverage lists what no row expects.",
+    output: { summary: v.looseObject({}), packs: v.array(v.looseObject({})) },
+  },
+  input: {
+    id: packIdField,
+    ...selectionFields,
+    requireMatrix: flag({ argv: "--require-matrix", tool: "require_matrix", help: "Fail a pack that has no matrix" }),
+    ...gateFields,
+    config: configField,
+  },
+  run: (input, context) => gateFault(input, context) ?? testPacks(input, context),
+  formats,
+  isWatchable: true,
+});

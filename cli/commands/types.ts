@@ -1,0 +1,28 @@
+import { printableJson } from "../core/diagnostic/escape.ts";
+import { defineCommand } from "../door/command.ts";
+import { document } from "../door/field.ts";
+import type { Formats } from "../report/formats.ts";
+import { generateTypes, type TypesReport } from "../workspace/types.ts";
+import { configField, packIdField } from "./fields.ts";
+
+const fields = {
+  pack: document({ argv: "[pack]", help: "A pack file or decision id (default: every pack of the project)" }),
+  id: packIdField,
+  config: configField,
+};
+
+const formats: Formats<TypesReport> = {
+  human: ({ typescript }) => typescript,
+  others: {
+    typescript: ({ typescript }) => typescript,
+    "json-schema": ({ jsonSchema }) => `${printableJson(JSON.stringify(jsonSchema, null, 2))}\n`,
+  },
+};
+
+export const command = defineCommand({
+  summary: "Print TypeScript types, or a JSON Schema, for packs' facts, evidence and outcomes.",
+  example: "jpack types --id refunds > refunds.ts",
+  input: fields,
+  run: generateTypes,
+  formats,
+});

@@ -1,0 +1,177 @@
+import { analyzePack, type PackAnalysis } from "../core/analysis/analyze.ts";
+import type { Finding, FindingKind } from "../core/analysis/finding.ts";
+import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../core/analysis/graph/joins.ts";
+import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
+import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
+import type { LoadedPack } from "../core/evaluate/admit.ts";
+import { locator } from "../core/json/locate.ts";
+import type { Source } from "../core/json/source.ts";
+import type { Pack } from "../core/pack/pack.ts";
+import { packFrom } from "./choose.ts";
+import { type DocumentRef, documentsFault } from "./documents.ts";
+import { diagnosticsOf } from "./finding.ts";
+import { loadDeclaredPack, loadNodePacks, planDeclaredGraph } from "./load.ts";
+import type { PackIdentity } from "./members.ts";
+import { findGraph, findPack, type GraphEntry, type PackEntry, type Project, type StrayFile } from "./project.ts";
+import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
+
+interface Unusable {
+  /** Present if the document is unreadable or invalid. It is then not analysed, and not exact. */
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
+export interface PackFindings extends PackIdentity, PackAnalysis, Unusable {}
+
+export interface GraphFindings extends GraphAnalysis, Unusable {
+  readonly id: string;
+  readonly path: string;
+}
+
+export interface ProjectFindings {
+  readonly packs: readonly PackFindings[];
+  readonly graphs: readonly GraphFindings[];
+}
+
+const analyses = new WeakMap<Pack, PackAnalysis>();
+
+function analysed(pack: Pack): AnalysedPack {
+  const analysis = analyses.get(pack) ?? analyzePack(pack);
+  analyses.set(pack, analysis);
+  return { pack, analysis };
+}
+
+function located(findings: readonly Finding[], source: Source): Finding[] {
+  const locate = locator(source);
+  const places = new Map<string, Location>();
+  return findings.map((finding) => {
+    const { pointer } = finding;
+    const isClause = /^\/(?:rules|exceptions|outcomes)\/\d+$/.test(pointer);
+    const location = places.get(pointer) ?? locate(isClause ? `${pointer}/id` : pointer);
+    places.set(pointer, location);
+    return { ...finding, location };
+  });
+}
+
+function unusable(refusal: Refusal): GraphAnalysis & Unusable {
+  return { exact: false, reason: refusal.message, findings: [], diagnostics: diagnosticsOf(refusal) };
+}
+
+/** A pack's analysis, with each finding placed in its file. */
+export function packFindings({ id, path }: Pick<PackEntry, "id" | "path">, loaded: Result<LoadedPack>): PackFindings {
+  const { packId = "", packVersion = "" } = loaded.ok ? loaded.value : {};
+  const name = { id, packId, packVersion, path };
+  if (!loaded.ok) return { ...name, dispositions: [], ...unusable(loaded.refusal) };
+  const { evaluator, source } = loaded.value;
+  if (!evaluator.ok) return { ...name, dispositions: [], ...unusable(evaluator.refusal) };
+  const { analysis } = analysed(evaluator.value.pack);
+  return { ...name, ...analysis, findings: located(analysis.findings, source) };
+}
+
+export async function graphFindings(project: Project, entry: GraphEntry): Promise<GraphFindings> {
+  const name = { id: entry.id, path: entry.path };
+  const plan = planDeclaredGraph(project, entry);
+  if (!plan.ok) return { ...name, ...unusable(plan.refusal) };
+  const load = await loadNodePacks(project, plan.value.graph);
+  const packs = new Map<string, AnalysedPack>();
+  for (const { node, pack } of plan.value.steps) {
+    const loaded = load(pack);
+    const evaluator = loaded.ok ? loaded.value.evaluator : loaded;
+    if (evaluator.ok) packs.set(node, analysed(evaluator.value.pack));
+    else return { ...name, exact: false, reason: `node ${quote(node)}: ${evaluator.refusal.message}`, findings: [] };
+  }
+  const analysis = analyzeGraph(plan.value, packs, load);
+  return { ...name, ...analysis, findings: located(analysis.findings, plan.value.graph.source) };
+}
+
+type Proceed = (done: number, total: number, label: string) => Promise<boolean>;
+
+/** Every pack and graph, or those `chosen`. One that is unusable says so itself. Undefined if it is told to stop. */
+export async function analyzeProject(
+  project: Project,
+  proceed: Proceed,
+  chosen: Pick<Project, "packs" | "graphs"> = project,
+): Promise<ProjectFindings | undefined> {
+  const [packs, graphs]: [PackFindings[], GraphFindings[]] = [[], []];
+  const total = chosen.packs.length + chosen.graphs.length;
+  for (const entry of chosen.packs) {
+    if (!(await proceed(packs.length, total, entry.id))) return undefined;
+    const pack = await loadDeclaredPack(project, entry);
+    packs.push(packFindings(entry, pack));
+  }
+  for (const entry of chosen.graphs) {
+    if (!(await proceed(packs.length + graphs.length, total, entry.id))) return undefined;
+    graphs.push(await graphFindings(project, entry));
+  }
+  return { packs, graphs };
+}
+
+/** Under `--fail-on`, an analysis that is not exact fails too: it cannot show that there is no such finding. */
+export function failsOn(kinds: readonly FindingKind[], { exact, findings }: GraphAnalysis): boolean {
+  return kinds.length > 0 && (!exact || findings.some(({ kind }) => kinds.includes(kind)));
+}
+
+export interface AnalysisReport extends ProjectFindings {
+  readonly status: "analyzed" | "failed" | "invalid";
+  readonly exact: boolean;
+  readonly failOn?: readonly FindingKind[] | undefined;
+  /** The validators' reports on the documents that could not be analysed. */
+  readonly diagnostics?: readonly Diagnostic[] | undefined;
+  readonly strayFiles?: readonly StrayFile[] | undefined;
+}
+
+type Findings = ProjectFindings & Pick<AnalysisReport, "strayFiles">;
+
+async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspace): Promise<Result<Findings>> {
+  const packs: PackFindings[] = [];
+  for (const reference of documents) {
+    const pack = await packFrom(reference, workspace);
+    if (!pack.ok) return pack;
+    if (!(await workspace.proceed(packs.length, documents.length, pack.value.id))) return cancelled();
+    packs.push(packFindings(pack.value, ok(pack.value.loaded)));
+  }
+  return ok({ packs, graphs: [] });
+}
+
+async function ofProject(id: string | undefined, workspace: Workspace): Promise<Result<Findings>> {
+  const opened = workspace.project();
+  if (!opened.ok) return opened;
+  const project = opened.value;
+  if (id === undefined) {
+    const findings = await analyzeProject(project, workspace.proceed);
+    const strayFiles = project.strayFiles.filter(({ path }) => !path.startsWith("matrices/"));
+    return findings ? ok({ ...findings, ...(strayFiles.length > 0 && { strayFiles }) }) : cancelled();
+  }
+  const [pack, graph] = [findPack(project, id), findGraph(project, id)];
+  if (!pack.ok && !graph.ok) return pack;
+  const chosen = { packs: pack.ok ? [pack.value] : [], graphs: graph.ok ? [graph.value] : [] };
+  const findings = await analyzeProject(project, workspace.proceed, chosen);
+  return findings ? ok(findings) : cancelled();
+}
+
+export interface AnalyzeOptions {
+  readonly documents: readonly DocumentRef[];
+  readonly id: string | undefined;
+  readonly failOn: readonly FindingKind[];
+}
+
+export async function analyze(
+  { documents, id, failOn }: AnalyzeOptions,
+  workspace: Workspace,
+): Promise<Result<Answer<AnalysisReport>>> {
+  const found =
+    documentsFault(documents) ??
+    (await (documents.length > 0 ? ofDocuments(documents, workspace) : ofProject(id, workspace)));
+  if (!found.ok) return found;
+  const entries = [...found.value.packs, ...found.value.graphs];
+  const diagnostics = entries.flatMap((entry) => entry.diagnostics ?? []);
+  const invalid = diagnostics.length > 0 || found.value.strayFiles !== undefined;
+  const report: AnalysisReport = {
+    status: invalid ? "invalid" : entries.some((entry) => failsOn(failOn, entry)) ? "failed" : "analyzed",
+    exact: entries.every(({ exact }) => exact),
+    failOn: failOn.length > 0 ? [...new Set(failOn)] : undefined,
+    ...found.value,
+    diagnostics: diagnostics.length > 0 ? diagnostics : undefined,
+  };
+  return answer(report, report.status === "analyzed" ? EXIT.ok : EXIT.failed);
+}

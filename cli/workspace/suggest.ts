@@ -1,0 +1,183 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import {
+  CANDIDATES_VERSION,
+  type Candidate,
+  candidateOf,
+  candidatesText,
+} from "../core/analysis/suggest/candidates.ts";
+import { suggestInputs } from "../core/analysis/suggest/suggest.ts";
+import type { Diagnostic } from "../core/diagnostic/diagnostic.ts";
+import { didYouMean } from "../core/diagnostic/nearest.ts";
+import { describeProblem, EXIT, type Failure, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import { count, describeSize, quote, quotePath } from "../core/diagnostic/text.ts";
+import { MIB } from "../core/json/limits.ts";
+import { byteLength } from "../core/json/source.ts";
+import { isObject } from "../core/json/value.ts";
+import { deliver } from "./documents.ts";
+import { diagnosticsOf } from "./finding.ts";
+import { loadDeclaredPack, loadMatrix } from "./load.ts";
+import { identityOf, type PackIdentity, type ProjectMembers, projectMembers } from "./members.ts";
+import { declaredPaths, type PackEntry, type Project, selectPacks } from "./project.ts";
+import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
+
+export interface PackSuggestions extends PackIdentity {
+  readonly status: "suggested" | "skipped";
+  readonly unreadable?: true | undefined;
+  readonly candidates: number;
+  /** How many of the candidates, from the first, do something that no present row does. */
+  readonly newCandidates?: number;
+  readonly exact?: boolean;
+  readonly detail?: string | undefined;
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
+export interface Suggested {
+  readonly result: PackSuggestions;
+  readonly candidates: readonly Candidate[];
+}
+
+function skipped(name: PackIdentity, { refusal }: Failure, unreadable: boolean): Suggested {
+  const why = { detail: describeProblem(refusal), diagnostics: diagnosticsOf(refusal) };
+  return {
+    result: { ...name, status: "skipped", unreadable: unreadable || undefined, candidates: 0, ...why },
+    candidates: [],
+  };
+}
+
+export async function suggestFor(
+  project: Project,
+  entry: PackEntry,
+  { base: baseId, hugs }: { readonly base: string | undefined; readonly hugs: boolean },
+): Promise<Result<Suggested>> {
+  const loaded = await loadDeclaredPack(project, entry);
+  const name = identityOf(entry, loaded);
+  if (!loaded.ok) return ok(skipped(name, loaded, true));
+  const { evaluator, document } = loaded.value;
+  if (!evaluator.ok) return ok(skipped(name, evaluator, document === undefined));
+  const matrices = await Promise.all(entry.matrices.map((path) => loadMatrix(project, path, loaded.value)));
+  const unloaded = matrices.find((matrix) => !matrix.ok);
+  if (unloaded && baseId !== undefined) return recode(unloaded, "SUGGEST-BASE-READ", EXIT.io);
+  const rows = matrices.flatMap((matrix) => (matrix.ok ? matrix.value.rows : []));
+  const row = rows.find(({ id }) => id === baseId);
+  if (baseId !== undefined && !row) {
+    const lack = entry.matrices.length === 0 ? "no matrix, and so no row" : "no row";
+    const hint = didYouMean(
+      baseId,
+      rows.map(({ id }) => id),
+    );
+    return refuse(
+      "INVOCATION-SUGGEST-BASE",
+      EXIT.malformed,
+      `the pack ${quote(entry.id)} has ${lack} ${quote(baseId)}`,
+      { hint },
+    );
+  }
+  const base = row && {
+    facts: row.facts,
+    evidence: isObject(row.evidenceAvailability) ? row.evidenceAvailability : {},
+  };
+  const { suggestions, exact, reason } = suggestInputs(evaluator.value.pack, { rows, base, hugs });
+  const remarks = [
+    reason && `some may be missing: ${reason}`,
+    unloaded && `a matrix was left out: ${describeProblem(unloaded.refusal)}`,
+  ];
+  const result: PackSuggestions = {
+    ...name,
+    status: suggestions.length > 0 ? "suggested" : "skipped",
+    candidates: suggestions.length,
+    newCandidates: suggestions.filter(({ isNew }) => isNew).length,
+    exact,
+    detail: remarks.filter(Boolean).join("; ") || undefined,
+  };
+  return ok({ result, candidates: suggestions.map((suggestion) => candidateOf(entry.id, suggestion)) });
+}
+
+export interface SuggestionReport extends ProjectMembers {
+  readonly status: "suggested" | "skipped";
+  readonly label: string;
+  readonly candidatesVersion: string;
+  readonly summary: Readonly<Record<"total" | "suggested" | "skipped" | "candidates", number>>;
+  readonly packs: readonly PackSuggestions[];
+  readonly writtenTo?: string | undefined;
+}
+
+export const MOST_CANDIDATES = 500;
+const OUTPUT_BYTES = 16 * MIB;
+
+/** The same for every name of one file, whether or not it exists yet. */
+function identity(path: string): string {
+  try {
+    return realpathSync.native(path).toLowerCase();
+  } catch {
+    return dirname(path) === path ? path : join(identity(dirname(path)), basename(path).toLowerCase());
+  }
+}
+
+/** Candidates in a declared file's place would be read as that file. */
+function targetFault(project: Project, cwd: string, write: string | undefined): Failure | undefined {
+  if (write === undefined || write === "-") return undefined;
+
+  const target = identity(resolve(cwd, write));
+  if (!declaredPaths(project).some((path) => identity(resolve(project.folder.root, path)) === target)) return undefined;
+  const hint = "candidates have no expectations yet, so give them a file of their own";
+  return refuse("SUGGEST-PATH", EXIT.failed, `${quotePath(write)} is one of the project's own files`, { hint });
+}
+
+export interface SuggestOptions {
+  readonly id: string | undefined;
+  readonly base: string | undefined;
+  readonly max: number | undefined;
+  readonly hugs: boolean;
+  readonly write: string | undefined;
+}
+
+export async function suggest(
+  { id, base, max = MOST_CANDIDATES, hugs, write }: SuggestOptions,
+  workspace: Workspace<"new-file">,
+): Promise<Result<Answer<SuggestionReport>>> {
+  if (base !== undefined && id === undefined)
+    return refuse("INVOCATION-SUGGEST-BASE", EXIT.malformed, "--base needs --id");
+  const project = workspace.project();
+  if (!project.ok) return project;
+  const entries = targetFault(project.value, workspace.cwd, write) ?? selectPacks(project.value, id);
+  if (!entries.ok) return entries;
+  const [packs, candidates]: [PackSuggestions[], Candidate[]] = [[], []];
+  for (const entry of entries.value) {
+    if (!(await workspace.proceed(packs.length, entries.value.length, entry.id))) return cancelled();
+    const suggested = await suggestFor(project.value, entry, { base, hugs });
+    if (!suggested.ok) return suggested;
+    packs.push(suggested.value.result);
+    for (const candidate of suggested.value.candidates) candidates.push(candidate);
+  }
+  const hint = "choose one pack with --id";
+  if (candidates.length > max) {
+    const message = `there are ${count(candidates.length, "candidate")}, and --max is ${max}`;
+    return refuse("RESOURCE-SUGGEST-CANDIDATE-LIMIT", EXIT.malformed, message, { hint: `raise --max, or ${hint}` });
+  }
+  const file = candidatesText(candidates);
+  if (byteLength(file) > OUTPUT_BYTES) {
+    return refuse(
+      "RESOURCE-SUGGEST-OUTPUT-BYTES",
+      EXIT.malformed,
+      `the candidates come to more than ${describeSize(OUTPUT_BYTES)}`,
+      { hint },
+    );
+  }
+  const delivery = deliver(workspace, write, file, "SUGGEST-WRITE");
+  if (!delivery.ok) return delivery;
+  const { writtenTo, document } = delivery.value;
+  const suggested = packs.filter(({ status }) => status === "suggested").length;
+  const report: SuggestionReport = {
+    status: suggested > 0 ? "suggested" : "skipped",
+    label: "Inputs without expectations. A person takes each expectation from the policy, not from the pack.",
+    ...projectMembers(project.value),
+    candidatesVersion: CANDIDATES_VERSION,
+    summary: { total: packs.length, suggested, skipped: packs.length - suggested, candidates: candidates.length },
+    packs,
+    writtenTo,
+  };
+  const line = (pack: PackSuggestions): string =>
+    `${pack.id}: ${count(pack.candidates, "candidate")}${pack.detail ? `; ${pack.detail}` : ""}`;
+  return answer(report, EXIT.ok, { document, notes: document === undefined ? [] : packs.map(line) });
+}
