@@ -1,3 +1,4 @@
+import type { PackTables } from "../formula/table.ts";
 import type { Json } from "../json/value.ts";
 import type { SpecVersion } from "./versions.ts";
 
@@ -88,6 +89,8 @@ export interface Pack {
   readonly fallbackOutcome?: string;
   readonly escalation?: Escalation;
   readonly requiredExtensions: readonly string[];
+  /** Absent if the pack has no table. */
+  readonly tables?: PackTables;
 }
 
 export function isOrdered(comparison: Comparison): comparison is OrderedComparison {

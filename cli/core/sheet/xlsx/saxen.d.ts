@@ -7,9 +7,9 @@ declare module "saxen" {
       event: "openTag",
       handle: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
     ): this;
-    on(event: "closeTag" | "cdata", handle: (text: string) => void): this;
+    on(event: "closeTag" | "cdata" | "comment" | "attention", handle: (text: string) => void): this;
     on(event: "text", handle: (text: string, decode: Decode) => void): this;
-    on(event: "error", handle: (error: Error) => void): this;
+    on(event: "error" | "warn", handle: (error: Error) => void): this;
     parse(xml: string): void;
   }
 }

@@ -16,14 +16,14 @@ export interface Visitor {
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 /** The parser's own decoding cuts a character above U+FFFF down to 16 bits. */
-function decode(text: string): string {
+export function decodeReferences(text: string): string {
   return text.replace(/&(?:(amp|lt|gt|quot|apos)|#(x[0-9a-fA-F]+|[0-9]+));/g, (whole, name?: string, code?: string) => {
     const point = Number(`0${code}`);
     return name ? (ENTITIES[name] ?? whole) : point <= 0x10ffff ? String.fromCodePoint(point) : whole;
   });
 }
 
-function localName(name: string): string {
+export function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
 }
 
@@ -40,11 +40,11 @@ export function walkPart(archive: Archive, part: string, visitor: Visitor): void
       const all = attributes();
       const value =
         all[wanted] ?? (wanted === "id" ? all[Object.keys(all).find((key) => key.endsWith(":id")) ?? ""] : undefined);
-      return value && decode(value);
+      return value && decodeReferences(value);
     });
   });
   parser.on("text", (piece) => {
-    text += decode(piece);
+    text += decodeReferences(piece);
   });
   parser.on("cdata", (piece) => {
     text += piece;
