@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { FINDING_KINDS, type Finding } from "../core/analysis/finding.ts";
+import { type AnalysisFinding, FINDING_KINDS } from "../core/analysis/finding.ts";
+import { gravestFirst } from "../core/diagnostic/finding.ts";
 import { defineCommand } from "../door/command.ts";
 import { document, type Field } from "../door/field.ts";
 import { blocksByKind, findingLines } from "../report/analysis/findings.ts";
@@ -13,7 +14,7 @@ import { describeCoverage, failedRowBlocks, failedRowLines, statusMark } from ".
 import type { View } from "../report/view.ts";
 import { type Checked, type CheckReport, checkProject, type Step } from "../workspace/check.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
-import { type CheckFinding, gravestFirst, tellingRows } from "../workspace/finding.ts";
+import { type CheckFinding, tellingRows } from "../workspace/finding.ts";
 import { failOnField } from "./fail-on-field.ts";
 import { configField, supportedExtensionsField } from "./fields.ts";
 
@@ -35,7 +36,7 @@ const producersField: Field<DocumentRef | undefined> = {
 function linesOf(finding: CheckFinding, view: View): string[] {
   const analysed = FINDING_KINDS.some((kind) => kind === finding.kind);
   return analysed
-    ? findingLines(finding as Finding, view, finding.severity)
+    ? findingLines(finding as AnalysisFinding, view, finding.severity)
     : problemLines(finding, view, finding.severity);
 }
 

@@ -1,13 +1,9 @@
-import { type Advice, describeLocation } from "../core/diagnostic/diagnostic.ts";
+import { describeLocation } from "../core/diagnostic/diagnostic.ts";
+import type { Problem } from "../core/diagnostic/finding.ts";
 import { EXIT, type Refusal } from "../core/diagnostic/result.ts";
 import { sanitize } from "../core/diagnostic/text.ts";
 import { page, width } from "./layout.ts";
 import type { View } from "./view.ts";
-
-export interface Problem extends Advice {
-  readonly message: string;
-  readonly code?: string;
-}
 
 function placeLines({ location }: Problem, view: View): string[] {
   if (!location) return [];

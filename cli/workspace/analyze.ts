@@ -1,5 +1,5 @@
 import { analyzePack, type PackAnalysis } from "../core/analysis/analyze.ts";
-import type { Finding, FindingKind } from "../core/analysis/finding.ts";
+import type { AnalysisFinding, FindingKind } from "../core/analysis/finding.ts";
 import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../core/analysis/graph/joins.ts";
 import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
@@ -41,7 +41,7 @@ function analysed(pack: Pack): AnalysedPack {
   return { pack, analysis };
 }
 
-function located(findings: readonly Finding[], source: Source): Finding[] {
+function located(findings: readonly AnalysisFinding[], source: Source): AnalysisFinding[] {
   const locate = locator(source);
   const places = new Map<string, Location>();
   return findings.map((finding) => {
@@ -120,9 +120,9 @@ export interface AnalysisReport extends ProjectFindings {
   readonly strayFiles?: readonly StrayFile[] | undefined;
 }
 
-type Findings = ProjectFindings & Pick<AnalysisReport, "strayFiles">;
+type Found = ProjectFindings & Pick<AnalysisReport, "strayFiles">;
 
-async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspace): Promise<Result<Findings>> {
+async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspace): Promise<Result<Found>> {
   const packs: PackFindings[] = [];
   for (const reference of documents) {
     const pack = await packFrom(reference, workspace);
@@ -133,7 +133,7 @@ async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspa
   return ok({ packs, graphs: [] });
 }
 
-async function ofProject(id: string | undefined, workspace: Workspace): Promise<Result<Findings>> {
+async function ofProject(id: string | undefined, workspace: Workspace): Promise<Result<Found>> {
   const opened = workspace.project();
   if (!opened.ok) return opened;
   const project = opened.value;

@@ -1,8 +1,9 @@
-import { FINDING_KINDS, type Finding, type FindingKind, withoutEchoes } from "../core/analysis/finding.ts";
+import { type AnalysisFinding, FINDING_KINDS, type FindingKind, withoutEchoes } from "../core/analysis/finding.ts";
 import { markUnreachable } from "../core/analysis/gates.ts";
 import type { Exactness } from "../core/analysis/logic/budget.ts";
 import type { Location } from "../core/diagnostic/diagnostic.ts";
-import { describeProblem, EXIT, ok, type Result } from "../core/diagnostic/result.ts";
+import { distinctCauses, type Problem, severities } from "../core/diagnostic/finding.ts";
+import { EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { count, listed, quote } from "../core/diagnostic/text.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import type { Disposition } from "../core/evaluate/disposition.ts";
@@ -14,7 +15,7 @@ import type { RowResult } from "../core/matrix/judge.ts";
 import { type Summary, summarize } from "../core/matrix/run.ts";
 import { type GraphFindings, graphFindings, packFindings } from "./analyze.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
-import { type CheckFinding, errorOf, type Problem, problemsOf, severities, startOf, strayFindings } from "./finding.ts";
+import { type CheckFinding, errorOf, problemsOf, startOf, strayFindings } from "./finding.ts";
 import { lintPacks } from "./lint.ts";
 import { loadDeclaredPack, loadNodePacks, planDeclaredGraph, validatePackFrom } from "./load.ts";
 import { verifyLock } from "./lock-report.ts";
@@ -74,7 +75,7 @@ export function concluded<Row>(
   { id, path }: Pick<Checked<Row>, "id" | "path">,
   found: Omit<Checked<Row>, "id" | "path" | "status">,
 ): Checked<Row> {
-  const findings = [...new Map(found.findings.map((finding) => [describeProblem(finding), finding])).values()];
+  const findings = distinctCauses(found.findings);
   const failed = found.summary.mismatched > 0 || findings.some(({ severity }) => severity === "error");
   return { id, path, status: failed ? "failed" : "passed", ...found, findings };
 }
@@ -82,7 +83,7 @@ export function concluded<Row>(
 /** A join that does not carry what its two ends expect gives wrong decisions in silence, so it is always an error. */
 const BROKEN_JOINS: readonly FindingKind[] = ["unread-edge", "impossible-value"];
 
-function severityOf({ kind, severity }: Finding, failOn: readonly FindingKind[]): CheckFinding["severity"] {
+function severityOf({ kind, severity }: AnalysisFinding, failOn: readonly FindingKind[]): CheckFinding["severity"] {
   if (failOn.includes(kind) || BROKEN_JOINS.includes(kind)) return "error";
   return kind === "gap" ? "warning" : severity;
 }
@@ -115,9 +116,10 @@ async function validation(entry: PackEntry, loaded: Result<LoadedPack>, checking
   const checks = await checkPack(project, { ...entry, matrices: [] }, locate);
   const again =
     loaded.ok &&
+    loaded.value.evaluator.ok &&
     supportedExtensions.length > 0 &&
     (await validatePackFrom(loaded.value.source, { supportedExtensions }));
-  return checks.flatMap(({ name, problems = [] }) =>
+  return checks.flatMap(({ name, problems = [] }): readonly Problem[] =>
     name === "document-validation" && again && again.ok ? again.value.diagnostics : problems,
   );
 }
@@ -212,7 +214,7 @@ export async function checkOneGraph(
       ({ code }) => code !== "JPS-GRAPH-NODE-PACK-READ",
     ),
     // Once rows have run, their problems are those of the packs, which are reported there.
-    ...(summary.total === 0 ? problems : []),
+    ...(plan.ok && summary.total === 0 ? problems : []),
     ...broken.map((id) => ({ message: `the graph ${quote(entry.id)} cannot run until the pack ${quote(id)} does` })),
   ];
   const sound = plan.ok && broken.length === 0;

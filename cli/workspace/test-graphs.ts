@@ -1,3 +1,4 @@
+import type { Problem } from "../core/diagnostic/finding.ts";
 import {
   describeProblem,
   EXIT,
@@ -20,7 +21,7 @@ import { type Summary, summarize } from "../core/matrix/run.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { chooseGraph, type GraphChoice, selectGraphs } from "./choose.ts";
 import { type DocumentRef, readDocument } from "./documents.ts";
-import { type Problem, problemsOf } from "./finding.ts";
+import { problemsOf } from "./finding.ts";
 import { loadDeclaredGraph, loadNodePacks, planIn, rowsFrom } from "./load.ts";
 import {
   CLAIM,

@@ -1,5 +1,6 @@
 import type { Shortfall } from "../core/analysis/gates.ts";
 import type { Strength } from "../core/analysis/strength/strength.ts";
+import type { Problem } from "../core/diagnostic/finding.ts";
 import {
   describeProblem,
   EXIT,
@@ -16,7 +17,7 @@ import { byteLength } from "../core/json/source.ts";
 import type { Matrix } from "../core/matrix/matrix.ts";
 import { type MatrixRun, matrixSteps, type RunOptions, type Summary, summarize } from "../core/matrix/run.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
-import { type Problem, problemsOf } from "./finding.ts";
+import { problemsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix } from "./load.ts";
 import {
   CLAIM,

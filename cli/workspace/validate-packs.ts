@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { type Problem, restated } from "../core/diagnostic/finding.ts";
 import { didYouMean } from "../core/diagnostic/nearest.ts";
 import { EXIT, type Result } from "../core/diagnostic/result.ts";
 import { count, quote, quotePath } from "../core/diagnostic/text.ts";
@@ -11,7 +12,7 @@ import { sourceFromText } from "../core/json/source.ts";
 import { consultedFactPaths, declaredEvidence } from "../core/pack/unvalidated.ts";
 import type { Folder } from "../host/files.ts";
 import { describeSystemError, errorCode } from "../host/system-error.ts";
-import { type Problem, problemsOf } from "./finding.ts";
+import { problemsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix, loadPackFrom } from "./load.ts";
 import { type ProjectMembers, projectMembers } from "./members.ts";
 import { anyFailed, type Check, checked, skipped } from "./pack-checks.ts";
@@ -34,12 +35,7 @@ const itself = (problem: Problem): Problem => problem;
 function documentValidation(loaded: Result<LoadedPack>): Check {
   const validation = loaded.ok ? loaded.value.validation : loaded;
   const problems = validation.ok ? validation.value.diagnostics : problemsOf(validation.refusal);
-  return checked("document-validation", problems, ({ code, message, hint, location }) => ({
-    code,
-    message,
-    hint,
-    location,
-  }));
+  return checked("document-validation", problems, restated);
 }
 
 function expectedVersion(entry: PackEntry, { packVersion }: LoadedPack, locate: EntryLocator): Check {

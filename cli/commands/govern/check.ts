@@ -1,4 +1,4 @@
-import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import type { Finding } from "../../core/diagnostic/finding.ts";
 import { EXIT } from "../../core/diagnostic/result.ts";
 import { count, quote } from "../../core/diagnostic/text.ts";
 import { locator } from "../../core/json/locate.ts";
@@ -18,20 +18,16 @@ import { problemLines } from "../../report/problem.ts";
 import { answer } from "../../workspace/workspace.ts";
 import { configField } from "../fields.ts";
 
-interface Finding {
-  readonly code: string;
-  readonly severity: "error" | "warning";
-  readonly message: string;
-  readonly hint?: string | undefined;
+/** Its code stands for its kind. */
+interface SetupFinding extends Omit<Finding, "kind"> {
   readonly pack?: string;
   readonly path?: string;
-  readonly location?: Location | undefined;
 }
 
 type Use = Part & { readonly tool: Tool };
 
 /** A pack may serve several tools, so a fact is beyond reach only if it is so for all of them. */
-function* packFindings(uses: readonly Use[], { id, pack, source }: Part): Generator<Finding> {
+function* packFindings(uses: readonly Use[], { id, pack, source }: Part): Generator<SetupFinding> {
   const locate = locator(source);
   const seen = new Set<string>();
   for (const {
@@ -64,9 +60,9 @@ function* packFindings(uses: readonly Use[], { id, pack, source }: Part): Genera
 }
 
 /** Pins and variables are warnings: a checkout that is only being checked may well lack both. */
-function* setupFindings({ config, tools }: Setup, { env }: Surroundings): Generator<Finding> {
+function* setupFindings({ config, tools }: Setup, { env }: Surroundings): Generator<SetupFinding> {
   const locate = locator(config.source);
-  function* unset(texts: Iterable<string>, ...place: string[]): Generator<Finding> {
+  function* unset(texts: Iterable<string>, ...place: string[]): Generator<SetupFinding> {
     const filler = fillerFor(texts, env);
     if (!filler.ok)
       yield {

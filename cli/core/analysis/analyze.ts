@@ -2,7 +2,7 @@ import { quote } from "../diagnostic/text.ts";
 import type { Disposition } from "../evaluate/disposition.ts";
 import type { Pack, Target } from "../pack/pack.ts";
 import { type AnalysisContext, contextOf } from "./context.ts";
-import { FINDING_KINDS, type Finding } from "./finding.ts";
+import { type AnalysisFinding, FINDING_KINDS } from "./finding.ts";
 import { conflicts } from "./findings/conflicts.ts";
 import { gaps } from "./findings/gaps.ts";
 import { deadClauses, redundantRules } from "./findings/idle.ts";
@@ -19,7 +19,7 @@ export interface Reachable {
 /** Whatever it lists is so. Only if it is exact is nothing left out. */
 export interface PackAnalysis extends Exactness {
   readonly dispositions: readonly Reachable[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly AnalysisFinding[];
 }
 
 function* reachable({ model, finder, replay, fewFire }: AnalysisContext): Generator<Reachable> {
@@ -32,7 +32,7 @@ function* reachable({ model, finder, replay, fewFire }: AnalysisContext): Genera
   }
 }
 
-function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): Generator<Finding> {
+function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): Generator<AnalysisFinding> {
   const produced = new Set(dispositions.map(({ disposition }) => disposition.outcomeId));
   for (const [index, { id }] of pack.outcomes.entries()) {
     if (produced.has(id)) continue;
@@ -44,7 +44,7 @@ function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): G
 /** Everything that a pack can do, over all inputs. */
 export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnalysis {
   const dispositions: Reachable[] = [];
-  const findings: Finding[] = [];
+  const findings: AnalysisFinding[] = [];
   const tried = attempt(() => {
     const context = contextOf(pack, budget);
     for (const each of reachable(context)) dispositions.push(each);

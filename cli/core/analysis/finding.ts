@@ -1,4 +1,4 @@
-import type { Location } from "../diagnostic/diagnostic.ts";
+import type { Finding } from "../diagnostic/finding.ts";
 import type { JsonObject } from "../json/value.ts";
 import type { Witness } from "./space/witness.ts";
 
@@ -16,9 +16,7 @@ export const FINDING_KINDS = [
 
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
-export interface Finding {
-  readonly kind: FindingKind;
-  /** A warning is probably a mistake. A note may well be meant. */
+export interface AnalysisFinding extends Finding<FindingKind> {
   readonly severity: "warning" | "note";
   /** Where it is, in the pack or the graph. */
   readonly pointer: string;
@@ -29,13 +27,10 @@ export interface Finding {
   readonly witness?: Witness;
   /** For an edge: the graph's inputs that lead to the witness. */
   readonly inputs?: JsonObject;
-  readonly message: string;
-  /** Present where the document's text is at hand. */
-  readonly location?: Location;
 }
 
 /** Leaves out that a dead rule is redundant too, which tells a reader nothing. */
-export function withoutEchoes(findings: readonly Finding[]): Finding[] {
+export function withoutEchoes(findings: readonly AnalysisFinding[]): AnalysisFinding[] {
   const dead = new Set(findings.filter(({ kind }) => kind === "dead-rule").map(({ pointer }) => pointer));
   return findings.filter(({ kind, pointer }) => kind !== "redundant-rule" || !dead.has(pointer));
 }

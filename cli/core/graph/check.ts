@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
+import type { Problem } from "../diagnostic/finding.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
@@ -11,27 +12,23 @@ import { findCycle } from "./order.ts";
 
 const POINTER_DEPTH = 64;
 
-interface Finding {
-  readonly code: string;
-  readonly pointer: string;
-  readonly message: string;
-  readonly hint?: string;
-}
+/** A problem that has yet to be placed in the file. */
+type Fault = Problem & { readonly code: string; readonly pointer: string };
 
-function located({ source }: Graph, findings: readonly Finding[]): Diagnostic[] {
+function located({ source }: Graph, faults: readonly Fault[]): Diagnostic[] {
   const locate = locator(source);
-  return findings.map(({ code, pointer, message, hint }) => {
+  return faults.map(({ code, pointer, message, hint }) => {
     const location = locate(code.startsWith("NODE-PACK") ? `${pointer}/pack` : pointer);
     return diagnostic("graph", `GRAPH-${code}`, pointer, message, { hint, location });
   });
 }
 
-function missingNode({ nodes }: Graph, node: string, code: string, pointer: string): Finding[] {
+function missingNode({ nodes }: Graph, node: string, code: string, pointer: string): Fault[] {
   if (nodes.has(node)) return [];
   return [{ code, pointer, message: `the graph has no node ${quote(node)}`, hint: choiceHint(node, nodes.keys()) }];
 }
 
-function factFindings(fact: string, to: string, earlier: readonly Edge[], pointer: string): Finding[] {
+function factFaults(fact: string, to: string, earlier: readonly Edge[], pointer: string): Fault[] {
   const fed = earlier.flatMap((edge) => edge.fact ?? []);
   if (fed.includes(fact)) {
     const message = `an earlier edge already feeds ${quote(fact)} of node ${quote(to)}`;
@@ -46,21 +43,21 @@ function factFindings(fact: string, to: string, earlier: readonly Edge[], pointe
   return [{ code: "EDGE-FACT-OVERLAP", pointer, message, hint: "an outcome is a string, so no fact fits inside it" }];
 }
 
-function edgeFindings(graph: Graph, { from, to, fact, evidence }: Edge, index: number): Finding[] {
+function edgeFaults(graph: Graph, { from, to, fact, evidence }: Edge, index: number): Fault[] {
   const at = `/edges/${index}`;
-  const findings = [
+  const faults = [
     ...missingNode(graph, from, "EDGE-ENDPOINT", `${at}/from`),
     ...missingNode(graph, to, "EDGE-ENDPOINT", `${at}/to`),
   ];
-  if (from === to) findings.push({ code: "EDGE-SELF", pointer: at, message: `node ${quote(to)} feeds itself` });
-  if (!graph.nodes.has(to)) return findings;
+  if (from === to) faults.push({ code: "EDGE-SELF", pointer: at, message: `node ${quote(to)} feeds itself` });
+  if (!graph.nodes.has(to)) return faults;
   const earlier = graph.edges.slice(0, index).filter((edge) => edge.to === to);
-  if (fact !== undefined) findings.push(...factFindings(fact, to, earlier, `${at}/fact`));
+  if (fact !== undefined) faults.push(...factFaults(fact, to, earlier, `${at}/fact`));
   if (evidence && earlier.some((edge) => edge.evidence?.id === evidence.id)) {
     const message = `an earlier edge already feeds the evidence ${quote(evidence.id)} of node ${quote(to)}`;
-    findings.push({ code: "EDGE-DUPLICATE-EVIDENCE", pointer: `${at}/evidence/id`, message });
+    faults.push({ code: "EDGE-DUPLICATE-EVIDENCE", pointer: `${at}/evidence/id`, message });
   }
-  return findings;
+  return faults;
 }
 
 /** Everything that keeps a graph from running, given the project's decision ids. No pack is read. */
@@ -75,7 +72,7 @@ export function checkGraph(graph: Graph, decisionIds: Iterable<string>): Diagnos
       message: `the project has no pack ${quote(pack)}`,
       hint: choiceHint(pack, declared),
     })),
-    ...graph.edges.flatMap((edge, index) => edgeFindings(graph, edge, index)),
+    ...graph.edges.flatMap((edge, index) => edgeFaults(graph, edge, index)),
     ...missingNode(graph, graph.result, "RESULT-NODE", "/result"),
     ...(cycle ? [{ code: "CYCLE", pointer: "/edges", message: `the edges form a cycle: ${cycle}` }] : []),
   ]);
@@ -85,14 +82,14 @@ export function checkGraph(graph: Graph, decisionIds: Iterable<string>): Diagnos
 export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load: PackLoader): Diagnostic[] {
   const declared = new Set(decisionIds);
   const requirements = new Map<string, readonly string[]>();
-  const findings: Finding[] = [];
+  const faults: Fault[] = [];
   for (const [node, { pack }] of sortedEntries(graph.nodes)) {
     if (!declared.has(pack) || !graph.edges.some(({ to, evidence }) => to === node && evidence)) continue;
     const loaded = load(pack);
     const unread = loaded.ok ? !loaded.value.document && loaded.value.evaluator : loaded;
     if (unread && !unread.ok) {
       const message = `the pack ${quote(pack)} cannot be read: ${describeProblem(unread.refusal)}`;
-      findings.push({ code: "NODE-PACK-READ", pointer: `/nodes/${node}`, message });
+      faults.push({ code: "NODE-PACK-READ", pointer: `/nodes/${node}`, message });
     } else if (loaded.ok) requirements.set(node, declaredEvidence(loaded.value.document));
   }
   for (const [index, { to, evidence }] of graph.edges.entries()) {
@@ -100,7 +97,7 @@ export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load:
     if (!evidence || !known || known.includes(evidence.id)) continue;
     const message = `the pack of node ${quote(to)} has no evidence requirement ${quote(evidence.id)}`;
     const pointer = `/edges/${index}/evidence/id`;
-    findings.push({ code: "EDGE-EVIDENCE-UNDECLARED", pointer, message, hint: choiceHint(evidence.id, known) });
+    faults.push({ code: "EDGE-EVIDENCE-UNDECLARED", pointer, message, hint: choiceHint(evidence.id, known) });
   }
-  return [...checkGraph(graph, declared), ...located(graph, findings)];
+  return [...checkGraph(graph, declared), ...located(graph, faults)];
 }

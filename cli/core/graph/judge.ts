@@ -1,4 +1,5 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import { CAUSE } from "../diagnostic/finding.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem, type Success } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
@@ -125,6 +126,7 @@ export function judgeGraphRow(row: GraphRow, answer: Answer, traces = false): Gr
     actual: expected && decision ? decision.canonical : "",
     expectedErrorClass: row.expectedErrorClass,
     actualErrorClass: error?.class,
+    ...(!answer.ok && { [CAUSE]: answer.refusal }),
     expectedErrorPhase: row.expectedErrorPhase,
     actualErrorPhase: error?.phase,
     ...targets(row.expectedHandoffTarget, decision),

@@ -1,3 +1,4 @@
+import type { Problem } from "../diagnostic/finding.ts";
 import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import type { Inputs } from "../evaluate/admit.ts";
@@ -10,16 +11,7 @@ import type { Layout } from "./header.ts";
 import { DecimalMarks, type Mark } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { SeenIds } from "./seen-ids.ts";
-import {
-  columnLetters,
-  locateCell,
-  type Origin,
-  type Problem,
-  refuseSheet,
-  refuseSize,
-  type SheetRow,
-  textOf,
-} from "./sheet.ts";
+import { columnLetters, locateCell, type Origin, refuseSheet, refuseSize, type SheetRow, textOf } from "./sheet.ts";
 
 export interface CaseRow {
   readonly id: string;

@@ -1,3 +1,4 @@
+import type { Problem } from "../diagnostic/finding.ts";
 import { listed } from "../diagnostic/text.ts";
 import { numberFromToken } from "../json/exact-number.ts";
 import { readJson } from "../json/read.ts";
@@ -6,7 +7,7 @@ import { type Json, typeOf } from "../json/value.ts";
 import type { FactType, FactUse } from "../pack/fact-uses.ts";
 import { Literals } from "./literals.ts";
 import { isShortened, type Mark, readNumber } from "./numbers.ts";
-import { type Cell, type Problem, textOf } from "./sheet.ts";
+import { type Cell, textOf } from "./sheet.ts";
 
 /** Why a cell cannot take its type. The message goes on from the cell's value: "`ten` is not a number". */
 export class Misfit implements Problem {

@@ -1,6 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
+import type { Problem } from "../diagnostic/finding.ts";
 import { describeSize } from "../diagnostic/text.ts";
-import { type Problem, ROW_LENGTH, type SheetRow, trimCell } from "./sheet.ts";
+import { ROW_LENGTH, type SheetRow, trimCell } from "./sheet.ts";
 
 export const QUOTE_HINT = 'put the whole cell in quotes, and double each quote inside it ("")';
 const UNCLOSED: Problem = { message: "a quoted cell is not closed properly", hint: QUOTE_HINT };

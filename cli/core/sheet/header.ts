@@ -1,3 +1,4 @@
+import type { Problem } from "../diagnostic/finding.ts";
 import { didYouMean, nearest } from "../diagnostic/nearest.ts";
 import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { abbreviate, listed, quote } from "../diagnostic/text.ts";
@@ -6,7 +7,7 @@ import { factUses } from "../pack/fact-uses.ts";
 import type { Pack } from "../pack/pack.ts";
 import { CsvSplitter } from "./csv.ts";
 import { fold } from "./literals.ts";
-import { columnLetters, locateCell, type Origin, type Problem, refuseSheet, type SheetRow, textOf } from "./sheet.ts";
+import { columnLetters, locateCell, type Origin, refuseSheet, type SheetRow, textOf } from "./sheet.ts";
 
 /** What a header may name. It is ambiguous when `fits` holds several, and names nothing when it is empty. */
 export type Meaning =

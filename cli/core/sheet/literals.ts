@@ -1,8 +1,9 @@
+import type { Problem } from "../diagnostic/finding.ts";
 import { quote } from "../diagnostic/text.ts";
 import { numberKey } from "../json/exact-number.ts";
 import { isWindows1252 } from "./decode.ts";
 import { isShortened } from "./numbers.ts";
-import { type Cell, type Problem, textOf } from "./sheet.ts";
+import { type Cell, textOf } from "./sheet.ts";
 
 const DIGITS = /^-?[0-9]+(?:\.[0-9]+)?$/;
 /** A spreadsheet keeps 15 digits of a card or account number that is typed as a number. */

@@ -1,8 +1,9 @@
+import type { Problem } from "../diagnostic/finding.ts";
 import { count, quote } from "../diagnostic/text.ts";
 import { QUOTE_HINT } from "./csv.ts";
 import { type Layout, SEPARATORS } from "./header.ts";
 import { readNumber } from "./numbers.ts";
-import { type Origin, type Problem, type SheetRow, textOf } from "./sheet.ts";
+import { type Origin, type SheetRow, textOf } from "./sheet.ts";
 
 const ENDS_SHORT_NUMBER = /(?<![0-9.])[0-9]{1,3}$/;
 const STARTS_DIGIT_GROUP = /^[0-9]{2,3}(?![0-9])/;

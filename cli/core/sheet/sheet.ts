@@ -1,4 +1,5 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import type { Problem } from "../diagnostic/finding.ts";
 import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { MIB } from "../json/limits.ts";
 
@@ -25,11 +26,6 @@ export interface SheetRow {
 
 /** The longest row of a text file, in characters. */
 export const ROW_LENGTH = MIB;
-
-export interface Problem {
-  readonly message: string;
-  readonly hint?: string | undefined;
-}
 
 /** The file that rows come from. A workbook has no separator. */
 export interface Origin {

@@ -1,4 +1,4 @@
-import { type Finding, withoutEchoes } from "../../core/analysis/finding.ts";
+import { type AnalysisFinding, withoutEchoes } from "../../core/analysis/finding.ts";
 import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
 import { count, sanitize } from "../../core/diagnostic/text.ts";
 import { groupBy } from "../../core/json/group-by.ts";
@@ -9,9 +9,9 @@ import { detailLines, inputsDetails, witnessDetails } from "./witness.ts";
 const MOST_OF_A_KIND = 10;
 
 export function findingLines(
-  finding: Finding,
+  finding: AnalysisFinding,
   view: View,
-  label: "error" | Finding["severity"] = finding.severity,
+  label: "error" | AnalysisFinding["severity"] = finding.severity,
 ): string[] {
   const { kind, message, location, pointer, when, witness, inputs } = finding;
   const example = inputs ? inputsDetails(inputs) : witnessDetails(witness, when);
@@ -39,7 +39,7 @@ export function blocksByKind<F extends { readonly kind: string }>(
 /** Findings of the `errors` kinds are labelled so. */
 export function findingBlocks(
   owner: string,
-  findings: readonly Finding[],
+  findings: readonly AnalysisFinding[],
   view: View,
   errors: readonly string[] = [],
 ): string[][] {

@@ -1,16 +1,16 @@
 import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { gravestFirst } from "../../core/diagnostic/finding.ts";
 import { abbreviate } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import { gravestFirst } from "../../workspace/finding.ts";
 import { explanationLines } from "../explanation.ts";
 import { nodeLines } from "../graph-rows.ts";
 import { viewFor } from "../view.ts";
-import { type Finding, failuresOf, type Kind, type Results, type Row, type Suite } from "./results.ts";
+import { failuresOf, type Kind, type Results, type Row, type RunFinding, type Suite } from "./results.ts";
 
 /** A finding or a failing row as plain text. Nothing in it is escaped yet. */
 export interface Annotation {
   readonly kind: Kind;
-  readonly severity: Finding["severity"];
+  readonly severity: RunFinding["severity"];
   readonly title: string;
   readonly message: string;
   /** Lines that follow the message. */
@@ -35,7 +35,7 @@ export function rowAnnotation(row: Row, suite: Suite): Annotation {
   };
 }
 
-export function findingAnnotation(finding: Finding, suite?: Suite): Annotation {
+export function findingAnnotation(finding: RunFinding, suite?: Suite): Annotation {
   const { kind, severity, message, hint, when, witness, location, rules } = finding;
   const details = [
     ...(when ? [`when ${when}`] : []),

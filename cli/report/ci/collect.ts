@@ -6,14 +6,14 @@ import { errorOf, problemsOf, startOf, strayFindings } from "../../workspace/fin
 import type { Project } from "../../workspace/project.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../workspace/test-graphs.ts";
 import type { PackTest, PackTestReport } from "../../workspace/test-packs.ts";
-import { type Finding, type Results, type Suite, tally } from "./results.ts";
+import { type Results, type RunFinding, type Suite, tally } from "./results.ts";
 
 function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {
   return coverage.filter((probe) => probe.reachable !== false);
 }
 
 /** What `--require-matrix` and the coverage and strength flags found. */
-function gateFindings(pack: PackTest, location: Location): Finding[] {
+function gateFindings(pack: PackTest, location: Location): RunFinding[] {
   const { status, summary, problems, unmetRequirements, strength, detail: message = "" } = pack;
   const untested = status === "mismatch" && summary.total === 0 && !problems;
   const kind = unmetRequirements ? "unmet-requirement" : untested ? "untested" : undefined;
@@ -21,7 +21,7 @@ function gateFindings(pack: PackTest, location: Location): Finding[] {
   return [
     ...(kind ? [{ kind, severity: "error", message, location } as const] : []),
     ...survivors.map(
-      ({ change, witness, location: place }): Finding => ({
+      ({ change, witness, location: place }): RunFinding => ({
         kind: "surviving-variant",
         severity: "warning",
         message: `no row notices if ${change}`,
@@ -48,7 +48,7 @@ function testResults(
   project: Project,
 ): Results {
   const passed = report.status === "passed";
-  const findings: Finding[] = report.strayFiles ? strayFindings(project) : [];
+  const findings: RunFinding[] = report.strayFiles ? strayFindings(project) : [];
   const { errors, mismatched } = tally(suites, findings);
   if (!passed && errors + mismatched === 0) {
     const message = report.detail ?? "the run failed";
@@ -89,6 +89,8 @@ export function checkResults({ status, findings, packs, graphs, steps }: CheckRe
 }
 
 export function refusedResults(command: string, refusal: Refusal): Results {
-  const findings = problemsOf(refusal).map((cause): Finding => ({ ...cause, kind: "run-failed", severity: "error" }));
+  const findings = problemsOf(refusal).map(
+    (cause): RunFinding => ({ ...cause, kind: "run-failed", severity: "error" }),
+  );
   return { command, passed: false, findings, suites: [] };
 }

@@ -3,7 +3,7 @@ import { abbreviate } from "../../core/diagnostic/text.ts";
 import { type Annotation, findingAnnotation, rowAnnotation } from "./annotations.ts";
 import { escapeMarkup, visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
-import { type Finding, isFailing, type Results, type Suite } from "./results.ts";
+import { isFailing, type Results, type RunFinding, type Suite } from "./results.ts";
 
 interface Case {
   readonly name: string;
@@ -28,7 +28,7 @@ function attributes(values: Readonly<Record<string, string | number | undefined>
   return given.map(([name, value]) => ` ${name}="${escapeMarkup(String(value))}"`).join("");
 }
 
-function groupOf(name: string, findings: readonly Finding[], suite?: Suite): Group {
+function groupOf(name: string, findings: readonly RunFinding[], suite?: Suite): Group {
   const annotations = findings.map((finding) => findingAnnotation(finding, suite));
   const errors = annotations.filter(({ severity }) => severity === "error");
   return { name, errors, remarks: annotations.filter(({ severity }) => severity !== "error"), suite };

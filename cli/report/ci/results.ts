@@ -1,20 +1,19 @@
 import type { Exactness } from "../../core/analysis/logic/budget.ts";
 import type { Location } from "../../core/diagnostic/diagnostic.ts";
+import { severities } from "../../core/diagnostic/finding.ts";
 import { count } from "../../core/diagnostic/text.ts";
 import type { GraphRowResult } from "../../core/graph/judge.ts";
 import type { ProbeResult } from "../../core/matrix/coverage.ts";
 import { type Summary, summarize } from "../../core/matrix/run.ts";
 import type { Step } from "../../workspace/check.ts";
-import { type CheckFinding, type CheckKind, severities, tellingRows } from "../../workspace/finding.ts";
+import { type CheckFinding, type CheckKind, tellingRows } from "../../workspace/finding.ts";
 
 /** A pack's row is a graph's row that has no nodes. */
 export type Row = GraphRowResult;
 
 export type Kind = CheckKind | "failing-row" | "run-failed" | "unmet-requirement" | "surviving-variant";
 
-export interface Finding extends Omit<CheckFinding, "kind"> {
-  readonly kind: Kind;
-}
+export type RunFinding = CheckFinding<Kind>;
 
 /** A pack or a graph, and all that a run learned of it. */
 export interface Suite {
@@ -28,7 +27,7 @@ export interface Suite {
   readonly rows: readonly Row[];
   /** Without the probes that no input can witness. */
   readonly coverage: readonly ProbeResult[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly RunFinding[];
   /** Why no row ran, if that is no fault. */
   readonly skipped?: string | undefined;
   /** Present if it was analysed. */
@@ -41,7 +40,7 @@ export interface Results {
   readonly command: string;
   readonly passed: boolean;
   /** Those that belong to no pack or graph. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly RunFinding[];
   readonly suites: readonly Suite[];
   readonly steps?: readonly Step[] | undefined;
 }
@@ -52,7 +51,7 @@ export interface Tally extends Summary {
   readonly notes: number;
 }
 
-export function tally(suites: readonly Suite[], others: readonly Finding[] = []): Tally {
+export function tally(suites: readonly Suite[], others: readonly RunFinding[] = []): Tally {
   const findings = [...others, ...suites.flatMap((suite) => suite.findings)];
   return { ...summarize(suites.map(({ summary }) => summary)), ...severities(findings) };
 }

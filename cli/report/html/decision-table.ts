@@ -1,7 +1,7 @@
 import { select } from "../../core/json/pointer.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { Exception, Pack, Rule } from "../../core/pack/pack.ts";
-import type { Finding } from "../ci/results.ts";
+import type { RunFinding } from "../ci/results.ts";
 import { allOf, factName, partsOf, subjectOf } from "./conditions.ts";
 import { TONES } from "./findings.ts";
 import { labelsOf } from "./labels.ts";
@@ -17,7 +17,7 @@ export interface Sheet {
   /** The anchor of its section. */
   readonly section: string;
   /** Those that the page shows. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly RunFinding[];
 }
 
 export function outcomeName({ outcomes }: Pack, id: string): Markup {

@@ -5,11 +5,11 @@ import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import { pointerTo } from "../../core/json/pointer.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
-import { type Finding, KINDS, type Row } from "../ci/results.ts";
+import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";
 
-export const TONES: Readonly<Record<Finding["severity"], Tone>> = { error: "bad", warning: "warn", note: "plain" };
+export const TONES: Readonly<Record<RunFinding["severity"], Tone>> = { error: "bad", warning: "warn", note: "plain" };
 const MOST_FACTS_OPEN = 8;
 
 function card(tone: Tone, label: string, title: Content, location: Location | undefined, body: Content): Markup {
@@ -37,7 +37,7 @@ function excerptOf({ excerpt }: Location): Content {
   return html`<pre>${before.trimStart()}<mark>${marked}</mark>${after}</pre>`;
 }
 
-export function findingCard(finding: Finding): Markup {
+export function findingCard(finding: RunFinding): Markup {
   const { kind, severity, location, hint, when, witness } = finding;
   return card(TONES[severity], severity, KINDS[kind].title, location, [
     html`<p>${message(finding.message)}</p>`,

@@ -1,6 +1,6 @@
+import { gravestFirst } from "../../core/diagnostic/finding.ts";
 import { count } from "../../core/diagnostic/text.ts";
-import { gravestFirst } from "../../workspace/finding.ts";
-import { type Finding, failuresOf, type Results, type Row, type Suite, tally } from "../ci/results.ts";
+import { failuresOf, type Results, type Row, type RunFinding, type Suite, tally } from "../ci/results.ts";
 import { failedRowCard, findingCard, leftOut } from "./findings.ts";
 import { flow } from "./graph-picture.ts";
 import { labelsOf } from "./labels.ts";
@@ -32,7 +32,7 @@ function cards(all: number, shown: readonly Markup[], noun: string, open = MOST_
   ];
 }
 
-export function findingCards(findings: readonly Finding[], section: string): Content {
+export function findingCards(findings: readonly RunFinding[], section: string): Content {
   const shown = findings.slice(0, MOST_CARDS);
   const placed = shown.map((each, index) => html`<div id="${section}.finding.${index}">${findingCard(each)}</div>`);
   const grave = shown.filter(({ severity }) => severity !== "note").length;
@@ -40,7 +40,7 @@ export function findingCards(findings: readonly Finding[], section: string): Con
   return cards(findings.length, placed, "finding", shown.length <= MOST_OPEN ? MOST_OPEN : Math.min(grave, MOST_OPEN));
 }
 
-function attention(suite: Suite, failed: readonly Row[], findings: readonly Finding[], section: string): Content {
+function attention(suite: Suite, failed: readonly Row[], findings: readonly RunFinding[], section: string): Content {
   const proven =
     suite.kind === "pack" && suite.analysis?.exact && !findings.some(({ pointer }) => pointer !== undefined);
   return [

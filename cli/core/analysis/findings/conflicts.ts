@@ -2,7 +2,7 @@ import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
 import { groupBy } from "../../json/group-by.ts";
 import { type AnalysisContext, dimensionsOf } from "../context.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import { type Claim, not } from "../logic/logic.ts";
 import { type Action, outcomeOf } from "../model.ts";
 import { overlap, type Region } from "../region/box.ts";
@@ -42,7 +42,7 @@ function* conflictsAmong(
   actions: readonly Action[],
   reached: Claim,
   noun: string,
-): Generator<Finding> {
+): Generator<AnalysisFinding> {
   const { space, conditions, finder, regions, replay, fewFire } = context;
   const measuredClauses = new Map<Action, MeasuredClause>();
   const measure = (action: Action): MeasuredClause => {
@@ -91,7 +91,7 @@ function* conflictsAmong(
   }
 }
 
-export function* conflicts(context: AnalysisContext): Generator<Finding> {
+export function* conflicts(context: AnalysisContext): Generator<AnalysisFinding> {
   const { exceptions, applies, rules, reachesRules } = context.model;
   yield* conflictsAmong(context, exceptions, applies, "exceptions");
   yield* conflictsAmong(context, rules, reachesRules, "rules");

@@ -1,5 +1,5 @@
 import { type AnalysisContext, dimensionsOf } from "../context.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import { describeRegion } from "../region/words.ts";
 import { GRADE } from "../space/samples.ts";
 
@@ -10,7 +10,7 @@ function describeGap(grade: number): string {
     : "some ordinary inputs match no rule, and there is no fallback outcome";
 }
 
-export function* gaps({ space, model, finder, regions, replay, fewFire }: AnalysisContext): Generator<Finding> {
+export function* gaps({ space, model, finder, regions, replay, fewFire }: AnalysisContext): Generator<AnalysisFinding> {
   const found = model.pack.fallbackOutcome === undefined && finder.find([model.usesFallback], fewFire);
   if (!found) return;
   const read = model.pack.rules.flatMap(({ when }) => dimensionsOf(space, when));

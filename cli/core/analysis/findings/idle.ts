@@ -3,7 +3,7 @@ import { type Decision, decided, decisionKey } from "../../evaluate/disposition.
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { Rule } from "../../pack/pack.ts";
 import type { AnalysisContext } from "../context.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import { type Claim, not } from "../logic/logic.ts";
 import { type Action, disagreement, modelOf } from "../model.ts";
 
@@ -19,7 +19,7 @@ function* dead(
   noun: "rule" | "exception",
   actions: readonly Action[],
   reached: Claim,
-): Generator<Finding> {
+): Generator<AnalysisFinding> {
   const { conditions, model, finder, replay, fewFire } = context;
   for (const action of actions) {
     if (finder.possible([action.fires, reached])) continue;
@@ -37,7 +37,7 @@ function* dead(
   }
 }
 
-export function* deadClauses(context: AnalysisContext): Generator<Finding> {
+export function* deadClauses(context: AnalysisContext): Generator<AnalysisFinding> {
   const { rules, reachesRules, exceptions, applies } = context.model;
   yield* dead(context, "rule", rules, reachesRules);
   yield* dead(context, "exception", exceptions, applies);
@@ -47,7 +47,7 @@ export function* deadClauses(context: AnalysisContext): Generator<Finding> {
 function illustration(
   { model, finder, replay, fewFire }: AnalysisContext,
   rule: Action<Rule>,
-): Pick<Finding, "witness" | "message"> {
+): Pick<AnalysisFinding, "witness" | "message"> {
   const message = `removing the rule ${quote(rule.clause.id)} changes no disposition`;
   const rivals = model.rules.filter(({ clause }) => clause.outcome !== rule.clause.outcome);
   const preferences = [...rivals.map(({ fires }) => not(fires)), ...fewFire];
@@ -71,7 +71,7 @@ function decidesAlone({ model, finder }: AnalysisContext, rule: Action<Rule>): b
   return finder.possible([rule.fires, ...allies.map(({ fires }) => not(fires)), model.reachesRules, ending.claim]);
 }
 
-export function* redundantRules(context: AnalysisContext): Generator<Finding> {
+export function* redundantRules(context: AnalysisContext): Generator<AnalysisFinding> {
   const { space, conditions, model } = context;
   for (const rule of model.rules) {
     if (decidesAlone(context, rule)) continue;

@@ -6,7 +6,7 @@ import { describeType, type JsonType, typeOf } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { type Site, sitesOf } from "../../pack/sites.ts";
 import type { AnalysisContext } from "../context.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import { attempt } from "../logic/budget.ts";
 import type { Witness } from "../space/witness.ts";
 
@@ -37,7 +37,7 @@ function illustration(context: AnalysisContext, path: string, sites: readonly Si
 }
 
 /** These need no search, so they are all found even without a context. Only their witnesses take one. */
-export function* mixedTypes(pack: Pack, context: AnalysisContext | undefined): Generator<Finding> {
+export function* mixedTypes(pack: Pack, context: AnalysisContext | undefined): Generator<AnalysisFinding> {
   for (const [path, sites] of groupBy(sitesOf(pack), ({ comparison }) => comparison.path)) {
     const firstUses = new Map<JsonType, string>();
     for (const { comparison, pointer } of sites) {

@@ -8,7 +8,7 @@ import { equalityKey, showValue } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
 import { type Leaf, visitLeaves } from "../../pack/sites.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import type { ExampleGoal } from "./examples.ts";
 
 /** An edge, with the outcomes that can come along it and the pack that they reach. */
@@ -20,7 +20,7 @@ export interface Join {
 }
 
 export interface EdgeFault extends ExampleGoal {
-  readonly finding: Finding;
+  readonly finding: AnalysisFinding;
 }
 
 /** A comparison or evidence test, with the whole condition and the rule or exception that it stands in. */

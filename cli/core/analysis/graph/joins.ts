@@ -5,13 +5,13 @@ import type { Plan } from "../../graph/plan.ts";
 import { showValue } from "../../json/stringify.ts";
 import type { Pack } from "../../pack/pack.ts";
 import type { PackAnalysis } from "../analyze.ts";
-import type { Finding } from "../finding.ts";
+import type { AnalysisFinding } from "../finding.ts";
 import type { Exactness } from "../logic/budget.ts";
 import { type EdgeFault, edgeFaults } from "./edge-faults.ts";
 import { Examples } from "./examples.ts";
 
 export interface GraphAnalysis extends Exactness {
-  readonly findings: readonly Finding[];
+  readonly findings: readonly AnalysisFinding[];
 }
 
 export interface AnalysedPack {
@@ -26,7 +26,7 @@ function outcomesOf({ pack, analysis: { exact, dispositions } }: AnalysedPack): 
     : pack.outcomes.map(({ id }) => id);
 }
 
-function illustrated(fault: EdgeFault, examples: Examples): Finding {
+function illustrated(fault: EdgeFault, examples: Examples): AnalysisFinding {
   const example = examples.find(fault);
   if (!example) return fault.finding;
   const { node, facts, evidence = {}, observation } = example.receiver;
@@ -40,7 +40,7 @@ function illustrated(fault: EdgeFault, examples: Examples): Finding {
 export function analyzeGraph(plan: Plan, packs: ReadonlyMap<string, AnalysedPack>, load: PackLoader): GraphAnalysis {
   const nodes = new Map(Array.from(packs, ([node, each]) => [node, { ...each, outcomes: outcomesOf(each) }]));
   const examples = new Examples(plan, load, nodes);
-  const findings: Finding[] = [];
+  const findings: AnalysisFinding[] = [];
   let reason: string | undefined;
   for (const [index, edge] of plan.graph.edges.entries()) {
     const upstream = nodes.get(edge.from);
