@@ -1,10 +1,10 @@
 import { EXIT, type ExitCode, type Refusal, type Result } from "../core/diagnostic/result.ts";
 import { sanitize } from "../core/diagnostic/text.ts";
-import { stringify } from "../core/json/stringify.ts";
+import { stringifyInPieces } from "../core/json/stringify.ts";
 import type { Invocation } from "../door/command.ts";
 import { type Stream, wantsColour } from "../host/terminal.ts";
 import { payloadOf } from "../report/envelope.ts";
-import type { Formats } from "../report/formats.ts";
+import type { Formats, Output } from "../report/formats.ts";
 import { renderRefusal } from "../report/problem.ts";
 import { type View, viewFor } from "../report/view.ts";
 import { refusalReport } from "../workspace/members.ts";
@@ -14,8 +14,22 @@ export function viewOf({ terminal, noColor }: Invocation, stream: Stream = termi
   return viewFor(!noColor && wantsColour(terminal, stream));
 }
 
+const CHUNK_LENGTH = 65_536;
+
+function print(stream: Stream, output: Output, ending = ""): void {
+  let chunk = "";
+  for (const piece of typeof output === "string" ? [output] : output) {
+    if (chunk.length >= CHUNK_LENGTH) {
+      stream.write(chunk);
+      chunk = "";
+    }
+    chunk += piece;
+  }
+  stream.write(chunk + ending);
+}
+
 function printJson({ name, terminal, pretty }: Invocation, report: Report): void {
-  terminal.stdout.write(`${stringify(payloadOf(name, report), { indent: pretty })}\n`);
+  print(terminal.stdout, stringifyInPieces(payloadOf(name, report), { indent: pretty }), "\n");
 }
 
 export function printNotes(invocation: Invocation, notes: readonly string[]): void {
@@ -45,7 +59,7 @@ export async function present<R extends Report>(
   const { name, terminal, format } = invocation;
   if (!result.ok) {
     const other = formats.others?.[format] && (await formats.refusal?.(format, name, result.refusal));
-    if (other) terminal.stdout.write(other);
+    if (other) print(terminal.stdout, other);
     return presentRefusal(invocation, result.refusal);
   }
   const { report, exit, document, notes = [], subjects } = result.value;
@@ -53,7 +67,7 @@ export async function present<R extends Report>(
   printNotes(invocation, notes);
   const render = format === "human" ? formats.human : formats.others?.[format];
   if (format === "human" && document !== undefined) printDocument(invocation, document);
-  else if (render) terminal.stdout.write(await render(payloadOf(name, report), view, subjects));
+  else if (render) print(terminal.stdout, await render(payloadOf(name, report), view, subjects));
   else printJson(invocation, report);
   return exit;
 }

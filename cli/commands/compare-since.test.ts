@@ -1,26 +1,12 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { execFileSync } from "node:child_process";
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../argv/testing/run.ts";
+import { sha256Hex } from "../host/digest.ts";
+import { committed, gitIn } from "../host/testing/git.ts";
 import { limitPack, matrixOf } from "./testing/analysis.ts";
 
 setDefaultTimeout(60_000);
-
-function committed(files) {
-  const root = folderWith(files);
-  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null" };
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
-      cwd: root,
-      env,
-      stdio: "ignore",
-    });
-  git("init");
-  git("add", ".");
-  git("commit", "-m", "Start");
-  return { root, save: (path, content) => writeFileSync(join(root, path), JSON.stringify(content)) };
-}
 
 test("every pack of a project in a subfolder is compared with the commit", async () => {
   const ids = ["edited", "gone", "kept", "mended", "respelled"];
@@ -30,7 +16,7 @@ test("every pack of a project in a subfolder is compared with the commit", async
   const { root, save } = committed({ ...files, "policy/cases.json": matrixOf(400) });
   const cwd = join(root, "policy");
   save("policy/packs/edited.pack.json", limitPack("300"));
-  save("policy/packs/fresh.pack.json", limitPack());
+  save("policy/packs/fresh.pack.json", { ...limitPack(), id: "urn:example:fresh", title: "Fresh" });
   save("policy/packs/mended.pack.json", limitPack());
   save("policy/packs/respelled.pack.json", limitPack("500.0"));
   rmSync(join(cwd, "packs/gone.pack.json"));
@@ -106,4 +92,114 @@ test("a graph that is wired differently is never called equivalent", async () =>
   expect((await jpack(root, "compare --since HEAD --format markdown")).stdout).toContain("NOT COMPARED");
   renameSync(join(root, "graphs/flow.graph.json"), join(root, "graphs/stream.graph.json"));
   expect((await gate()).json.graphs.map(({ change }) => change)).toEqual(["removed", "added"]);
+});
+
+const LIMIT = "packs/limit.pack.json";
+
+async function changes(cwd, ref = "HEAD") {
+  const { json } = await jpack(cwd, `compare --since ${ref} --format json`);
+  return (
+    json.packs?.map(({ id, change, transitions }) => `${id} ${change} ${transitions.length}`) ?? json.diagnostics[0]
+  );
+}
+
+function cloneOf(root, ...flags) {
+  const copy = folderWith();
+  gitIn(copy)("clone", ...flags, `file://${root}`, ".");
+  return copy;
+}
+
+test("`REF...` leaves out what REF did after the branch left it", async () => {
+  const { root, git, save, commit } = committed({ [LIMIT]: limitPack() });
+  git("branch", "topic");
+  save(LIMIT, limitPack("300"));
+  commit();
+  git("checkout", "topic");
+  expect(await changes(root, "main")).toEqual(["limit changed 1"]);
+  expect(await changes(root, "main...")).toEqual(["limit unchanged 0"]);
+  save("note.txt", "More.");
+  commit();
+  const shallow = cloneOf(root, "--depth=1", "--no-single-branch");
+  expect((await changes(shallow, "origin/main...")).hint).toContain("--unshallow");
+});
+
+test("a renamed pack is compared, under either of its ids", async () => {
+  const { root, git, save } = committed({ [LIMIT]: limitPack() });
+  git("mv", LIMIT, "packs/cap.pack.json");
+  save("packs/cap.pack.json", limitPack("300"));
+  for (const ref of ["HEAD", "HEAD --id cap", "HEAD --id limit"])
+    expect(await changes(root, ref)).toEqual(["cap changed 1"]);
+  expect((await jpack(root, "compare --since HEAD --format json")).json.packs[0].renamedFrom).toBe("limit");
+});
+
+test("a project that moved is found, and so is a pack that came from another project", async () => {
+  const other = (id) => ({ ...limitPack(), id: `urn:example:${id}`, title: id });
+  const { root, git, save } = committed({
+    [`rules/${LIMIT}`]: limitPack(),
+    "rules/packs/gone.pack.json": other("gone"),
+    "next-door/packs/fee.pack.json": other("fee"),
+    "next-door/packs/stays.pack.json": other("stays"),
+  });
+  git("mv", "rules", "policy");
+  git("rm", "-f", "policy/packs/gone.pack.json");
+  git("mv", "next-door/packs/fee.pack.json", "policy/packs");
+  save(`policy/${LIMIT}`, limitPack("300"));
+  expect(await changes(join(root, "policy"))).toEqual(["fee unchanged 0", "gone removed 0", "limit changed 1"]);
+});
+
+test("a linked folder is followed, and a linked file is declined", async () => {
+  const { root, save, commit } = committed({ "policy/limit.pack.json": limitPack() });
+  symlinkSync("policy", join(root, "packs"));
+  symlinkSync("limit.pack.json", join(root, "policy/twin.pack.json"));
+  commit();
+  rmSync(join(root, "policy/twin.pack.json"));
+  for (const id of ["limit", "twin"]) save(`policy/${id}.pack.json`, limitPack("300"));
+  const { json } = await jpack(root, "compare --since HEAD --format json");
+  expect(json.packs).toMatchObject([
+    { change: "changed", transitions: [{}] },
+    { change: "changed", exact: false, reason: expect.stringContaining("symbolic link") },
+  ]);
+});
+
+test("a pack in a submodule is compared with the commit that the project pinned", async () => {
+  const library = committed({ "limit.pack.json": limitPack() });
+  const { root, git, save, commit } = committed({ "note.txt": "An app." });
+  git("submodule", "add", library.root, "packs");
+  commit();
+  expect(await changes(root)).toEqual(["limit unchanged 0"]);
+  save(LIMIT, limitPack("300"));
+  gitIn(join(root, "packs"))("commit", "-am", "Lower");
+  expect(await changes(root)).toEqual(["limit changed 1"]);
+  rmSync(join(root, "packs/.git"));
+  expect((await changes(root)).hint).toContain("git submodule update");
+});
+
+test("line endings are no change", async () => {
+  const { root } = committed({ [LIMIT]: limitPack() });
+  expect(await changes(cloneOf(root, "-c", "core.autocrlf=true"))).toEqual(["limit unchanged 0"]);
+});
+
+test.each(["blob:none", "tree:0"])("a clone filtered by %s is told how to fetch what it lacks", async (filter) => {
+  const { root, git, save, commit } = committed({ [LIMIT]: limitPack() });
+  save(LIMIT, limitPack("300"));
+  commit();
+  git("config", "uploadpack.allowFilter", "true");
+  const copy = cloneOf(root, `--filter=${filter}`);
+  const answer = await changes(copy, "HEAD~1");
+  // A git too old to know GIT_NO_LAZY_FETCH fetches by itself.
+  if (!Array.isArray(answer)) expect(answer.hint).toContain("git archive");
+  gitIn(copy)("archive", "HEAD~1");
+  expect(await changes(copy, "HEAD~1")).toEqual(["limit changed 1"]);
+});
+
+test("a file kept in Git LFS is read from the local store, and its pointer is never taken for it", async () => {
+  const text = JSON.stringify(limitPack());
+  const object = sha256Hex(Buffer.from(text));
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${object}\nsize ${text.length}\n`;
+  const { root, save } = committed({ [LIMIT]: pointer });
+  expect((await changes(root)).hint).toContain("git lfs pull");
+  save(LIMIT, limitPack("300"));
+  expect((await changes(root)).hint).toContain("git lfs fetch");
+  save(`.git/lfs/objects/${object.slice(0, 2)}/${object.slice(2, 4)}/${object}`, text);
+  expect(await changes(root)).toEqual(["limit changed 1"]);
 });

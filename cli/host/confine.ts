@@ -4,7 +4,7 @@ import { EXIT, type Failure, type Result, refuse } from "../core/diagnostic/resu
 import { quotePath } from "../core/diagnostic/text.ts";
 import { describeSystemError, errorCode } from "./system-error.ts";
 
-const MOST_LINKS = 40;
+export const MOST_LINKS = 40;
 const WINDOWS = process.platform === "win32";
 let anchoring: boolean | undefined;
 
@@ -25,14 +25,16 @@ export function cleanPath(path: string): string | undefined {
   return clean === ".." || clean.startsWith("../") ? undefined : clean;
 }
 
-const BY_LINK = "a symbolic link on the way is absolute, leads out of the project, or loops";
-
 function escapes(path: string, hint: string): Failure {
   return refuse("PROJECT-PATH", EXIT.io, `${quotePath(path)} is not a path inside the project`, { hint });
 }
 
 export function escapesAsWritten(path: string): Failure {
   return escapes(path, "paths are relative to the folder of the configuration, and stay below it");
+}
+
+export function escapesByLink(path: string): Failure {
+  return escapes(path, "a symbolic link on the way is absolute, leads out of the project, or loops");
 }
 
 export function isEscape(result: Result<unknown>): boolean {
@@ -103,10 +105,10 @@ function walk<T>(
   const chain: Held[] = [];
   try {
     chain.push(hold(root, 0));
-    if (!descend(chain, names, create)) return escapes(path, BY_LINK);
+    if (!descend(chain, names, create)) return escapesByLink(path);
     const systemPath = `${chain.at(-1)?.path}${sep}${last}`;
     const result = use(systemPath);
-    return stillInside(root, systemPath) ? result : escapes(path, BY_LINK);
+    return stillInside(root, systemPath) ? result : escapesByLink(path);
   } catch (error) {
     if (errorCode(error) === "") throw error;
     return refuse("INPUT-READ", EXIT.io, `cannot open ${quotePath(path)}: ${describeSystemError(error)}`);

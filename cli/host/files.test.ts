@@ -1,11 +1,16 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { folderWith } from "../argv/testing/run.ts";
 import { filesInMemory, folderAt } from "./files.ts";
+import { openCommit } from "./git.ts";
+import { committed } from "./testing/git.ts";
+
+setDefaultTimeout(60_000);
 
 const CONTENTS = { "a.txt": "one", "packs/b.txt": "two", "packs/deep/c.txt": "three" };
 
 const FORMS = {
   disk: () => folderAt(folderWith(CONTENTS), "."),
+  git: async () => (await openCommit(committed(CONTENTS).root, "HEAD", {})).value.filesIn("."),
   memory: () => filesInMemory(new Map(Object.entries(CONTENTS).map(([path, text]) => [path, Buffer.from(text)]))),
 };
 

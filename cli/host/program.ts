@@ -1,7 +1,7 @@
 // The one place that starts a program. It loads execa, which needs Node 22, so import it lazily.
 import { accessSync, constants, statSync } from "node:fs";
 import { posix, win32 } from "node:path";
-import { execa, type Options, type ResultPromise } from "execa";
+import { execa, execaSync, type Options, type ResultPromise, type SyncOptions, type SyncResult } from "execa";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -64,6 +64,12 @@ export function childEnvironment(env: Environment, system: System = THIS_SYSTEM)
   return { ...others, PATH: folders.join(":") || POSIX_PATH };
 }
 
+function confined<Given extends { readonly env: Environment }>(options: Given): Given {
+  // For `cmd.exe` itself, which execa starts by name if COMSPEC is not set.
+  if (THIS_SYSTEM.windows) Object.assign(process.env, SKIP_WORKING_FOLDER);
+  return { ...options, env: childEnvironment(options.env), extendEnv: false };
+}
+
 /** Starts a program without a shell, with `env` as its whole environment. Undefined if it is not on the PATH. */
 export function startProgram<const Given extends Options & { readonly env: Environment }>(
   name: string,
@@ -72,8 +78,16 @@ export function startProgram<const Given extends Options & { readonly env: Envir
 ): ResultPromise<Given> | undefined {
   const program = findProgram(name, options.env);
   if (program === undefined) return undefined;
-  // For `cmd.exe` itself, which execa starts by name if COMSPEC is not set.
-  if (THIS_SYSTEM.windows) Object.assign(process.env, SKIP_WORKING_FOLDER);
-  const confined: Given = { ...options, env: childEnvironment(options.env), extendEnv: false };
-  return execa(program, args, confined) as unknown as ResultPromise<Given>;
+  return execa(program, args, confined(options)) as unknown as ResultPromise<Given>;
+}
+
+/** As `startProgram`, and waits for it to end. */
+export function runProgram<const Given extends SyncOptions & { readonly env: Environment }>(
+  name: string,
+  args: readonly string[],
+  options: Given,
+): SyncResult<Given> | undefined {
+  const program = findProgram(name, options.env);
+  if (program === undefined) return undefined;
+  return execaSync(program, args, confined(options)) as unknown as SyncResult<Given>;
 }

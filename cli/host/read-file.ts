@@ -1,12 +1,14 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { describeSize, quotePath } from "../core/diagnostic/text.ts";
-import type { Source } from "../core/json/source.ts";
+import { displayText, type Source } from "../core/json/source.ts";
 import { hasAnchoredPaths } from "./confine.ts";
 import { describeSystemError, errorCode, pause } from "./system-error.ts";
 
 const FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 const FIRST_CHUNK = 65_536;
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:([0-9a-f]{64})\b/;
+const LONGEST_LFS_POINTER = 1024;
 
 export function unreadable(name: string, cause: string, hint?: string): Failure {
   return refuse("INPUT-READ", EXIT.io, `cannot read ${quotePath(name)}: ${cause}`, { hint });
@@ -79,6 +81,16 @@ export function openRegularFile(path: string, name: string): Result<OpenFile> {
   return failure;
 }
 
+/** The object that these bytes stand for, if they are the pointer that Git LFS keeps in place of a file. */
+export function lfsObjectOf(bytes: Uint8Array): string | undefined {
+  return bytes.length > LONGEST_LFS_POINTER ? undefined : LFS_POINTER.exec(displayText(bytes))?.[1];
+}
+
+export function lfsFault({ name, bytes }: Source): Failure | undefined {
+  const hint = "run `git lfs pull`; in GitHub Actions, check out with `lfs: true`";
+  return lfsObjectOf(bytes) ? unreadable(name, "it is a Git LFS pointer, and not the file itself", hint) : undefined;
+}
+
 /** Fails with `INPUT-READ` or `RESOURCE-INPUT-BYTE-LIMIT`. */
 export function readRegularFile(path: string, name: string, limit: number): Result<Source> {
   const file = openRegularFile(path, name);
@@ -86,5 +98,5 @@ export function readRegularFile(path: string, name: string, limit: number): Resu
   const { descriptor, size } = file.value;
   const source = size > limit ? oversized(name, limit) : readAll(descriptor, name, limit, size);
   closeSync(descriptor);
-  return source;
+  return (source.ok && lfsFault(source.value)) || source;
 }

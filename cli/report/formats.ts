@@ -3,12 +3,15 @@ import type { Answer, Report } from "../workspace/workspace.ts";
 import type { Envelope } from "./envelope.ts";
 import type { View } from "./view.ts";
 
-/** Gives the whole output, final newline included. A heavy renderer imports its code when it is called. */
+/** The whole output, final newline included. One that may be long comes in pieces, which are written as they come. */
+export type Output = string | Iterable<string>;
+
+/** A heavy renderer imports its code when it is called. */
 export type Renderer<R extends Report> = (
   payload: Envelope & R,
   view: View,
   subjects?: Answer["subjects"],
-) => string | Promise<string>;
+) => Output | Promise<Output>;
 
 /** The values of `--format` for one command. `json` needs no renderer. */
 export interface Formats<R extends Report> {
@@ -20,5 +23,5 @@ export interface Formats<R extends Report> {
   readonly jsonHidesPassedRows?: boolean;
   readonly others?: Readonly<Record<string, Renderer<R>>>;
   /** Shows a refusal in one of the other formats, so that its reader sees the failure too. It also goes to stderr. */
-  readonly refusal?: (format: string, command: string, refusal: Refusal) => string | Promise<string>;
+  readonly refusal?: (format: string, command: string, refusal: Refusal) => Output | Promise<Output>;
 }

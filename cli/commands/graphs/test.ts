@@ -4,7 +4,7 @@ import { sanitize } from "../../core/diagnostic/text.ts";
 import type { GraphRowResult } from "../../core/graph/judge.ts";
 import { type Context, defineCommand } from "../../door/command.ts";
 import { document, flag, type InputOf } from "../../door/field.ts";
-import { ciFormats } from "../../report/ci/formats.ts";
+import { ciFormats } from "../../report/ci-formats.ts";
 import type { Formats } from "../../report/formats.ts";
 import { graphRowLines } from "../../report/graph-rows.ts";
 import { columns, page } from "../../report/layout.ts";

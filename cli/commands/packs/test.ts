@@ -4,7 +4,7 @@ import { count, grouped, sanitize } from "../../core/diagnostic/text.ts";
 import { type Context, defineCommand, spelled } from "../../door/command.ts";
 import { flag, integer } from "../../door/field.ts";
 import { describeStrength, gateBlocks } from "../../report/analysis/gates.ts";
-import { ciFormats } from "../../report/ci/formats.ts";
+import { ciFormats } from "../../report/ci-formats.ts";
 import type { Formats } from "../../report/formats.ts";
 import { columns, indent, page } from "../../report/layout.ts";
 import { problemLines } from "../../report/problem.ts";

@@ -1,5 +1,5 @@
+import { visible } from "../escape.ts";
 import { type Annotation, annotationsOf, countAnnotations } from "./annotations.ts";
-import { visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
 import { describeTally, type Results, tally } from "./results.ts";
 

@@ -1,7 +1,7 @@
 import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
 import { abbreviate } from "../../core/diagnostic/text.ts";
+import { escapeMarkup, visible } from "../escape.ts";
 import { type Annotation, findingAnnotation, rowAnnotation } from "./annotations.ts";
-import { escapeMarkup, visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
 import { isFailing, type Results, type RunFinding, type Suite } from "./results.ts";
 

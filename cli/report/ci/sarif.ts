@@ -7,8 +7,8 @@ import { stringifyInPieces } from "../../core/json/stringify.ts";
 import { digestOf } from "../../host/digest.ts";
 import { TOOL } from "../../workspace/members.ts";
 import { CONFIG_NAME } from "../../workspace/open.ts";
+import { visible } from "../escape.ts";
 import { type Annotation, annotationsOf, countAnnotations } from "./annotations.ts";
-import { visible } from "./escape.ts";
 import type { PathOf } from "./paths.ts";
 import { KINDS, type Kind, type Results } from "./results.ts";
 

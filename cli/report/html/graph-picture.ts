@@ -1,7 +1,7 @@
 import { abbreviate } from "../../core/diagnostic/text.ts";
 import type { Edge } from "../../core/graph/graph.ts";
 import type { Plan, PlanStep } from "../../core/graph/plan.ts";
-import { visible } from "../ci/escape.ts";
+import { visible } from "../escape.ts";
 import { factName } from "./conditions.ts";
 import { type Box, layOut, type Size } from "./graph-layout.ts";
 import { anchor, type Content, code, html, type Markup, prose, row, table } from "./markup.ts";

@@ -1,5 +1,5 @@
 import { spelledOut } from "../../core/diagnostic/escape.ts";
-import { escapeMarkup } from "../ci/escape.ts";
+import { escapeMarkup } from "../escape.ts";
 
 /** HTML that we wrote. A plain string is never taken for it. */
 export class Markup {

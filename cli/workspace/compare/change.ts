@@ -4,6 +4,7 @@ import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { evaluatorVersionFor } from "../../core/pack/versions.ts";
 import { digestOf } from "../../host/digest.ts";
 import type { NamedPack } from "../choose.ts";
+import { isSameText } from "./history.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 
 export interface PackSide {
@@ -53,7 +54,7 @@ export async function changeBetween(old: NamedPack, next: NamedPack, options: Ch
     evaluatorSpecVersion: evaluatorVersionFor([old.loaded.specVersion, next.loaded.specVersion]),
     differentDecisions: old.loaded.packId !== next.loaded.packId || undefined,
     ...sides,
-    ...(sides.old.digest === sides.new.digest
+    ...(isSameText(old.loaded.source, next.loaded.source)
       ? { equivalent: true, exact: true, transitions: [] }
       : comparePacks(before.value.pack, after.value.pack, { supportedExtensions })),
   };

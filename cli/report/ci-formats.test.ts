@@ -3,10 +3,10 @@ import schema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { parse } from "junit2json";
-import { folderWith, jpack } from "../../argv/testing/run.ts";
-import { MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from "../../commands/testing/author.ts";
-import { ROWS, row } from "../../commands/testing/graphs.ts";
-import { fact } from "../../core/evaluate/testing/packs.ts";
+import { folderWith, jpack } from "../argv/testing/run.ts";
+import { MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from "../commands/testing/author.ts";
+import { ROWS, row } from "../commands/testing/graphs.ts";
+import { fact } from "../core/evaluate/testing/packs.ts";
 
 // The schema names draft 4, which Ajv no longer loads. It uses nothing that means something else in draft 7.
 const { $schema: _draft, id: _id, ...definition } = schema;

@@ -1,4 +1,4 @@
-import { spelledOut } from "../../core/diagnostic/escape.ts";
+import { spelledOut } from "../core/diagnostic/escape.ts";
 
 /** What XML forbids, and what could hide or reorder text. Joiners stay, since some scripts and emoji need them. */
 const UNSHOWABLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}]/gu;
