@@ -6,12 +6,10 @@ import { MIB } from "../core/json/limits.ts";
 import type { JsonObject } from "../core/json/value.ts";
 import type { Pack } from "../core/pack/pack.ts";
 import { isScalar } from "./foreign.ts";
-import { laneFor, readInLane } from "./lanes.ts";
 
 interface Part {
   readonly name: string;
   readonly index: number;
-  readonly lane: number;
   readonly slot: Slot | undefined;
   readonly parts: readonly Part[] | undefined;
 }
@@ -20,7 +18,7 @@ interface Part {
 const UNUSUAL = MIB;
 
 function partOf({ name, index, slot, branches }: Branch): Part {
-  return { name, index, lane: laneFor(name), slot, parts: branches.length > 0 ? branches.map(partOf) : undefined };
+  return { name, index, slot, parts: branches.length > 0 ? branches.map(partOf) : undefined };
 }
 
 function isUsualObject(value: unknown): value is Readonly<Record<string, unknown>> {
@@ -46,7 +44,7 @@ function fillFrom(outer: Part, value: unknown): number {
   let work = 0;
   for (let at = 0; at < parts.length; at++) {
     const part = parts[at] as Part;
-    const inner = readInLane(value, part.name, part.lane);
+    const inner = Object.hasOwn(value, part.name) ? value[part.name] : undefined;
     const isLeaf = part.parts === undefined && (typeof inner === "string" || typeof inner === "boolean");
     work += isLeaf ? (part.slot as Slot).store(inner) : fillFrom(part, inner);
   }

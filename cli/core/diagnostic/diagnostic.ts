@@ -3,6 +3,8 @@ export interface Location {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** Just past the last character of what stands there, where that is known. */
+  readonly end?: { readonly line: number; readonly column: number };
   /** Part of the line, and the span of it to underline (in UTF-16 units). */
   readonly excerpt?: { readonly text: string; readonly start: number; readonly length: number };
 }

@@ -1,12 +1,13 @@
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { otherProblems } from "../diagnostic/text.ts";
-import { locator } from "../json/locate.ts";
+import type { FormulaLanguage } from "../formula/extension.ts";
+import { type Locator, locator } from "../json/locate.ts";
 import { isLimit, readSavedJson } from "../json/read.ts";
 import type { Source } from "../json/source.ts";
 import { isObject, type Json, type JsonObject, textMember } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
-import { validatePack } from "../pack/validate.ts";
-import type { Validation } from "../pack/validation.ts";
+import { readJsonPack, validateReading } from "../pack/validate.ts";
+import type { PackReading, Validation } from "../pack/validation.ts";
 import { EVALUATED_VERSIONS, NEWEST_VERSION } from "../pack/versions.ts";
 import { classify } from "./errors.ts";
 import { compile, type Evaluator } from "./evaluator.ts";
@@ -14,7 +15,10 @@ import { evidenceFault } from "./evidence.ts";
 
 /** A pack file, valid or not. Its identity is as declared, and empty where that cannot be read. */
 export interface LoadedPack {
+  /** As it was authored, in whatever format. */
   readonly source: Source;
+  /** Finds a part of `document` in `source`. */
+  readonly locate: Locator;
   readonly packId: string;
   readonly packVersion: string;
   readonly specVersion: string;
@@ -25,12 +29,12 @@ export interface LoadedPack {
   readonly evaluator: Result<Evaluator>;
 }
 
-function evaluatorFor(source: Source, { status, diagnostics, pack }: Validation): Result<Evaluator> {
+function evaluatorFor(locate: Locator, { status, diagnostics, pack }: Validation): Result<Evaluator> {
   if (pack && EVALUATED_VERSIONS.includes(pack.specVersion)) return ok(compile(pack));
   if (pack) {
     return refuse("EVALUATION-PACK-SPEC-VERSION", EXIT.failed, `Core ${pack.specVersion} defines no evaluation`, {
       hint: `declare "specVersion": "${NEWEST_VERSION}"; nothing else has to change`,
-      location: locator(source)("/specVersion"),
+      location: locate("/specVersion"),
     });
   }
   const [first] = diagnostics;
@@ -41,13 +45,22 @@ function evaluatorFor(source: Source, { status, diagnostics, pack }: Validation)
   return refuse("EVALUATION-PACK-NOT-CONFORMANT", exit, message, extras);
 }
 
-export function loadPack(source: Source): LoadedPack {
-  const validation = validatePack(source);
+/** A pack in JSON. */
+export function loadPack(source: Source, language?: FormulaLanguage): LoadedPack {
+  return loadReading(source, readJsonPack(source), language);
+}
+
+/** `reading` is what the source's format made of it. */
+export function loadReading(source: Source, reading: Result<PackReading>, language?: FormulaLanguage): LoadedPack {
+  const validation = reading.ok ? ok(validateReading(reading.value, { language })) : reading;
+  const start = { file: source.name, line: 1, column: 1 };
+  const locate = reading.ok && "locate" in reading.value ? reading.value.locate : () => start;
   const document = validation.ok && isObject(validation.value.document) ? validation.value.document : undefined;
   const specVersion = textMember(document, "specVersion");
-  const evaluator = validation.ok ? evaluatorFor(source, validation.value) : validation;
+  const evaluator = validation.ok ? evaluatorFor(locate, validation.value) : validation;
   return {
     source,
+    locate,
     packId: textMember(document, "id"),
     packVersion: textMember(document, "version"),
     specVersion,

@@ -141,7 +141,9 @@ export class Circuit {
         if (own !== gate) this.links.push({ from: own, gate, negated: negated !== inverted });
         return { condition, truth: () => (inverted ? NEGATION[this.truth(own)] : this.truth(own)), parts };
       }
-      default: {
+      case "literal":
+      case "fact":
+      case "evidence-present": {
         const { variable, truthIn }: Test =
           condition.op === "literal"
             ? { variable: this.constant, truthIn: () => (condition.value ? "true" : "false") }

@@ -1,5 +1,5 @@
 import type { Json } from "../json/value.ts";
-import { isOrdered, type OrderedComparison } from "../pack/pack.ts";
+import { type Comparison, isOrdered, type OrderedComparison, type OrderedOperator } from "../pack/pack.ts";
 import type { Leaf } from "../pack/sites.ts";
 import type { EvidenceStates } from "./evidence.ts";
 import { MISSING, type Slot } from "./slot.ts";
@@ -14,10 +14,25 @@ export interface Test {
   readonly truthIn: (state: number) => Truth;
 }
 
+/** What each operator gives above its threshold, and whether the threshold itself counts as above. */
+const ORDERINGS: Readonly<Record<OrderedOperator, { readonly above: Truth; readonly thresholdIsAbove: boolean }>> = {
+  "greater-than": { above: "true", thresholdIsAbove: false },
+  "greater-than-or-equal": { above: "true", thresholdIsAbove: true },
+  "less-than": { above: "false", thresholdIsAbove: true },
+  "less-than-or-equal": { above: "false", thresholdIsAbove: false },
+};
+
+/** What each operator gives for a fact that equals an operand. */
+const ON_MATCH: Readonly<Record<Exclude<Comparison["operator"], OrderedOperator>, Truth>> = {
+  equals: "true",
+  "not-equals": "false",
+  in: "true",
+};
+
 function ordering({ rank, thresholds }: Slot, { operator, value }: OrderedComparison): Test {
   const threshold = thresholds?.rank(value) ?? NOT_DECIMAL;
-  const firstAbove = operator === "greater-than" || operator === "less-than-or-equal" ? threshold + 1 : threshold;
-  const above: Truth = operator.startsWith("greater") ? "true" : "false";
+  const { above, thresholdIsAbove } = ORDERINGS[operator];
+  const firstAbove = thresholdIsAbove ? threshold : threshold + 1;
   return {
     variable: rank,
     truthIn: (state) => (state === NOT_DECIMAL ? "unknown" : state >= firstAbove ? above : NEGATION[above]),
@@ -37,7 +52,7 @@ export function leafCompiler(slots: Slots, evidence: EvidenceStates): (leaf: Lea
     const values = leaf.operator === "in" ? leaf.value : [leaf.value];
     const states = sets.get(values) ?? new Set(values.map((value) => slots.operands.stateOf(value)));
     if (leaf.operator === "in") sets.set(values, states);
-    const matched: Truth = leaf.operator === "not-equals" ? "false" : "true";
+    const matched = ON_MATCH[leaf.operator];
     return {
       variable: slot.literal,
       truthIn: (state) => (state === MISSING ? "unknown" : states.has(state) ? matched : NEGATION[matched]),

@@ -1,6 +1,6 @@
 import { abbreviate, listed, sanitize } from "../diagnostic/text.ts";
 import { showValue } from "../json/stringify.ts";
-import type { Comparison, Condition, Target } from "../pack/pack.ts";
+import { type Comparison, type Condition, isOrdered, type Target } from "../pack/pack.ts";
 import type { Disposition } from "./disposition.ts";
 
 const OPERATOR_WORDS: Readonly<Record<Comparison["operator"], string>> = {
@@ -19,8 +19,8 @@ export function describePath(path: string): string {
 }
 
 function describeOperand(comparison: Comparison): string {
-  if (comparison.operator === "equals" || comparison.operator === "not-equals") return showValue(comparison.value);
-  if (comparison.operator !== "in") return abbreviate(String(comparison.value));
+  if (isOrdered(comparison)) return abbreviate(comparison.value);
+  if (comparison.operator !== "in") return showValue(comparison.value);
   const { value, valueSet } = comparison;
   if (valueSet) return `the set ${abbreviate(valueSet)}`;
   const more = value.length > MOST_OPERANDS ? ` and ${value.length - MOST_OPERANDS} more` : "";

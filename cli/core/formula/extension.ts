@@ -23,9 +23,7 @@ export interface Input {
 
 /** The declared inputs as one tree, which has the shape of the facts. */
 export type InputTree =
-  | { readonly kind: "input"; readonly input: Input }
-  | { readonly kind: "list"; readonly item: InputTree }
-  | InputRecord;
+  { readonly kind: "input"; readonly input: Input } | { readonly kind: "list"; readonly item: InputTree } | InputRecord;
 
 export interface InputRecord {
   readonly kind: "record";
@@ -34,6 +32,8 @@ export interface InputRecord {
 
 export interface Formula {
   readonly name: string;
+  /** From `conditions`: rules can read it, but formulas cannot, and it is not among the `values`. */
+  readonly isCondition: boolean;
   /** As it stands in the pack. The spans of `body` count in it, if it is text. */
   readonly definition: Json;
   /** `body.type` is the formula's type. */
@@ -47,7 +47,7 @@ export interface FactsExtension {
   readonly tree: InputRecord;
   /** Each comes after those that it uses. */
   readonly formulas: readonly Formula[];
-  /** The formulas' names, in the order of the pack. */
+  /** The formulas' names, in the order of the pack, without the conditions. */
   readonly names: readonly string[];
   /** Names of formulas, or of inputs at the top of the facts. */
   readonly outputs: readonly { readonly name: string; readonly type: Type }[];
@@ -106,11 +106,15 @@ export interface Computation {
 }
 
 /** A refusal's `pointer` is that of the input at fault. Its evaluation error is left for the caller to add. */
-export type Program = (facts: Json) => Result<Computation> & { readonly pointer?: string };
+export type Program = (facts: Json, evidence: Json | undefined) => Result<Computation> & { readonly pointer?: string };
 
 export interface FormulaLanguage {
   /** `value` is the extension's in the pack. There is no extension if there are faults. */
-  read(value: Json, reads: readonly RuleRead[]): FactsExtension | readonly ExtensionFault[];
+  read(
+    value: Json,
+    reads: readonly RuleRead[],
+    evidence: readonly string[],
+  ): FactsExtension | readonly ExtensionFault[];
   /** `pointers` are those that the rules read. */
   compile(extension: FactsExtension, pointers: readonly string[]): Program;
 }

@@ -27,6 +27,7 @@ const CONSTANTS: ReadonlyMap<string, boolean | null> = new Map([
 const FUNCTION_NAME = /date\s+and\s+time(?=\s*\()|years\s+and\s+months\s+duration(?=\s*\()/y;
 const WORDS_BEFORE_CALL = /[a-z]+(?: +(?!(?:and|or|in|between|then|else|return|satisfies)\b)[a-z]+){0,3}(?=\s*\()/y;
 const BARE_DATE = /\d{4}-\d\d-\d\d(?:T[\d:]+(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?/y;
+const EVIDENCE = /evidence:[a-z][a-z0-9]*(?:-[a-z0-9]+)*/y;
 const STARTS_VALUE = /\[\s*[^\s,)\]]/y;
 
 const TIME_LITERALS: ReadonlyMap<string, { parse(text: string): Scalar | undefined; readonly example: string }> =
@@ -319,7 +320,8 @@ export class Parser {
     if (digits === undefined) return undefined;
     const span = scanner.since(start);
     const value = Decimal.parse(digits);
-    if (value === undefined) throw new FormulaFault(span, `a number has at most ${count(MOST_WRITTEN_DIGITS, "digit")}`);
+    if (value === undefined)
+      throw new FormulaFault(span, `a number has at most ${count(MOST_WRITTEN_DIGITS, "digit")}`);
     if (this.dialect === "jpack" && /^0\d/.test(digits)) {
       const hint = `write ${value} for the number, or "${digits}" for a code`;
       throw new FormulaFault(span, `${quote(digits)} has a leading zero`, hint);
@@ -331,13 +333,18 @@ export class Parser {
   private worded(): Expression {
     const { scanner } = this;
     const start = scanner.at;
+    const evidence = scanner.peek(EVIDENCE);
+    if (evidence !== undefined && scanner.take(evidence)) {
+      return { kind: "evidence", id: evidence.slice(evidence.indexOf(":") + 1), ...scanner.since(start) };
+    }
     const found = scanner.peekName(this.vocabularies);
     const word = found?.name ?? "";
     if (KEYWORDS.has(word)) throw this.unexpected("a value", "if it is a name, put it between backticks");
     if (word === "if") return this.conditional();
     if ((word === "some" || word === "every" || word === "for") && scanner.take(word)) return this.loop(word, start);
     const constant = CONSTANTS.get(word);
-    if (constant !== undefined && scanner.take(word)) return { kind: "literal", value: constant, ...scanner.since(start) };
+    if (constant !== undefined && scanner.take(word))
+      return { kind: "literal", value: constant, ...scanner.since(start) };
     const called = scanner.peek(FUNCTION_NAME) ?? scanner.peek(WORDS_BEFORE_CALL);
     if (called !== undefined && start + called.length >= (found?.end ?? 0)) {
       scanner.take(called);
@@ -363,7 +370,10 @@ export class Parser {
     } while (this.scanner.peekName(this.vocabularies)?.name === "if");
     const otherwise = this.expression();
     const { end } = this.scanner.since(start);
-    return branches.reduceRight((whenFalse: Expression, branch) => ({ kind: "if", ...branch, whenFalse, end }), otherwise);
+    return branches.reduceRight(
+      (whenFalse: Expression, branch) => ({ kind: "if", ...branch, whenFalse, end }),
+      otherwise,
+    );
   }
 
   private loop(kind: "some" | "every" | "for", start: number): Expression {
@@ -402,7 +412,11 @@ export class Parser {
   }
 }
 
-export function parseExpression(text: string, names: Vocabulary, dialect: Dialect = "jpack"): Expression | FormulaFault {
+export function parseExpression(
+  text: string,
+  names: Vocabulary,
+  dialect: Dialect = "jpack",
+): Expression | FormulaFault {
   return orFault(() => {
     const parser = new Parser(text, names, dialect);
     const expression = parser.expression();

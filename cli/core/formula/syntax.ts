@@ -30,37 +30,58 @@ export type Test<E> = Span &
 
 /** It holds if one of its tests does, or with `negated` if none does. `-` and a blank cell are `any`. */
 export type Cell<E = Expression> =
-  | { readonly kind: "any" }
-  | { readonly kind: "tests"; readonly negated: boolean; readonly tests: readonly Test<E>[] };
+  { readonly kind: "any" } | { readonly kind: "tests"; readonly negated: boolean; readonly tests: readonly Test<E>[] };
+
+interface Nodes {
+  readonly written: Expression;
+  readonly checked: Checked;
+}
 
 /** The forms that the checker leaves as they are. */
-type Form<E> =
+type Form<Stage extends keyof Nodes> =
   // `-5` and `date("2026-03-01")` are literals too.
   | { readonly kind: "literal"; readonly value: Scalar | null }
-  | { readonly kind: "list"; readonly items: readonly E[] }
-  | { readonly kind: "record"; readonly members: readonly { readonly name: string; readonly value: E }[] }
-  | { readonly kind: "path"; readonly of: E; readonly name: string }
-  | { readonly kind: "negate" | "not"; readonly operand: E }
-  | { readonly kind: "arithmetic"; readonly operator: ArithmeticOperator; readonly left: E; readonly right: E }
-  | { readonly kind: "compare"; readonly operator: ComparisonOperator; readonly left: E; readonly right: E }
-  | { readonly kind: "and" | "or"; readonly parts: readonly E[] }
+  // `evidence:receipt`: true if it is present, false if it is absent.
+  | { readonly kind: "evidence"; readonly id: string }
+  | { readonly kind: "list"; readonly items: readonly Nodes[Stage][] }
+  | { readonly kind: "record"; readonly members: readonly { readonly name: string; readonly value: Nodes[Stage] }[] }
+  | { readonly kind: "path"; readonly of: Nodes[Stage]; readonly name: string }
+  | { readonly kind: "negate" | "not"; readonly operand: Nodes[Stage] }
+  | {
+      readonly kind: "arithmetic";
+      readonly operator: ArithmeticOperator;
+      readonly left: Nodes[Stage];
+      readonly right: Nodes[Stage];
+    }
+  | {
+      readonly kind: "compare";
+      readonly operator: ComparisonOperator;
+      readonly left: Nodes[Stage];
+      readonly right: Nodes[Stage];
+    }
+  | { readonly kind: "and" | "or"; readonly parts: readonly Nodes[Stage][] }
   // `between` is an `in` with one range.
-  | { readonly kind: "in"; readonly operand: E; readonly tests: readonly Test<E>[] }
-  | { readonly kind: "if"; readonly test: E; readonly whenTrue: E; readonly whenFalse: E }
+  | { readonly kind: "in"; readonly operand: Nodes[Stage]; readonly tests: readonly Test<Nodes[Stage]>[] }
+  | {
+      readonly kind: "if";
+      readonly test: Nodes[Stage];
+      readonly whenTrue: Nodes[Stage];
+      readonly whenFalse: Nodes[Stage];
+    }
   // Several variables make one loop each. `flattens` marks a `for` whose body is the loop of its next variable.
   | {
       readonly kind: "some" | "every" | "for";
       readonly variable: string;
-      readonly list: E;
-      readonly body: E;
+      readonly list: Nodes[Stage];
+      readonly body: Nodes[Stage];
       readonly flattens: boolean;
     }
-  | { readonly kind: "call"; readonly name: string; readonly operands: readonly E[] };
+  | { readonly kind: "call"; readonly name: string; readonly operands: readonly Nodes[Stage][] };
 
 /** A formula as it was written. */
 export type Expression = Span &
   (
-    | Form<Expression>
+    | Form<"written">
     | { readonly kind: "name"; readonly name: string }
     // A filter or an index: only its type tells.
     | { readonly kind: "brackets"; readonly list: Expression; readonly inside: Expression }
@@ -68,7 +89,7 @@ export type Expression = Span &
 
 /** A formula whose names are resolved and whose types fit. */
 export type Checked = Span & { readonly type: Type } & (
-    | Form<Checked>
+    | Form<"checked">
     // `order.total` is one node, as far as records lead. The pointer may stop at a list or a record.
     | { readonly kind: "input"; readonly pointer: string }
     | { readonly kind: "formula"; readonly name: string }
@@ -122,6 +143,7 @@ export function operandsOfTest<E>(test: Test<E>): readonly E[] {
 export function partsOf(node: Checked): readonly Checked[] {
   switch (node.kind) {
     case "literal":
+    case "evidence":
     case "input":
     case "formula":
     case "variable":

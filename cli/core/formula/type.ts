@@ -8,6 +8,8 @@ export type Type =
   | { readonly kind: "text" | "boolean" | "date" | "date-time" | "duration" }
   // Never has a value: the type of `null`, and of the items of `[]`. It fits wherever another type does.
   | { readonly kind: "null" }
+  // Values of several types, as a table's column may give. It can be passed on, but nothing computes with it.
+  | { readonly kind: "any" }
   | { readonly kind: "list"; readonly item: Type }
   | { readonly kind: "record"; readonly members: ReadonlyMap<string, Type> };
 
@@ -19,6 +21,7 @@ export const DATE: Type = { kind: "date" };
 export const DATE_TIME: Type = { kind: "date-time" };
 export const DURATION: Type = { kind: "duration" };
 export const NULL: Type = { kind: "null" };
+export const ANY: Type = { kind: "any" };
 
 export function listOf(item: Type): Type {
   return { kind: "list", item };
@@ -41,6 +44,7 @@ export function typeOfScalar(value: Scalar | null): Type {
 export function unify(a: Type, b: Type): Type | undefined {
   if (a === b || b.kind === "null") return a;
   if (a.kind === "null") return b;
+  if (a.kind === "any" || b.kind === "any") return ANY;
   if (a.kind === "number" && b.kind === "number") return a.isInteger ? b : a;
   if (a.kind === "list" && b.kind === "list") {
     const item = unify(a.item, b.item);
@@ -71,6 +75,7 @@ const WORDS: Readonly<Record<Type["kind"], readonly [one: string, many: string]>
   "date-time": ["a date-time", "date-times"],
   duration: ["a duration", "durations"],
   null: ["null", "nothing"],
+  any: ["a value of mixed types", "values of mixed types"],
   list: ["a list", "lists"],
   record: ["a record", "records"],
 };

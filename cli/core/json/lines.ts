@@ -38,13 +38,16 @@ function excerptAt(text: string, start: number, end: number, column: number): No
 /** Gives the place of a span of `text`. */
 export function placesIn(file: string, text: string): (start: number, end: number) => Location {
   const marks: Position[] = [{ line: 1, column: 1 }];
-  return (start, end) => {
-    const mark = Math.floor(start / STRIDE);
+  const positionAt = (offset: number): Position => {
+    const mark = Math.floor(offset / STRIDE);
     for (let next = marks.length; next <= mark; next++) {
       marks.push(advance(text, marks[next - 1] as Position, (next - 1) * STRIDE, next * STRIDE));
     }
-    const { line, column } = advance(text, marks[mark] as Position, mark * STRIDE, start);
-    return { file, line, column, excerpt: excerptAt(text, start, end, column) };
+    return advance(text, marks[mark] as Position, mark * STRIDE, offset);
+  };
+  return (start, end) => {
+    const { line, column } = positionAt(start);
+    return { file, line, column, end: positionAt(end), excerpt: excerptAt(text, start, end, column) };
   };
 }
 

@@ -8,8 +8,21 @@ export function locateOffset(file: string, text: string, offset: number): Locati
   return placesIn(file, text)(offset, offset + 1);
 }
 
-/** Finds a value, or its member name. A pointer that selects nothing is placed at its nearest ancestor. */
-export type Locator = (pointer: string, part?: "value" | "name") => Location;
+/** A value, its member name, or offsets in the string that it is (in UTF-16 units, after unescaping). */
+export type Part = "value" | "name" | { readonly start: number; readonly end: number };
+
+/** A pointer that selects nothing is placed at its nearest ancestor. */
+export type Locator = (pointer: string, part?: Part) => Location;
+
+/** Where unit `offset` of the string that opens at `quote` is written. */
+function offsetInString(text: string, quote: number, offset: number): number {
+  let at = quote + 1;
+  for (let units = 0; units < offset && at < text.length && text[at] !== '"'; units++) {
+    if (text[at] !== "\\") at++;
+    else at += text[at + 1] === "u" ? 6 : 2;
+  }
+  return at;
+}
 
 /** Positions in a valid JSON document. Nothing is worked out until one is asked for, and nothing twice. */
 export function locator(source: Source): Locator {
@@ -30,6 +43,9 @@ export function locator(source: Source): Locator {
       const child = children.get(token);
       if (child === undefined) return place(span.start, span.start + 1);
       span = child;
+    }
+    if (typeof part === "object" && text[span.start] === '"') {
+      return place(offsetInString(text, span.start, part.start), offsetInString(text, span.start, part.end));
     }
     const [start, end] = part === "name" ? [span.name, valueEnd(text, span.name)] : [span.start, span.end];
     return place(start, end);

@@ -5,7 +5,7 @@ type Omissible = "evidenceRequirements" | "exceptions";
 
 /** A pack as written, once its structure has been checked. A condition that names a value set has no `value` yet. */
 export interface PackDocument
-  extends Omit<Pack, Omissible | "valueSets" | "requiredExtensions">,
+  extends Omit<Pack, Omissible | "valueSets" | "requiredExtensions" | "facts">,
     Partial<Pick<Pack, Omissible>> {
   readonly valueSets?: readonly { readonly id: string; readonly entries: readonly { readonly value: Json }[] }[];
   readonly metadata?: { readonly requiredExtensions?: readonly string[] };

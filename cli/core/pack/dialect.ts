@@ -1,6 +1,6 @@
 import { listed, quote } from "../diagnostic/text.ts";
 import { describeType, isObject, type Json, member, typeOf } from "../json/value.ts";
-import { child, Findings, type Path, subject, type Wording } from "./findings.ts";
+import { child, LayerFaults, type Path, subject, type Wording } from "./layer-faults.ts";
 import { PROFILES } from "./profile.ts";
 import { suggestWord } from "./structure/scalars.ts";
 import type { Dialect } from "./structure/shape.ts";
@@ -10,13 +10,18 @@ const VERSION_PATH = child(undefined, "specVersion");
 const PROFILE_PATH = child(undefined, "profile");
 const DECLARE = `the newest is "specVersion": "${NEWEST_VERSION}"`;
 
-function only(code: string, path: Path, wording: Wording, layer: "structural" | "capability" = "structural"): Findings {
-  const findings = new Findings(layer);
-  findings.add(code, path, () => wording);
-  return findings;
+function only(
+  code: string,
+  path: Path,
+  wording: Wording,
+  layer: "structural" | "capability" = "structural",
+): LayerFaults {
+  const faults = new LayerFaults(layer);
+  faults.add(code, path, () => wording);
+  return faults;
 }
 
-function mistyped(wanted: string, value: Json, path: Path, hint?: string): Findings {
+function mistyped(wanted: string, value: Json, path: Path, hint?: string): LayerFaults {
   const message = `${subject(path)} must be ${wanted}, not ${describeType(typeOf(value))}`;
   return only("TYPE", path, { message, hint });
 }
@@ -30,7 +35,7 @@ export function unknownVersion(version: string): Wording {
 }
 
 /** The rule set that a document selects, or the single fault that keeps it from selecting one (Core §§4.1, 11). */
-export function negotiate(document: Json, suiteVersion?: SpecVersion): Dialect | Findings {
+export function negotiate(document: Json, suiteVersion?: SpecVersion): Dialect | LayerFaults {
   if (!isObject(document)) return mistyped("an object", document, undefined);
   const version = member(document, "specVersion");
   if (version === undefined) {

@@ -8,7 +8,7 @@ const ENTRY = "/valueSets/0/entries/0";
 const target = { kind: "queue", name: "Data" };
 const set = (id) => ({ id, entries: [{ value: 1 }] });
 
-/** A row is a pointer, its new value and the findings. A finding without a pointer is at the edited one. */
+/** A row is a pointer, its new value and the faults. A finding without a pointer is at the edited one. */
 function table(rows, version) {
   test.each(rows.map(([pointer, value, ...found]) => [pointer, value, found]))("%s = %j", (pointer, value, found) => {
     const expected = found.map((finding) => (finding.includes(" ") ? finding : `${finding} ${pointer}`));

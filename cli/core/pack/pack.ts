@@ -1,7 +1,9 @@
+import type { FactsExtension } from "../formula/extension.ts";
 import type { PackTables } from "../formula/table.ts";
 import type { Json } from "../json/value.ts";
 import type { SpecVersion } from "./versions.ts";
 
+export const FACTS_EXTENSION = "jpack.facts";
 export const ORDERED_OPERATORS = ["greater-than", "greater-than-or-equal", "less-than", "less-than-or-equal"] as const;
 export const TRIGGERS = ["not-applicable", "missing-required-evidence", "unknown", "conflict", "no-match"] as const;
 export const TARGET_KINDS = ["human-role", "queue", "system"] as const;
@@ -89,12 +91,24 @@ export interface Pack {
   readonly fallbackOutcome?: string;
   readonly escalation?: Escalation;
   readonly requiredExtensions: readonly string[];
+  /** Its `jpack.facts`. The rules of such a pack read prepared facts, and never the caller's own. */
+  readonly facts?: FactsExtension;
   /** Absent if the pack has no table. */
   readonly tables?: PackTables;
 }
 
 export function isOrdered(comparison: Comparison): comparison is OrderedComparison {
-  return comparison.operator !== "in" && comparison.operator !== "equals" && comparison.operator !== "not-equals";
+  switch (comparison.operator) {
+    case "greater-than":
+    case "greater-than-or-equal":
+    case "less-than":
+    case "less-than-or-equal":
+      return true;
+    case "equals":
+    case "not-equals":
+    case "in":
+      return false;
+  }
 }
 
 /** The values that a comparison holds a fact against. */

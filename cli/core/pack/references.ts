@@ -1,6 +1,6 @@
 import { didYouMean } from "../diagnostic/nearest.ts";
 import { listed, quote } from "../diagnostic/text.ts";
-import { child, DIAGNOSTIC_LIMIT, type Findings, type Path, pointerOf } from "./findings.ts";
+import { child, DIAGNOSTIC_LIMIT, type LayerFaults, type Path, pointerOf } from "./layer-faults.ts";
 
 const KINDS = {
   outcome: { code: "UNRESOLVED-OUTCOME", collection: "outcomes" },
@@ -46,7 +46,7 @@ export function requiredExtensionPath(index: number): Path {
 }
 
 /** Core §3.3: every id is declared once, and every reference finds one of its kind. */
-export function checkReferences(names: Names, requiredExtensions: readonly string[], findings: Findings): void {
+export function checkReferences(names: Names, requiredExtensions: readonly string[], faults: LayerFaults): void {
   const declared = new Map<NameKind, Map<string, Name>>();
   for (const name of names.declarations) {
     const ids = declared.get(name.kind) ?? new Map<string, Name>();
@@ -54,7 +54,7 @@ export function checkReferences(names: Names, requiredExtensions: readonly strin
     const first = ids.get(name.id);
     if (first === undefined) ids.set(name.id, name);
     else {
-      findings.add("DUPLICATE-ID", name.path, () => ({
+      faults.add("DUPLICATE-ID", name.path, () => ({
         message: `another ${name.kind} already has the id ${quote(name.id)}`,
         hint: `rename this one, or the one at ${pointerOf(first.path?.parent)}`,
       }));
@@ -63,14 +63,14 @@ export function checkReferences(names: Names, requiredExtensions: readonly strin
   const unresolved = names.references.filter(({ kind, id }) => !declared.get(kind)?.has(id));
   const share = MOST_COMPARED / Math.min(unresolved.length + requiredExtensions.length, DIAGNOSTIC_LIMIT);
   for (const name of unresolved) {
-    findings.add(KINDS[name.kind].code, name.path, () => ({
+    faults.add(KINDS[name.kind].code, name.path, () => ({
       message: `the pack declares no ${name.kind} ${quote(name.id)}`,
       hint: hintFor(name, names.declarations, share),
     }));
   }
   for (const [index, name] of requiredExtensions.entries()) {
     if (names.extensions.has(name)) continue;
-    findings.add("MISSING-REQUIRED-EXTENSION", requiredExtensionPath(index), () => ({
+    faults.add("MISSING-REQUIRED-EXTENSION", requiredExtensionPath(index), () => ({
       message: `the extension ${quote(name)} is required, but no \`extensions\` object holds it`,
       hint: didYouMean(name, [...names.extensions].slice(0, share)) ?? "give it a value, or stop requiring it",
     }));

@@ -13,12 +13,20 @@ export type Leaf = Comparison | EvidenceTest;
 
 /** Visits each comparison and evidence test under `condition`, left to right, with its pointer in the document. */
 export function visitLeaves(condition: Condition, pointer: string, visit: (leaf: Leaf, pointer: string) => void): void {
-  if (condition.op === "fact" || condition.op === "evidence-present") visit(condition, pointer);
-  else if (condition.op === "not") visitLeaves(condition.condition, `${pointer}/condition`, visit);
-  else if (condition.op !== "literal") {
-    for (const [index, child] of condition.conditions.entries()) {
-      visitLeaves(child, `${pointer}/conditions/${index}`, visit);
-    }
+  switch (condition.op) {
+    case "literal":
+      return;
+    case "fact":
+    case "evidence-present":
+      visit(condition, pointer);
+      return;
+    case "not":
+      visitLeaves(condition.condition, `${pointer}/condition`, visit);
+      return;
+    default:
+      for (const [index, child] of condition.conditions.entries()) {
+        visitLeaves(child, `${pointer}/conditions/${index}`, visit);
+      }
   }
 }
 

@@ -70,7 +70,7 @@ test("an unsupported extension leaves every layer passed and the pack built", ()
   });
 });
 
-test("findings are capped at 100 and sorted as text, then by code", () => {
+test("faults are capped at 100 and sorted as text, then by code", () => {
   const authors = (length) => validated(sampleWith({ "/metadata/authors": times(length, (index) => index) }));
   expect(authors(100).diagnosticsTruncated).toBe(false);
   const { diagnostics, diagnosticsTruncated } = authors(101);

@@ -1,15 +1,22 @@
-import { diagnostic } from "../diagnostic/diagnostic.ts";
+import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
 import { ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
+import { type Locator, locator } from "../json/locate.ts";
 import { isLimit, type JsonFailure, readJson } from "../json/read.ts";
 import type { Source } from "../json/source.ts";
 import { type Json, member } from "../json/value.ts";
 import { buildPack, type PackDocument } from "./build.ts";
 import { negotiate } from "./dialect.ts";
-import { Findings } from "./findings.ts";
+import { LayerFaults } from "./layer-faults.ts";
 import { checkReferences, type Names, requiredExtensionPath } from "./references.ts";
 import { packShape } from "./structure/document.ts";
-import { LAYERS, type Validation, type ValidationLayer, type ValidationOptions } from "./validation.ts";
+import {
+  LAYERS,
+  type PackReading,
+  type Validation,
+  type ValidationLayer,
+  type ValidationOptions,
+} from "./validation.ts";
 
 /** The verdict of a run that ended with `last`. */
 function verdict(last: ValidationLayer, status: Validation["status"]): Validation {
@@ -21,30 +28,29 @@ function verdict(last: ValidationLayer, status: Validation["status"]): Validatio
   return { status, layers, extensions, diagnostics: [], diagnosticsTruncated: false };
 }
 
-function rejected(last: ValidationLayer, findings: Findings, source: Source): Validation {
+function rejected(last: ValidationLayer, faults: LayerFaults, locate: Locator): Validation {
   return {
-    ...verdict(last, findings.layer === "capability" ? "unsupported" : "invalid"),
-    diagnostics: findings.diagnostics(source),
-    diagnosticsTruncated: findings.truncated,
+    ...verdict(last, faults.layer === "capability" ? "unsupported" : "invalid"),
+    diagnostics: faults.diagnostics(locate),
+    diagnosticsTruncated: faults.truncated,
   };
 }
 
-function malformed({ refusal, pointer }: JsonFailure): Validation {
-  const fault = diagnostic("carrier", refusal.code.replace("JPS-", ""), pointer, refusal.message, refusal);
-  return { ...verdict("carrier", "invalid"), diagnostics: [fault] };
+function malformed({ refusal, pointer }: JsonFailure): Diagnostic {
+  return diagnostic("carrier", refusal.code.replace("JPS-", ""), pointer, refusal.message, refusal);
 }
 
-function checkMeaning(document: PackDocument, names: Names, source: Source, options: ValidationOptions): Validation {
+function checkMeaning(document: PackDocument, names: Names, locate: Locator, options: ValidationOptions): Validation {
   const required = document.metadata?.requiredExtensions ?? [];
   const offered = new Set(options.supportedExtensions);
   const supported = required.filter((name) => offered.has(name));
   const extensions = { required, supported, unsupported: required.filter((name) => !offered.has(name)) };
 
-  const faults = new Findings("semantic");
+  const faults = new LayerFaults("semantic");
   checkReferences(names, required, faults);
-  if (!faults.isEmpty) return { ...rejected("semantic", faults, source), extensions };
+  if (!faults.isEmpty) return { ...rejected("semantic", faults, locate), extensions };
 
-  const lacks = new Findings("capability");
+  const lacks = new LayerFaults("capability");
   for (const [index, name] of required.entries()) {
     if (offered.has(name)) continue;
     lacks.add("REQUIRED-EXTENSION", requiredExtensionPath(index), () => ({
@@ -52,33 +58,46 @@ function checkMeaning(document: PackDocument, names: Names, source: Source, opti
       hint: "the pack is well formed; a caller that implements the extension evaluates with --supported-extension",
     }));
   }
-  const result = lacks.isEmpty ? verdict("semantic", "valid") : rejected("semantic", lacks, source);
+  const result = lacks.isEmpty ? verdict("semantic", "valid") : rejected("semantic", lacks, locate);
   return { ...result, extensions, pack: buildPack(document) };
 }
 
-function checkDocument(document: Json, source: Source, options: ValidationOptions): Validation {
+function checkDocument(document: Json, locate: Locator, options: ValidationOptions): Validation {
   const dialect = negotiate(document, options.suiteVersion);
-  if (dialect instanceof Findings) {
-    return rejected(dialect.layer === "capability" ? "carrier" : "structural", dialect, source);
+  if (dialect instanceof LayerFaults) {
+    return rejected(dialect.layer === "capability" ? "carrier" : "structural", dialect, locate);
   }
-  const findings = new Findings("structural");
+  const faults = new LayerFaults("structural");
   const names: Names = { declarations: [], references: [], extensions: new Set() };
-  packShape.check(document, undefined, { ...dialect, findings, names });
-  if (!findings.isEmpty) return rejected("structural", findings, source);
+  packShape.check(document, undefined, { ...dialect, faults, names });
+  if (!faults.isEmpty) return rejected("structural", faults, locate);
   if (options.through === "structural") return verdict("structural", "valid");
-  return checkMeaning(document as unknown as PackDocument, names, source, options);
+  return checkMeaning(document as unknown as PackDocument, names, locate, options);
 }
 
-/** Runs the layers of Core §3 in order, up to the first that fails. Only a parser limit is a refusal. */
-export function validatePack(source: Source, options: ValidationOptions = {}): Result<Validation> {
+/** The source format of Core itself. Only a parser limit is a refusal. */
+export function readJsonPack(source: Source): Result<PackReading> {
   const parsed = readJson(source);
-  if (!parsed.ok) return isLimit(parsed) ? { ok: false, refusal: parsed.refusal } : ok(malformed(parsed));
-  const document = parsed.value;
-  if (options.through === "carrier") return ok({ ...verdict("carrier", "valid"), document });
+  if (parsed.ok) return ok({ document: parsed.value, locate: locator(source) });
+  return isLimit(parsed) ? { ok: false, refusal: parsed.refusal } : ok({ diagnostics: [malformed(parsed)] });
+}
+
+/** Runs the layers of Core §3 in order, up to the first that fails. */
+export function validateReading(reading: PackReading, options: ValidationOptions = {}): Validation {
+  if ("diagnostics" in reading) return { ...verdict("carrier", "invalid"), diagnostics: reading.diagnostics };
+  const { document, locate, finish } = reading;
+  if (options.through === "carrier") return { ...verdict("carrier", "valid"), document };
   const specVersion = member(document, "specVersion");
-  return ok({
-    ...checkDocument(document, source, options),
+  const validation = checkDocument(document, locate, options);
+  return {
+    ...validation,
     ...(typeof specVersion === "string" && { specVersion }),
+    ...(validation.pack && finish && { pack: finish(validation.pack) }),
     document,
-  });
+  };
+}
+
+export function validatePack(source: Source, options: ValidationOptions = {}): Result<Validation> {
+  const reading = readJsonPack(source);
+  return reading.ok ? ok(validateReading(reading.value, options)) : reading;
 }

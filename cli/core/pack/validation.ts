@@ -1,4 +1,8 @@
 import type { Diagnostic } from "../diagnostic/diagnostic.ts";
+import type { Result } from "../diagnostic/result.ts";
+import type { FormulaLanguage } from "../formula/extension.ts";
+import type { Locator } from "../json/locate.ts";
+import type { Source } from "../json/source.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "./pack.ts";
 import type { SpecVersion } from "./versions.ts";
@@ -6,7 +10,23 @@ import type { SpecVersion } from "./versions.ts";
 export const LAYERS = ["carrier", "structural", "semantic"] as const;
 export type ValidationLayer = (typeof LAYERS)[number];
 
+/** A source as a pack document, or what keeps it from being one. */
+export type PackReading =
+  | {
+      readonly document: Json;
+      /** Finds the place in the source from which a part of the document comes. */
+      readonly locate: Locator;
+      /** Adds what only the source knows to the pack, once that is valid. */
+      readonly finish?: (pack: Pack) => Pack;
+    }
+  | { readonly diagnostics: readonly Diagnostic[] };
+
+/** A way to write a pack. It refuses only a source that is past a limit. */
+export type SourceFormat = (source: Source) => Result<PackReading>;
+
 export interface ValidationOptions {
+  /** Without it, a pack that uses `jpack.facts` is unsupported. */
+  readonly language?: FormulaLanguage | undefined;
   readonly through?: ValidationLayer;
   readonly supportedExtensions?: readonly string[];
   /** A conformance suite's version, which the document must declare. */

@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic, type Location } from "../diagnostic/diagnostic.ts";
-import { DIAGNOSTIC_LIMIT } from "../pack/findings.ts";
+import { DIAGNOSTIC_LIMIT } from "../pack/layer-faults.ts";
 
 /** A piece of text as its author meant it, with the way back to where it stands in the file. */
 export interface Written {

@@ -1,6 +1,6 @@
 import { describeCharacter } from "../../json/fault.ts";
 import { isArray, isObject } from "../../json/value.ts";
-import { child, subject } from "../findings.ts";
+import { child, subject } from "../layer-faults.ts";
 import { type Maximum, maximum } from "../profile.ts";
 import { LOCAL_ID } from "./grammars.ts";
 import { list } from "./list.ts";
@@ -18,10 +18,10 @@ const SPACE = "[ \\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000]";
 const BANNED = new RegExp(`${INVISIBLE}|^${SPACE}|${SPACE}$`, "u");
 
 const visible: Shape<string> = {
-  check(value, path, { findings }) {
+  check(value, path, { faults }) {
     const at = value.search(BANNED);
     if (at < 0) return;
-    findings.add("NOT", path, () => ({
+    faults.add("NOT", path, () => ({
       message: `${subject(path)} holds ${describeCharacter(value, at)}, where a reader would not see it`,
       hint: "a label has no invisible characters, and no space at either end",
     }));
@@ -46,7 +46,7 @@ export const annotations = named("annotations", {
     if (!isObject(value)) return wrongType("an object", value, path, walk);
     const entries = Object.entries(value);
     if (entries.length === 0) {
-      walk.findings.add("MIN-PROPERTIES", path, () => ({
+      walk.faults.add("MIN-PROPERTIES", path, () => ({
         message: `${subject(path)} must not be empty`,
         hint: "add a label, or delete the member",
       }));

@@ -1,5 +1,5 @@
 import { type JsonObject, textMember } from "../../json/value.ts";
-import { child } from "../findings.ts";
+import { child } from "../layer-faults.ts";
 import { condition } from "./condition.ts";
 import { annotatedExtensions, extensions } from "./extensions.ts";
 import { declares, refersTo } from "./grammars.ts";
@@ -45,13 +45,13 @@ const EFFECTS = new Map([
 const ARGUMENTS = ["targetRule", "outcome"];
 
 const argumentSuitsEffect: Shape<JsonObject> = {
-  check(exception, path, { findings }) {
+  check(exception, path, { faults }) {
     const effect = textMember(exception, "effect");
     if (!EFFECTS.has(effect)) return;
     for (const name of ARGUMENTS) {
       const wanted = EFFECTS.get(effect) === name;
       if (wanted === Object.hasOwn(exception, name)) continue;
-      findings.add("EXCEPTION-SHAPE", child(path, name), () => ({
+      faults.add("EXCEPTION-SHAPE", child(path, name), () => ({
         message: `the effect \`${effect}\` ${wanted ? "needs" : "takes no"} \`${name}\``,
         hint: "`suppress-rule` takes `targetRule`, `force-outcome` takes `outcome`, and `escalate` takes neither",
         part: "name",

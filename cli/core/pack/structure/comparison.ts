@@ -1,7 +1,7 @@
 import { DECIMAL, isDecimal } from "../../json/decimal.ts";
 import { showValue, stringify } from "../../json/stringify.ts";
 import { isArray, type Json, type JsonObject, member, textMember, typeOf } from "../../json/value.ts";
-import { child, type Path } from "../findings.ts";
+import { child, type Path } from "../layer-faults.ts";
 import { ORDERED_OPERATORS } from "../pack.ts";
 import { isAtLeast } from "../versions.ts";
 import { factPath, refersTo } from "./grammars.ts";
@@ -41,14 +41,14 @@ function thresholdHint(value: Json): string {
   return 'thresholds are decimal strings such as "1500.50", with no separator, unit or exponent';
 }
 
-function checkMembership(value: Json, path: Path, { findings }: Walk): void {
+function checkMembership(value: Json, path: Path, { faults }: Walk): void {
   if (!isArray(value)) {
-    findings.add("IN-OPERAND", path, () => ({
+    faults.add("IN-OPERAND", path, () => ({
       message: `\`in\` needs an array of values, not ${showValue(value)}`,
       hint: member(value, "valueSet") ? "put `valueSet` in place of `value`" : `write ${showValue([value])}`,
     }));
   } else if (value.length === 0) {
-    findings.add("COLLECTION-ARITY", path, () => ({ message: "`in` needs at least one value" }));
+    faults.add("COLLECTION-ARITY", path, () => ({ message: "`in` needs at least one value" }));
   }
 }
 
@@ -58,7 +58,7 @@ const operandSuitsOperator: Shape<JsonObject> = {
     if (value === undefined) return;
     if (operator === "in") return checkMembership(value, child(path, "value"), walk);
     if (!ORDERED_OPERATORS.some((ordered) => ordered === operator) || isDecimal(value)) return;
-    walk.findings.add("DECIMAL-OPERAND", child(path, "value"), () => ({
+    walk.faults.add("DECIMAL-OPERAND", child(path, "value"), () => ({
       message: `\`${operator}\` cannot compare with ${showValue(value)}`,
       hint: thresholdHint(value),
     }));
@@ -81,14 +81,14 @@ const oneOperand: Shape<JsonObject> = {
       return;
     }
     if (hasValue) {
-      walk.findings.add("VALUE-SET-REFERENCE", path, () => ({
+      walk.faults.add("VALUE-SET-REFERENCE", path, () => ({
         message: `${NOUN} cannot have both \`value\` and \`valueSet\``,
         hint: "keep one of them",
       }));
     }
     const operator = member(condition, "operator");
     if (operator === undefined || operator === "in") return;
-    walk.findings.add("VALUE-SET-REFERENCE", child(path, "operator"), () => ({
+    walk.faults.add("VALUE-SET-REFERENCE", child(path, "operator"), () => ({
       message: `\`valueSet\` goes with the operator \`in\`, not ${showValue(operator)}`,
       hint: "to exclude a set, wrap the `in` condition in a `not`",
     }));

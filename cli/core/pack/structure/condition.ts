@@ -1,7 +1,7 @@
 import { listed, quote } from "../../diagnostic/text.ts";
 import { showValue } from "../../json/stringify.ts";
 import { describeType, isArray, isObject, type Json, member, textMember, typeOf } from "../../json/value.ts";
-import type { Wording } from "../findings.ts";
+import type { Wording } from "../layer-faults.ts";
 import { comparison, OPERATOR_SYNONYMS, OPERATORS } from "./comparison.ts";
 import { refersTo } from "./grammars.ts";
 import { list } from "./list.ts";
@@ -13,7 +13,7 @@ export const condition: Shape = named("condition", {
   check(value, path, walk) {
     const form = FORMS.get(textMember(value, "op"));
     if (form) form.check(value, path, walk);
-    else walk.findings.add(isObject(value) ? "CONDITION-SHAPE" : "TYPE", path, () => shapeless(value));
+    else walk.faults.add(isObject(value) ? "CONDITION-SHAPE" : "TYPE", path, () => shapeless(value));
   },
   advise: () => 'a condition looks like {"op": "fact", "path": "/amount", "operator": "less-than", "value": "500"}',
   schema: (writer) => ({ oneOf: [...FORMS.values()].map((form) => form.schema(writer)) }),

@@ -1,6 +1,6 @@
 import { listed, quote } from "../../diagnostic/text.ts";
 import { isArray, type JsonObject, member } from "../../json/value.ts";
-import { child } from "../findings.ts";
+import { child } from "../layer-faults.ts";
 import { TARGET_KINDS, TRIGGERS } from "../pack.ts";
 import { isAtLeast } from "../versions.ts";
 import { extensions } from "./extensions.ts";
@@ -34,7 +34,7 @@ const oneDestination: Shape<JsonObject> = {
     if (!isAtLeast(walk.version, "0.3.0")) {
       if (!hasTarget) reportMissing(NOUN, "target", path, walk);
     } else if (hasTarget === Object.hasOwn(escalation, "routes")) {
-      walk.findings.add("ONEOF", path, () => ({
+      walk.faults.add("ONEOF", path, () => ({
         message: `${NOUN} ${hasTarget ? "cannot have both `target` and" : "needs `target` or"} \`routes\``,
         hint: "use `target` for one destination and `routes` for several",
       }));
@@ -47,7 +47,7 @@ const oneDestination: Shape<JsonObject> = {
 };
 
 const routesNarrowTriggers: Shape<JsonObject> = {
-  check(escalation, path, { version, findings }) {
+  check(escalation, path, { version, faults }) {
     const [parent, routes] = [member(escalation, "triggers"), member(escalation, "routes")];
     if (!isAtLeast(version, "0.3.0") || !isArray(parent) || !isArray(routes)) return;
     const unlisted = TRIGGERS.filter((trigger) => !parent.includes(trigger));
@@ -55,7 +55,7 @@ const routesNarrowTriggers: Shape<JsonObject> = {
       const own = member(item, "triggers");
       const strays = isArray(own) ? unlisted.filter((trigger) => own.includes(trigger)) : [];
       if (strays.length === 0) continue;
-      findings.add("NOT", child(child(child(path, "routes"), index), "triggers"), () => ({
+      faults.add("NOT", child(child(child(path, "routes"), index), "triggers"), () => ({
         message: `this route waits for ${listed(strays.map(quote))}, which the escalation does not list`,
         hint: "a route can only narrow the escalation's `triggers`: add it there too",
       }));

@@ -1,6 +1,6 @@
 import { didYouMean } from "../../diagnostic/nearest.ts";
 import { isObject } from "../../json/value.ts";
-import { child } from "../findings.ts";
+import { child } from "../layer-faults.ts";
 import { isAtLeast } from "../versions.ts";
 import { ANNOTATIONS, annotations } from "./annotations.ts";
 import { type Grammar, matching, string } from "./scalars.ts";

@@ -1,7 +1,7 @@
 import { count } from "../../diagnostic/text.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import { isArray, type Json, textMember } from "../../json/value.ts";
-import { child, subject } from "../findings.ts";
+import { child, subject } from "../layer-faults.ts";
 import { type Maximum, maximum } from "../profile.ts";
 import { checkBound, type Shape, wrongType } from "./shape.ts";
 
@@ -35,12 +35,12 @@ export function list(item: Shape, { least = 0, arity = "COLLECTION-ARITY", most,
     check(value, path, walk) {
       if (!isArray(value)) return wrongType("an array", value, path, walk, "put it in square brackets");
       if (value.length < least) {
-        walk.findings.add(arity, path, () => ({ message: `${subject(path)} needs at least ${count(least, "item")}` }));
+        walk.faults.add(arity, path, () => ({ message: `${subject(path)} needs at least ${count(least, "item")}` }));
       }
       if (most) checkBound(value.length, { code: "MAXITEMS", maximum: most, unit: "items" }, path, walk);
       const repeat = unique && equalItems(value);
       if (repeat) {
-        walk.findings.add("UNIQUE-ITEMS", path, () => ({
+        walk.faults.add("UNIQUE-ITEMS", path, () => ({
           message: `items ${repeat[0]} and ${repeat[1]} of ${subject(path)} are the same, counting from 0`,
           hint: "remove one of them",
         }));

@@ -1,6 +1,6 @@
 import { listed, quote } from "../../diagnostic/text.ts";
 import { isObject, type Json, type JsonObject } from "../../json/value.ts";
-import { child, type Path, type Wording } from "../findings.ts";
+import { child, type Path, type Wording } from "../layer-faults.ts";
 import { isAtLeast, type SpecVersion } from "../versions.ts";
 import { type Synonyms, suggestWord } from "./scalars.ts";
 import { type Shape, type Walk, wrongType } from "./shape.ts";
@@ -25,8 +25,8 @@ const ABSENT_EVERYWHERE = new Map([
   ["comment", "a pack has no comments; use a `description`"],
 ]);
 
-export function reportMissing(noun: string, name: string, path: Path, { findings }: Walk, hint?: string): void {
-  findings.add("REQUIRED-MEMBER", child(path, name), () => ({ message: `${noun} needs ${quote(name)}`, hint }));
+export function reportMissing(noun: string, name: string, path: Path, { faults }: Walk, hint?: string): void {
+  faults.add("REQUIRED-MEMBER", child(path, name), () => ({ message: `${noun} needs ${quote(name)}`, hint }));
 }
 
 /** A closed object. `noun` is what messages call it, such as "a rule". */
@@ -66,7 +66,7 @@ export function object(noun: string, rules: ObjectRules): Shape {
       for (const name of Object.keys(value)) {
         const shape = !since.has(name) || exists(name, walk.version) ? members.get(name) : undefined;
         if (shape) shape.check(value[name] as Json, child(path, name), walk);
-        else walk.findings.add("UNKNOWN-MEMBER", child(path, name), () => stray(name, value, walk));
+        else walk.faults.add("UNKNOWN-MEMBER", child(path, name), () => stray(name, value, walk));
       }
       for (const rule of across) rule.check(value, path, walk);
     },

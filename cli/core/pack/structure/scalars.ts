@@ -2,7 +2,7 @@ import { didYouMean } from "../../diagnostic/nearest.ts";
 import { listed, quote } from "../../diagnostic/text.ts";
 import { showValue } from "../../json/stringify.ts";
 import type { Json, JsonObject } from "../../json/value.ts";
-import { subject } from "../findings.ts";
+import { subject } from "../layer-faults.ts";
 import { named, type Shape, wrongType } from "./shape.ts";
 
 export const flag: Shape = {
@@ -27,8 +27,8 @@ export function string(...rules: readonly Shape<string>[]): Shape {
 }
 
 export const nonEmpty: Shape<string> = {
-  check(value, path, { findings }) {
-    if (value === "") findings.add("MIN-LENGTH", path, () => ({ message: `${subject(path)} must not be empty` }));
+  check(value, path, { faults }) {
+    if (value === "") faults.add("MIN-LENGTH", path, () => ({ message: `${subject(path)} must not be empty` }));
   },
   schema: () => ({ minLength: 1 }),
 };
@@ -47,9 +47,9 @@ export interface Grammar {
 
 export function matching({ code, noun, keywords, accepts, hint }: Grammar, part?: "name"): Shape<string> {
   return {
-    check(value, path, { findings }) {
+    check(value, path, { faults }) {
       if (accepts(value)) return;
-      findings.add(code, path, () => ({ message: `${showValue(value)} is not ${noun}`, hint: hint(value), part }));
+      faults.add(code, path, () => ({ message: `${showValue(value)} is not ${noun}`, hint: hint(value), part }));
     },
     schema: () => keywords,
   };
@@ -71,9 +71,9 @@ export function choice(words: readonly string[], synonyms?: Synonyms, absent?: R
   const advise = (): string => `use ${listed(words.map(quote), "or")}`;
   return {
     advise,
-    check(value, path, { findings }) {
+    check(value, path, { faults }) {
       if (typeof value === "string" && words.includes(value)) return;
-      findings.add("ENUM", path, () => ({
+      faults.add("ENUM", path, () => ({
         message: `${subject(path)} cannot be ${showValue(value)}`,
         hint: absent?.get(value) ?? suggestWord(value, words, synonyms) ?? advise(),
       }));

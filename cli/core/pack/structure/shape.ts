@@ -1,5 +1,5 @@
 import { describeType, type Json, type JsonObject, typeOf } from "../../json/value.ts";
-import { type Findings, type Path, subject } from "../findings.ts";
+import { type LayerFaults, type Path, subject } from "../layer-faults.ts";
 import { type Maximum, maximum, type Profile } from "../profile.ts";
 import type { Names } from "../references.ts";
 import type { SpecVersion } from "../versions.ts";
@@ -12,7 +12,7 @@ export interface Dialect {
 
 /** One pass over a document, which also gathers the names that the semantic layer resolves. */
 export interface Walk extends Dialect {
-  readonly findings: Findings;
+  readonly faults: LayerFaults;
   readonly names: Names;
 }
 
@@ -38,8 +38,8 @@ export function named(name: string, shape: Shape): Shape {
   return { ...shape, schema: (writer) => writer.define(name, () => shape.schema(writer)) };
 }
 
-export function wrongType(wanted: string, value: Json, path: Path, { findings }: Walk, hint?: string): void {
-  findings.add("TYPE", path, () => ({
+export function wrongType(wanted: string, value: Json, path: Path, { faults }: Walk, hint?: string): void {
+  faults.add("TYPE", path, () => ({
     message: `${subject(path)} must be ${wanted}, not ${describeType(typeOf(value))}`,
     hint: value === null ? "null does not stand for absent: give a value, or delete it if it is optional" : hint,
   }));
@@ -56,7 +56,7 @@ export function checkBound(size: number, bound: Bound, path: Path, walk: Walk, p
   const most = maximum(bound.maximum, walk.profile);
   if (size <= most) return;
   const extended = maximum(bound.maximum, "extended");
-  walk.findings.add(bound.code, path, () => ({
+  walk.faults.add(bound.code, path, () => ({
     message: `${subject(path)} has ${size} ${bound.unit}, and the ${walk.profile} profile allows ${most}`,
     hint: size <= extended ? `add "profile": "extended" to the pack to allow ${extended}` : undefined,
     part,

@@ -1,9 +1,8 @@
 import { type Diagnostic, diagnostic, type Layer } from "../diagnostic/diagnostic.ts";
 import { quote } from "../diagnostic/text.ts";
-import { locator } from "../json/locate.ts";
+import type { Locator, Part } from "../json/locate.ts";
 import { compareText } from "../json/order.ts";
 import { pointerTo } from "../json/pointer.ts";
-import type { Source } from "../json/source.ts";
 
 export const DIAGNOSTIC_LIMIT = 100;
 
@@ -27,19 +26,19 @@ export function subject(path: Path): string {
 export interface Wording {
   readonly message: string;
   readonly hint?: string | undefined;
-  readonly part?: "name";
+  readonly part?: Part | undefined;
 }
 
 const PREFIXES = { structural: "STRUCTURE", semantic: "SEMANTIC", capability: "CAPABILITY" } as const;
-type FindingLayer = Extract<Layer, keyof typeof PREFIXES>;
+type FaultLayer = Extract<Layer, keyof typeof PREFIXES>;
 
 /** One layer's faults: distinct, capped, and worded only if they are kept. */
-export class Findings {
+export class LayerFaults {
   truncated = false;
-  readonly layer: FindingLayer;
+  readonly layer: FaultLayer;
   readonly #kept = new Map<string, Wording & { code: string; pointer: string }>();
 
-  constructor(layer: FindingLayer) {
+  constructor(layer: FaultLayer) {
     this.layer = layer;
   }
 
@@ -56,8 +55,7 @@ export class Findings {
     else this.#kept.set(key, { code, pointer, ...word() });
   }
 
-  diagnostics(source: Source): Diagnostic[] {
-    const locate = locator(source);
+  diagnostics(locate: Locator): Diagnostic[] {
     return [...this.#kept.values()]
       .sort((a, b) => compareText(a.pointer, b.pointer) || compareText(a.code, b.code))
       .map(({ code, pointer, message, hint, part }) => {
