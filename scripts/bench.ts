@@ -78,6 +78,30 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       { ...parsing, name: "200 packs, read and JSON.parse" },
     ]);
   },
+  async failures() {
+    for (const [form, command] of [
+      ["json", "test-packs"],
+      ["json", "check"],
+      ["csv", "test-packs"],
+      ["graph", "test-graphs"],
+    ] as const) {
+      const [passing = "", failing = ""] = ["passing", "failing"].map((result) => {
+        const folder = join(scratch, `${form}-${result}`);
+        if (!existsSync(folder)) generate(result, folder, form);
+        return folder;
+      });
+      const runners = ["human", "junit", "sarif", "json"].map((format) => ({
+        name: `failing, as ${format}`,
+        argv: [jpack, command, "--format", format],
+        cwd: failing,
+        exit: 1,
+      }));
+      await race(`${command} on 150,000 ${form} rows`, 1, [
+        { name: "passing", argv: [jpack, command], cwd: passing },
+        ...runners,
+      ]);
+    }
+  },
   async batch() {
     const cwd = workload();
     if (!values.workload) generate("batch", join(cwd, "batch.jsonl"), "1000000");

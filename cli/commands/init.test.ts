@@ -4,6 +4,7 @@ import { join } from "node:path";
 import Ajv from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
+import { committed, gitIn } from "../host/testing/git.ts";
 
 const read = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 const listing = (root) => readdirSync(root, { recursive: true }).sort();
@@ -69,3 +70,13 @@ test("it does not write through a link inside the folder", async () => {
   expect((await jpack(cwd, "init")).stderr).toContain("it is a symbolic link");
   expect([readdirSync(cwd), listing(elsewhere)]).toEqual([["matrices"], []]);
 });
+
+test("a clone that converts line endings keeps the packs' bytes", async () => {
+  const { root, commit } = committed({ "note.txt": "A repository.\n" });
+  await jpack(root, "init");
+  commit();
+  const copy = folderWith();
+  gitIn(copy)("clone", "-c", "core.autocrlf=true", root, ".");
+  const hasCr = (path) => readFileSync(join(copy, path)).includes("\r");
+  expect(["note.txt", "packs/discounts.pack.json"].map(hasCr)).toEqual([true, false]);
+}, 60_000);

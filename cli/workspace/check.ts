@@ -14,6 +14,7 @@ import type { ProbeResult } from "../core/matrix/coverage.ts";
 import type { RowResult } from "../core/matrix/judge.ts";
 import { type Summary, summarize } from "../core/matrix/run.ts";
 import { type GraphFindings, graphFindings, packFindings } from "./analyze.ts";
+import { valueSetChecker, wildcardFindings } from "./check-habits.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
 import { type CheckFinding, errorOf, problemsOf, startOf, strayFindings } from "./finding.ts";
 import { lintPacks } from "./lint.ts";
@@ -36,6 +37,7 @@ export interface Checking {
   readonly supportedExtensions: readonly string[];
   readonly omitPassedRows: boolean;
   readonly locate: EntryLocator;
+  readonly differingSets: ReturnType<typeof valueSetChecker>;
   /** Remarks for stderr, which any part may add to. */
   readonly notes: string[];
 }
@@ -157,6 +159,7 @@ export async function checkOnePack(
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
     ...(entry.matrices.length === 0 ? [untestedPack(entry, checking)] : []),
     ...(loaded.ok && loaded.value.document ? lint : []),
+    ...(loaded.ok ? [...wildcardFindings(loaded.value), ...checking.differingSets(entry.id, loaded.value)] : []),
     ...(analysed?.findings ?? []),
   ];
   const proven = evaluator.ok && coverage ? markUnreachable(evaluator.value.pack, coverage).coverage : coverage;
@@ -268,9 +271,13 @@ export function lockStep(project: Project): StepResult {
     ...(lock?.ok === false ? problemsOf(lock.refusal) : []).map((problem) =>
       errorOf("lock-drift", problem, configStart(project)),
     ),
-    ...drifts.map(({ name, kind, path, detail }) => {
+    ...drifts.map(({ name, kind, path, detail, hint: own = hint }) => {
       const present = kind && path !== undefined && name !== "locked-but-undeclared" && name !== "document-missing";
-      return errorOf("lock-drift", { message: detail, hint }, present ? startOf(project, path) : configStart(project));
+      return errorOf(
+        "lock-drift",
+        { message: detail, hint: own },
+        present ? startOf(project, path) : configStart(project),
+      );
     }),
   ];
   return { step: stepOf("lock", findings.length, "no drift"), findings };
@@ -354,7 +361,14 @@ export async function checkProject(
   if (!opened.ok) return opened;
   const project = opened.value;
   const { omitPassedRows } = workspace;
-  const checking: Checking = { ...input, project, omitPassedRows, locate: entryLocator(project), notes: [] };
+  const checking: Checking = {
+    ...input,
+    project,
+    omitPassedRows,
+    locate: entryLocator(project),
+    differingSets: valueSetChecker(),
+    notes: [],
+  };
   const [lock, lint] = [lockStep(project), await lintStep(input, project, workspace)];
 
   // Progress only ever rises, over the packs and then the graphs.

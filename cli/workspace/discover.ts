@@ -10,8 +10,22 @@ const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.x
 /** Files that someone probably meant as a pack, a graph or tests. */
 const MEANT =
   /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers)$|\.(?:pack|matrix|graph|rows)(?:\.|$)(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
-/** Hidden files, and the lock files of office programs. */
-const IGNORED = /^(?:\.|~\$)/;
+/** What editors, office programs, merge tools and file systems leave beside a file. */
+const LITTER = [
+  /^\./,
+  /^~\$/,
+  /^#.*#$/,
+  /~$|~RF\w+\.tmp$/i,
+  /\.(?:sw[a-p]|tmp|temp|bak|orig|rej|save|autosave|crswap|crdownload|part|kate-swp)(?:\.\d+)?$/i,
+  /___jb_(?:tmp|old|bak)___$/,
+  /\.sb-\w+-\w+$/,
+  // A Windows stream that was copied as a file. WSL writes its colon as U+F03A.
+  /\.\w+[:\uf03a][\w.$:]+$|Zone\.Identifier$/,
+];
+
+function isLitter(name: string): boolean {
+  return LITTER.some((pattern) => pattern.test(name));
+}
 
 const TESTS = /\.(?:matrix\.(?:json|csv|tsv|xlsx)|rows\.json)$/i;
 const DEEPEST = 4;
@@ -20,7 +34,7 @@ const DEEPEST = 4;
 function testsBelow(folder: Files, parent: string, name: string, depth: number): string[] {
   const inner = depth > DEEPEST ? undefined : folder.list(`${parent}/${name}`);
   return (inner?.ok ? inner.value : [])
-    .filter((entry) => !IGNORED.test(entry))
+    .filter((entry) => !isLitter(entry))
     .flatMap((entry) => {
       if (TESTS.test(entry)) return `${name}/${entry}`;
       return MEANT.test(entry) ? [] : testsBelow(folder, parent, `${name}/${entry}`, depth + 1);
@@ -31,7 +45,7 @@ function namesIn(folder: Files, name: string): Result<string[]> {
   if (!folder.exists(name)) return ok([]);
   const names = folder.list(name);
   if (!names.ok) return names;
-  const seen = names.value.filter((entry) => !IGNORED.test(entry));
+  const seen = names.value.filter((entry) => !isLitter(entry));
   return ok(seen.flatMap((entry) => (MEANT.test(entry) ? entry : testsBelow(folder, name, entry, 1))));
 }
 

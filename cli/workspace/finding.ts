@@ -14,7 +14,16 @@ export function diagnosticsOf(refusal: Refusal): readonly Diagnostic[] {
   return refusal.causes ?? refusalReport(refusal).diagnostics;
 }
 
-export type CheckKind = FindingKind | "invalid" | "stray-file" | "lock-drift" | "lint" | "untested" | "not-exact";
+export type CheckKind =
+  | FindingKind
+  | "invalid"
+  | "stray-file"
+  | "lock-drift"
+  | "lint"
+  | "untested"
+  | "not-exact"
+  | "wildcard-path"
+  | "differing-set";
 
 /** Something that a step of `check` found, other than a failing row. The analysis adds its evidence. */
 export type CheckFinding<Kind extends string = CheckKind> = Finding<Kind> &

@@ -120,6 +120,8 @@ export interface Drift extends Partial<Declared> {
     | "document-drift"
     | "locked-but-undeclared";
   readonly detail: string;
+  /** Present if locking again is not the cure. */
+  readonly hint?: string | undefined;
 }
 
 /** Packs, then graphs, each sorted by id. */
@@ -134,31 +136,37 @@ export function readDeclared({ folder }: Project, { kind, path }: Declared): Res
   return folder.read(path, kind === "pack" ? DOCUMENT_BYTES : GRAPH_BYTES);
 }
 
+const LINE_ENDINGS_HINT =
+  "git's core.autocrlf has probably converted it: put `* text=auto eol=lf` in .gitattributes, check the file out again, and lock only such files, since a lock of converted ones fails in other checkouts";
+
 /** Git on Windows converts line endings at checkout, which changes a digest and nothing that a person can see. */
-function changed({ bytes }: Source, pinned: string): string {
+function changed({ bytes }: Source, pinned: string): [what: string, hint?: string] {
   const text = displayText(bytes);
   const converted = text.includes("\r\n") ? text.replaceAll("\r\n", "\n") : text.replaceAll("\n", "\r\n");
+  const what = "has changed since it was locked";
   const onlyEndings = digestOf(new TextEncoder().encode(converted)) === pinned;
-  return `has changed since it was locked${onlyEndings ? ", in its line endings only" : ""}`;
+  return onlyEndings ? [`${what}, in its line endings only`, LINE_ENDINGS_HINT] : [what];
 }
 
 export function configDrift({ configDigest }: Lock, config: Source): Drift[] {
   if (digestOf(config.bytes) === configDigest) return [];
-  const detail = `the configuration ${quotePath(config.name)} ${changed(config, configDigest)}`;
-  return [{ name: "config-drift", path: config.name, detail }];
+  const [what, hint] = changed(config, configDigest);
+  return [
+    { name: "config-drift", path: config.name, detail: `the configuration ${quotePath(config.name)} ${what}`, hint },
+  ];
 }
 
 /** Judges the bytes that it is given, so that a caller can check exactly what it will evaluate. */
 export function documentDrift({ pins }: Lock, { kind, id, path }: Declared, source: Result<Source>): Drift[] {
   const pin = pins[kind].get(id);
   const drifts: Drift[] = [];
-  const add = (name: Drift["name"], what: string): void =>
-    void drifts.push({ name, kind, id, path, detail: `the ${kind} ${quote(id)} ${what}` });
+  const add = (name: Drift["name"], what: string, hint?: string): void =>
+    void drifts.push({ name, kind, id, path, detail: `the ${kind} ${quote(id)} ${what}`, hint });
   if (!pin) add("lock-entry-missing", "is not in the lock");
   if (!source.ok) add("document-missing", `is missing: ${describeProblem(source.refusal)}`);
   if (!pin || !source.ok) return drifts;
   if (cleanPath(pin.path) !== cleanPath(path)) add("path-mismatch", `was locked at ${quotePath(pin.path)}`);
-  if (digestOf(source.value.bytes) !== pin.digest) add("document-drift", changed(source.value, pin.digest));
+  if (digestOf(source.value.bytes) !== pin.digest) add("document-drift", ...changed(source.value, pin.digest));
   return drifts;
 }
 

@@ -43,7 +43,7 @@ export const UNCHECKED: Review = { members: {}, checkPack: () => undefined };
 
 function driftFault([drift]: readonly Drift[]): Failure | undefined {
   const hint = "review the change and run `jpack packs lock`, or try it as a rehearsal";
-  return drift && refuse("LOCK-VERIFY", EXIT.failed, drift.detail, { hint });
+  return drift && refuse("LOCK-VERIFY", EXIT.failed, drift.detail, { hint: drift.hint ?? hint });
 }
 
 function reviewRequired({ configPath }: Project, { kind, entry }: Subject): Failure {

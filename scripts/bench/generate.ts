@@ -1,8 +1,9 @@
-// generate.ts project FOLDER PACKS | batch FILE LINES | rego FOLDER PROJECT
+// generate.ts project FOLDER PACKS | batch FILE LINES | rego FOLDER PROJECT | passing|failing FOLDER json|csv|graph
 import { writeRego } from "./rego.ts";
-import { writeBatch, writeProject } from "./workload.ts";
+import { writeBatch, writeProject, writeRows } from "./workload.ts";
 
 const [kind, target = "", argument = ""] = process.argv.slice(2);
 if (kind === "project") writeProject(target, Number(argument), 2500);
 else if (kind === "batch") writeBatch(target, Number(argument));
+else if (kind === "passing" || kind === "failing") writeRows(target, argument, kind);
 else writeRego(argument, target);

@@ -10,6 +10,8 @@ export interface Runner {
   readonly once?: boolean;
   /** A command whose output is piped in. */
   readonly feed?: readonly string[];
+  /** The status that it must end with, if not 0. */
+  readonly exit?: number;
 }
 
 interface Cost {
@@ -18,7 +20,7 @@ interface Cost {
   readonly mebibytes: number;
 }
 
-async function measure({ name, argv, cwd, feed }: Runner): Promise<Cost> {
+async function measure({ name, argv, cwd, feed, exit: expected = 0 }: Runner): Promise<Cost> {
   const sink = openSync(devNull, "w");
   const command = feed ? ["sh", "-c", `${feed.map(Bun.$.escape).join(" ")} | "$@"`, "sh", ...argv] : [...argv];
   const started = performance.now();
@@ -27,7 +29,7 @@ async function measure({ name, argv, cwd, feed }: Runner): Promise<Cost> {
   const ms = performance.now() - started;
   closeSync(sink);
   const usage = child.resourceUsage();
-  if (exit !== 0 || !usage) throw new Error(`${name} exited ${exit}`);
+  if (exit !== expected || !usage) throw new Error(`${name} exited ${exit}`);
   return { ms, cpuMs: Number(usage.cpuTime.total) / 1000, mebibytes: usage.maxRSS / 2 ** 20 };
 }
 

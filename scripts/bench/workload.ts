@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadPack } from "../../cli/core/evaluate/admit.ts";
 import { sourceFromText } from "../../cli/core/json/source.ts";
-import type { JsonObject } from "../../cli/core/json/value.ts";
+import { type JsonObject, member } from "../../cli/core/json/value.ts";
 import { type Comparison, ORDERED_OPERATORS } from "../../cli/core/pack/pack.ts";
 import { type Random, seeded } from "./random.ts";
 
@@ -107,6 +107,59 @@ export function writeProject(folder: string, packs: number, rows: number): void 
     writeFileSync(join(folder, entry.matrix), JSON.stringify({ cases }, null, 2));
   }
   writeFileSync(join(folder, "jpack.json"), JSON.stringify({ configVersion: "1", packs: entries }, null, 2));
+}
+
+const MANY_ROWS = 150_000;
+/** The most that one graph may have. */
+const GRAPH_ROWS = 10_000;
+
+/** One pack and 150,000 rows, in a JSON matrix, in a CSV file or spread over graphs. All pass, or all fail. */
+export function writeRows(folder: string, form: string, result: "passing" | "failing"): void {
+  const random = seeded(13);
+  const save = (path: string, text: string): void => writeFileSync(join(folder, path), text);
+  for (const name of ["packs", "matrices", "graphs"]) mkdirSync(join(folder, name), { recursive: true });
+  const text = packText("depot", random);
+  save("packs/depot.pack.json", text);
+  const { evaluator } = loadPack(sourceFromText("depot", text));
+  const rows = Array.from({ length: MANY_ROWS }, (_, index) => {
+    const facts = factsFor(index, random);
+    const decision = evaluator.ok ? evaluator.value.decide(facts, EVIDENCE) : evaluator;
+    if (!decision.ok) throw new Error(decision.refusal.message);
+    const right = decision.value.disposition;
+    const outcomeId = OUTCOMES.find((outcome) => outcome !== right.outcomeId);
+    const wrong = { handoff: { state: "none" }, kind: "outcome", outcomeId, reasons: [] };
+    return { id: `parcel-${index}`, facts, expectedDisposition: result === "passing" ? right : wrong };
+  });
+  if (form === "json") {
+    save(
+      "matrices/depot.matrix.json",
+      JSON.stringify({ cases: rows.map((row) => ({ ...row, evidenceAvailability: EVIDENCE })) }),
+    );
+  } else if (form === "csv") {
+    const header = ["id", ...FACTS.map(([group, name]) => `${group}.${name}`), "evidence:waybill", "expect"];
+    const lines = rows.map(({ id, facts, expectedDisposition: { kind, outcomeId } }) => {
+      const cells = FACTS.map(([group, name]) => member(facts[group], name) ?? "");
+      return [id, ...cells, "present", outcomeId ?? kind];
+    });
+    save("matrices/depot.matrix.csv", [header, ...lines].map((cells) => `${cells.join()}\n`).join(""));
+  } else {
+    for (let from = 0; from < rows.length; from += GRAPH_ROWS) {
+      const id = `flow-${from / GRAPH_ROWS}`;
+      const graph = {
+        formatVersion: "1",
+        id,
+        version: "1.0.0",
+        nodes: { depot: { pack: "depot" } },
+        edges: [],
+        result: "depot",
+      };
+      const cases = rows
+        .slice(from, from + GRAPH_ROWS)
+        .map(({ facts, ...row }) => ({ ...row, inputs: { depot: { facts, evidence: EVIDENCE } } }));
+      save(`graphs/${id}.graph.json`, JSON.stringify(graph));
+      save(`matrices/${id}.rows.json`, JSON.stringify({ cases }));
+    }
+  }
 }
 
 export function writeBatch(path: string, lines: number): void {

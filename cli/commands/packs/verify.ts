@@ -22,7 +22,10 @@ const formats: Formats<LockReport> = {
       return page([`${view.good("valid:")} the configuration and ${count(summary.total, "document")} match ${lock}`]);
     }
     const headline = `${view.bad("invalid:")} ${count(findings.length, "difference")} from ${lock}`;
-    return page([headline, ...indent(driftLines(report, view))], ["Review the changes, then run `jpack packs lock`."]);
+    const advice = findings.map(({ hint }) =>
+      hint ? `hint: ${hint}` : "Review the changes, then run `jpack packs lock`.",
+    );
+    return page([headline, ...indent(driftLines(report, view))], [...new Set(advice)]);
   },
 };
 

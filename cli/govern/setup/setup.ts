@@ -120,7 +120,7 @@ function lockFault({ project, tools }: Setup): Failure | undefined {
     ...compareWithLock(project, locked).findings,
     ...loaded.flatMap((document) => documentDrift(locked, document, ok(document.source))),
   ];
-  return drift && mismatch(drift.detail);
+  return drift && refuse("LOCK-VERIFY", EXIT.failed, drift.detail, { hint: drift.hint ?? hint });
 }
 
 export async function readReviewedSetup(around: Surroundings, configPath: string | undefined): Promise<Result<Setup>> {

@@ -110,6 +110,14 @@ export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly hel
     title: "The analysis is not a proof",
     help: "There may be more to find. The message says what kept the analysis from finishing.",
   },
+  "wildcard-path": {
+    title: "A path holds a star, which is no wildcard",
+    help: "Name one item by its position, or test all of them in a formula.",
+  },
+  "differing-set": {
+    title: "Two packs have different sets of one name",
+    help: "Give both sets the same members, or rename one.",
+  },
   conflict: {
     title: "Two rules disagree",
     help: "Narrow one of the rules, or add an exception that sets one aside. Until then these cases get no decision.",

@@ -2,7 +2,7 @@ import type { Hash } from "node:crypto";
 import { closeSync } from "node:fs";
 import { resolve } from "node:path";
 import { ok, type Result, withHint } from "../../core/diagnostic/result.ts";
-import { openRegularFile, readSome, unreadable } from "../../host/read-file.ts";
+import { lfsFault, openRegularFile, readSome, unreadable } from "../../host/read-file.ts";
 import { describeSystemError } from "../../host/system-error.ts";
 
 /** Small enough that a chunk's items die young, and large enough that its system calls do not count. */
@@ -25,6 +25,7 @@ export class BatchSource {
   readonly close: () => void;
   private readonly readSome: ReadSome;
   private readonly hash: Hash | undefined;
+  private started = false;
   private ended = false;
 
   constructor(name: string, read: ReadSome, hash: Hash | undefined, close: () => void = () => {}) {
@@ -43,6 +44,9 @@ export class BatchSource {
     }
     // A reader may keep the chunk, and a slow pipe must not make it keep a whole buffer for every few bytes.
     const chunk = length < CHUNK_BYTES / 2 ? Buffer.from(buffer.subarray(0, length)) : buffer.subarray(0, length);
+    const pointer = this.started ? undefined : lfsFault({ name: this.name, bytes: chunk });
+    if (pointer) return pointer;
+    this.started = true;
     this.ended = length === 0;
     if (this.ended) this.sha256 ??= this.hash?.digest("hex");
     else this.hash?.update(chunk);

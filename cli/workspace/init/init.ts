@@ -19,6 +19,15 @@ export interface InitReport {
   readonly next: readonly string[];
 }
 
+const GIT_ATTRIBUTES = {
+  path: ".gitattributes",
+  purpose: "the same bytes in every checkout",
+  text:
+    "# Locks and records hold digests of bytes, so a checkout must not convert line endings.\n" +
+    ["*.json", "*.pack.md", "*.dmn", "*.csv", "*.tsv"].map((pattern) => `${pattern} text=auto eol=lf\n`).join("") +
+    "*.jsonl -text\n",
+};
+
 /** A path that cannot be looked at counts as free: writing to it will name the cause. */
 function holds(look: () => boolean): boolean {
   try {
@@ -45,9 +54,9 @@ export function initProject(
       hint: "nothing was changed; `jpack init DIR` starts another, whose .vscode folder suits any project",
     });
   }
-  const editor = editorFiles();
-  const kept = editor.filter(({ path }) => exists(path));
-  const files = [...STARTER_FILES, ...editor];
+  const settings = [GIT_ATTRIBUTES, ...editorFiles()];
+  const kept = settings.filter(({ path }) => exists(path));
+  const files = [...STARTER_FILES, ...settings];
   const wanted = files.filter((file) => !kept.includes(file));
   const written = scaffold(workspace.permit, workspace.cwd, dir, wanted);
   if (!written.ok) return written;
@@ -63,5 +72,7 @@ export function initProject(
     next: FIRST_COMMANDS,
   };
   const elsewhere = "$JPACK_CONFIG is set, so commands will use that project and not this one until you unset it";
-  return answer(report, EXIT.ok, { notes: workspace.config ? [elsewhere] : [] });
+  const endings = "your .gitattributes was left alone; give packs `eol=lf` there, or a lock will fail on Windows";
+  const notes = [...(workspace.config ? [elsewhere] : []), ...(kept.includes(GIT_ATTRIBUTES) ? [endings] : [])];
+  return answer(report, EXIT.ok, { notes });
 }

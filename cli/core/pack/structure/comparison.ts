@@ -1,6 +1,6 @@
 import { DECIMAL, isDecimal } from "../../json/decimal.ts";
 import { showValue, stringify } from "../../json/stringify.ts";
-import { isArray, type Json, type JsonObject, member, textMember, typeOf } from "../../json/value.ts";
+import { isArray, isObject, type Json, type JsonObject, member, textMember, typeOf } from "../../json/value.ts";
 import { child, type Path } from "../layer-faults.ts";
 import { ORDERED_OPERATORS } from "../pack.ts";
 import { isAtLeast } from "../versions.ts";
@@ -33,7 +33,18 @@ const ABSENT_OPERATORS = new Map([
   ["exists", "a missing fact makes a comparison unknown; `onUnknown` says what happens then"],
 ]);
 
+const DATE_OR_TIME =
+  /^\s*(?:\d{4}[-/]\d\d?(?:[-/]\d\d?(?:[T ].*)?)?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}|\d\d?:\d\d(?::\d\d)?)\s*$/;
+/** `/budget`, `$.budget`, `order.total`, `${budget}` or `{{budget}}`. */
+const REFERENCE = /^\s*(?:\/|\$[.{a-z]|\{\{|[a-z_][\w.]*\s*$)/i;
+
 function thresholdHint(value: Json): string {
+  if (typeof value === "string" && DATE_OR_TIME.test(value)) {
+    return "a rule orders only numbers, and not dates or times: compare dates in a formula of `jpack.facts`, or pass a count of days";
+  }
+  if (isObject(value) || (typeof value === "string" && REFERENCE.test(value))) {
+    return 'a threshold is a fixed number such as "500", and cannot be another fact: compare two facts in a formula of `jpack.facts`';
+  }
   const typed = typeOf(value) === "number" ? stringify(value) : value;
   // Only separators that cannot be a decimal comma are dropped: "1,500" might mean one and a half.
   const bare = typeof typed === "string" && typed.length < 70 ? typed.trim().replace(/^[+$€£]|_/g, "") : "";
