@@ -51,9 +51,9 @@ async function expectRefused(status, send) {
 
 test.each([
   ["missing", async () => ({})],
-  ["expired", () => bearer({ exp: now() - 1 })],
+  ["expired", () => bearer({ exp: now() - 90 })],
   ["without an expiry", () => bearer({ exp: undefined })],
-  ["not yet valid", () => bearer({ nbf: now() + 60 })],
+  ["not yet valid", () => bearer({ nbf: now() + 600 })],
   ["for another audience", () => bearer({ aud: "https://other.example.com" })],
   ["from another issuer", () => bearer({ iss: "https://other.example.com" })],
   ["without a subject", () => bearer({ sub: "" })],
@@ -138,7 +138,7 @@ test("origins, contradicting headers, batches, repeats and long bodies are refus
   await expectRefused(400, () => post(callText(1, "pay", '{"amount":5}'), { ...old, "mcp-method": "tools/list" }));
   await expectRefused(400, () => post(`[${callText(1, "pay", '{"amount":5}')}]`, old));
   await expectRefused(400, () => call(headers, "pay", '{"amount":5000,"amount":5}'));
-  await expectRefused(413, () => call(headers, "pay", `{"amount":5,"note":"${"x".repeat(4 << 20)}"}`));
+  await expectRefused(413, () => call(headers, "pay", `{"amount":5,"note":"${"x".repeat(16 << 20)}"}`));
   await expectRefused(404, async () =>
     post(callText(1, "pay", '{"amount":5}'), { ...old, ...(await bearer({ sub: "b" })) }),
   );

@@ -12,6 +12,7 @@ export type Denial =
   | "UNPINNED"
   | "CHANGED"
   | "MISSING"
+  | "UNSUPPORTED"
   | "OFFLINE"
   | "ENVIRONMENT"
   | "RATE-LIMIT"

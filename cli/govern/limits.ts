@@ -5,7 +5,10 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
 export const LIMITS = {
-  messageBytes: 4 * MIB,
+  /** Unless configured. A 10 MiB image takes 13.4 MiB as Base64. */
+  messageBytes: 16 * MIB,
+  largestMessageBytes: 64 * MIB,
+  messageValues: 4 * MIB,
   depth: 64,
   numberDigits: 100,
   uniqueItems: 5000,
@@ -20,17 +23,20 @@ export const LIMITS = {
   callsPerMinute: 600,
   holdsPerCaller: 100,
   sessionsPerCaller: 100,
+  callersWithOwnServers: 100,
+  ownServersIdleMs: 30 * MINUTE,
   holdMs: 60 * MINUTE,
   approvalMs: 15 * MINUTE,
   proofMs: 60 * SECOND,
 } as const;
 
-/** A message's size is the only bound on its strings and on the number of its values. */
-export const MESSAGES: Reading = {
-  lineBytes: LIMITS.messageBytes,
-  json: { depth: LIMITS.depth, nodes: LIMITS.messageBytes, tokenBytes: LIMITS.messageBytes },
-};
+/** A message's size is the only bound on its strings. */
+export function messagesOf(bytes: number): Reading {
+  return { lineBytes: bytes, json: { depth: LIMITS.depth, nodes: LIMITS.messageValues, tokenBytes: bytes } };
+}
+
+export const MESSAGES = messagesOf(LIMITS.messageBytes);
 
 /** For pins, holds and log records, which wrap parts of messages. */
-export const STORED = { depth: 2 * LIMITS.depth, nodes: 32 * MIB, tokenBytes: 32 * MIB };
-export const STORED_BYTES = 32 * MIB;
+export const STORED = { depth: 2 * LIMITS.depth, nodes: 32 * MIB, tokenBytes: 128 * MIB };
+export const STORED_BYTES = 128 * MIB;

@@ -1,26 +1,18 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
-import { isLoopback } from "../../protocol/http/access.ts";
+import { isAllowedOrigin, isLoopback } from "../../protocol/http/access.ts";
+import { headersOf } from "../../protocol/http/client.ts";
 import { departure, type Handler, listenHttp, readBody } from "../../protocol/http/server.ts";
 import { RPC } from "../../protocol/jsonrpc/message.ts";
-import { LIMITS } from "../limits.ts";
 import type { Governor } from "../serve/governor.ts";
 import type { Door } from "../serve/stdio.ts";
-import { readKeys } from "../setup/keys.ts";
 import type { HttpEntry } from "../setup/shape.ts";
 import { proofSpender } from "../state/proofs.ts";
 import { type Endpoint, mcpEndpoint, rpcError } from "./endpoint.ts";
-import { ALGORITHMS, type Authenticate, authenticator, type Challenge } from "./identity.ts";
+import { ALGORITHMS, type Authenticate, authenticator, type Challenge, issuerKeys } from "./identity.ts";
 
-/** Repeated headers are joined, so a second `Authorization` or `DPoP` spoils the first. */
-export function headersOf({ rawHeaders }: IncomingMessage): Headers {
-  const headers = new Headers();
-  for (let at = 0; at < rawHeaders.length; at += 2) headers.append(rawHeaders[at] ?? "", rawHeaders[at + 1] ?? "");
-  return headers;
-}
-
-export async function deliver(
+async function deliver(
   { status, headers, body }: Response,
   outgoing: ServerResponse,
   gone: AbortSignal,
@@ -36,6 +28,8 @@ export async function deliver(
 }
 
 const WELL_KNOWN = "/.well-known/oauth-protected-resource";
+const HEALTH = "/healthz";
+const BODY_MS = 300_000;
 const DEFAULT_PORT = 8765;
 /** For the last answers to leave before their connections are cut. */
 const FLUSH_MS = 50;
@@ -44,12 +38,11 @@ function metadataPath({ resource }: HttpEntry): string {
   return WELL_KNOWN + new URL(resource).pathname.replace(/^\/$/, "");
 }
 
-/** RFC 9728. */
+/** RFC 9728. A client asks for every scope in `scopes_supported`, and a call needs none, so none is listed. */
 function metadata({ resource, issuer, requireDpop }: HttpEntry): Response {
   return Response.json({
     resource,
     authorization_servers: [issuer],
-    scopes_supported: ["jpack:high", "jpack:sovereign"],
     bearer_methods_supported: ["header"],
     dpop_signing_alg_values_supported: ALGORITHMS,
     dpop_bound_access_tokens_required: requireDpop,
@@ -67,10 +60,11 @@ interface Site {
   readonly http: HttpEntry;
   readonly authenticate: Authenticate;
   readonly endpoint: Endpoint;
+  readonly messageBytes: () => number;
 }
 
 async function respond(
-  { http, authenticate, endpoint }: Site,
+  { http, authenticate, endpoint, messageBytes }: Site,
   incoming: IncomingMessage,
   outgoing: ServerResponse,
   signal: AbortSignal,
@@ -78,7 +72,8 @@ async function respond(
   const [headers, method, path] = [headersOf(incoming), incoming.method ?? "", incoming.url?.replace(/\?.*/s, "")];
   const origin = headers.get("origin");
   if (origin !== null) {
-    if (!http.origins.includes(origin)) return rpcError(403, RPC.request, "this origin is not allowed");
+    if (!isAllowedOrigin(origin, [...http.origins, new URL(http.resource).origin]))
+      return rpcError(403, RPC.request, "this origin is not allowed");
     outgoing.setHeader("access-control-allow-origin", origin);
     outgoing.setHeader("access-control-expose-headers", "mcp-session-id, www-authenticate");
     // A browser's preflight never carries a token.
@@ -89,14 +84,17 @@ async function respond(
     }
   }
   if (method === "GET" && (path === WELL_KNOWN || path === metadataPath(http))) return metadata(http);
+  if (path === HEALTH && (method === "GET" || method === "HEAD")) return Response.json({ status: "ok" });
   const caller = await authenticate(method, headers);
   if (!("authority" in caller)) return unauthorized(http, caller);
   const { pathname } = new URL(http.resource);
   if (path !== pathname) return rpcError(404, RPC.request, `MCP is served at ${pathname}`);
-  const body = method === "POST" ? await readBody(incoming, { bytes: LIMITS.messageBytes }) : undefined;
+  const body =
+    method === "POST" ? await readBody(incoming, { bytes: messageBytes(), milliseconds: BODY_MS }) : undefined;
+  if (body === "too-slow" || body === "broken") return rpcError(408, RPC.request, "the message did not arrive whole");
   return endpoint.answer(
     new Request(http.resource, { method, headers, signal }),
-    typeof body === "string" ? undefined : body,
+    body === "too-long" ? undefined : body,
     caller,
   );
 }
@@ -107,12 +105,13 @@ export async function httpDoor(
   http: HttpEntry,
   port: number | undefined,
 ): Promise<Result<Door & { readonly address: string }>> {
-  const keys = readKeys(governor.setup.project.folder.root, http);
+  const keys = issuerKeys(governor.setup.project.folder.root, http);
   if (!keys.ok) return keys;
   const site = {
     http,
     authenticate: authenticator(http, keys.value, proofSpender(governor.state)),
     endpoint: mcpEndpoint(governor),
+    messageBytes: () => governor.setup.config.maxMessageBytes,
   };
   const handle: Handler = (incoming, outgoing) => {
     const gone = departure(outgoing);

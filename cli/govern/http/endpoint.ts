@@ -1,18 +1,31 @@
-import { type AuthInfo, createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
+import {
+  type AuthInfo,
+  createMcpHandler,
+  isLegacyRequest,
+  PROTOCOL_VERSION_META_KEY,
+} from "@modelcontextprotocol/server";
 import { describeSize } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import { textMember } from "../../core/json/value.ts";
+import { type Json, member, textMember } from "../../core/json/value.ts";
 import { Flawed } from "../../protocol/jsonrpc/members.ts";
 import { type Call, type Id, RPC, readMessage } from "../../protocol/jsonrpc/message.ts";
 import { CANCELLED } from "../../protocol/jsonrpc/transport.ts";
 import type { Caller } from "../judge/facts.ts";
-import { LIMITS, MESSAGES } from "../limits.ts";
+import { messagesOf } from "../limits.ts";
 import type { Governor } from "../serve/governor.ts";
 import { mcpServer, type Origin } from "../serve/mcp-server.ts";
-import { decodeHeader, paramHeaders } from "../tools/param-headers.ts";
+import { findTool } from "../tools/catalog.ts";
+import { headerMatches, headerText, paramHeaders } from "../tools/param-headers.ts";
 import { Sessions } from "./sessions.ts";
 
-const [HEADER_MISMATCH, NO_SESSION] = [-32020, -32001];
+const HEADER_MISMATCH = -32020;
+const NO_SESSION = -32001;
+/** The member of `params` that `Mcp-Name` repeats. */
+const NAMED_BY = new Map([
+  ["tools/call", "name"],
+  ["prompts/get", "name"],
+  ["resources/read", "uri"],
+]);
 
 export function rpcError(status: number, code: number, message: string, id: Id | null = null): Response {
   const headers = { "content-type": "application/json" };
@@ -26,19 +39,24 @@ export interface Endpoint {
 }
 
 /** A proxy in front may act on these headers, so they must say what the body says, in either revision. */
-function contradiction(
-  { setup }: Governor,
-  headers: Headers,
-  { method, params, arguments: given }: Call,
-): string | undefined {
-  const name = textMember(params, "name");
-  const schema = setup.tools.get(name)?.definition?.inputSchema;
-  const mirrored =
-    method === "tools/call" && !(given instanceof Flawed) ? [["mcp-name", name], ...paramHeaders(schema, given)] : [];
-  return [["mcp-method", method], ...mirrored].find(([header = "", value]) => {
+function headerProblem({ setup }: Governor, headers: Headers, call: Call, caller: Caller): string | undefined {
+  const { method, params, arguments: given } = call;
+  const named = NAMED_BY.get(method);
+  const mirrored: [string, Json | undefined][] = [["mcp-method", method]];
+  if (named) mirrored.push(["mcp-name", member(params, named)]);
+  if (method === "tools/call" && !(given instanceof Flawed)) {
+    const tool = findTool(setup, textMember(params, "name"), caller);
+    mirrored.push(...paramHeaders(tool?.definition?.inputSchema, given));
+  }
+  // Only a request of 2026-07-28 names its revision in its body, and only there are the headers required.
+  const required = member(params?._meta, PROTOCOL_VERSION_META_KEY) !== undefined;
+  for (const [header, value] of mirrored) {
     const sent = headers.get(header);
-    return sent !== null && decodeHeader(sent) !== value;
-  })?.[0];
+    if (sent !== null && !headerMatches(sent, value)) return `the header ${header} contradicts the body`;
+    if (sent === null && required && header.startsWith("mcp-param-") && headerText(value) !== undefined)
+      return `the header ${header} is missing`;
+  }
+  return undefined;
 }
 
 /** MCP over Streamable HTTP, for callers who are already known. */
@@ -75,14 +93,15 @@ export function mcpEndpoint(governor: Governor): Endpoint {
   return {
     async answer(request, body, caller) {
       if (request.method !== "POST") return route(request, caller);
-      if (!body) return rpcError(413, RPC.request, `the message is longer than ${describeSize(LIMITS.messageBytes)}`);
-      const inbound = readMessage(body, MESSAGES);
+      const { maxMessageBytes } = governor.setup.config;
+      if (!body) return rpcError(413, RPC.request, `the message is longer than ${describeSize(maxMessageBytes)}`);
+      const inbound = readMessage(body, messagesOf(maxMessageBytes));
       if (inbound?.kind === "fault") return rpcError(400, inbound.code, inbound.message, inbound.id);
       if (!inbound || inbound.kind === "response") return rpcError(400, RPC.request, "the body holds no request");
       const id = inbound.kind === "request" ? inbound.id : undefined;
       if (inbound.arguments instanceof Flawed) return rpcError(400, RPC.params, inbound.arguments.problem, id);
-      const header = contradiction(governor, request.headers, inbound);
-      if (header) return rpcError(400, HEADER_MISMATCH, `the header ${header} contradicts the body`, id);
+      const problem = headerProblem(governor, request.headers, inbound, caller);
+      if (problem) return rpcError(400, HEADER_MISMATCH, problem, id);
       return route(request, caller, inbound, id);
     },
     async close() {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { exportJWK, generateKeyPair } from "jose";
+import { createLocalJWKSet, exportJWK, generateKeyPair } from "jose";
 import { folderWith } from "../../argv/testing/run.ts";
 import { readKeys } from "../setup/keys.ts";
 import { HTTP, KEYS, tokenWith } from "../testing/process.ts";
@@ -8,7 +8,10 @@ import { authenticator } from "./identity.ts";
 const other = await generateKeyPair("ES256", { extractable: true });
 
 test("a token that names no key is tried against each, and still held to its claims", async () => {
-  const authenticate = authenticator(HTTP, { keys: [await exportJWK(other.publicKey), ...KEYS.keys] });
+  const authenticate = authenticator(
+    HTTP,
+    createLocalJWKSet({ keys: [await exportJWK(other.publicKey), ...KEYS.keys] }),
+  );
   const ask = async (...token) =>
     authenticate("POST", new Headers({ authorization: `Bearer ${await tokenWith(...token)}` }));
   expect(await ask()).toEqual({ subject: "agent", authority: "medium" });

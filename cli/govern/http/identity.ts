@@ -2,22 +2,33 @@ import { createHash } from "node:crypto";
 import {
   calculateJwkThumbprint,
   createLocalJWKSet,
+  createRemoteJWKSet,
+  customFetch,
   EmbeddedJWK,
   errors,
-  type JSONWebKeySet,
   type JWTPayload,
+  type JWTVerifyGetKey,
   jwtVerify,
 } from "jose";
-import type { Result } from "../../core/diagnostic/result.ts";
-import { type Json, member } from "../../core/json/value.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { readJson } from "../../core/json/read.ts";
+import { isObject, type Json, type JsonObject, member } from "../../core/json/value.ts";
+import { credentialsOf } from "../../protocol/http/access.ts";
+import { directFetch } from "../../protocol/http/client.ts";
 import { causeOf } from "../denial.ts";
 import type { Caller } from "../judge/facts.ts";
 import { LIMITS } from "../limits.ts";
+import { readKeys } from "../setup/keys.ts";
 import type { HttpEntry } from "../setup/shape.ts";
 
 export const ALGORITHMS = ["ES", "PS", "RS"]
   .flatMap((family) => [256, 384, 512].map((bits) => family + bits))
   .concat("EdDSA", "Ed25519");
+
+const CLOCK_TOLERANCE_S = 60;
+const KEY_FILE_AGE_MS = 1000;
+/** A token that names an unknown key makes the issuer's keys be fetched again, but no more often than this. */
+const KEY_COOLDOWN_MS = 5000;
 
 /** Why a request has no caller. `error` is absent where it brought no credentials at all (RFC 6750 §3.1). */
 export interface Challenge {
@@ -27,10 +38,39 @@ export interface Challenge {
 
 export type Authenticate = (method: string, headers: Headers) => Promise<Caller | Challenge>;
 
-function callerOf(subject: string, { scope }: JWTPayload): Caller {
-  const scopes = typeof scope === "string" ? scope.split(" ") : [];
-  const raised = (["sovereign", "high"] as const).find((level) => scopes.includes(`jpack:${level}`));
-  return { subject, authority: raised ?? "medium" };
+/** The issuer's keys as they are now. While they cannot be had, no token is valid. */
+export function issuerKeys(root: string, http: HttpEntry): Result<JWTVerifyGetKey> {
+  if (http.jwksUri !== undefined)
+    return ok(
+      createRemoteJWKSet(new URL(http.jwksUri), { cooldownDuration: KEY_COOLDOWN_MS, [customFetch]: directFetch }),
+    );
+  const first = readKeys(root, http);
+  if (!first.ok) return first;
+  let keys: JWTVerifyGetKey | undefined = createLocalJWKSet(first.value);
+  let readAt = Date.now();
+  return ok((header, token) => {
+    if (!keys || Math.abs(Date.now() - readAt) > KEY_FILE_AGE_MS) {
+      const read = readKeys(root, http);
+      keys = read.ok ? createLocalJWKSet(read.value) : undefined;
+      readAt = Date.now();
+    }
+    if (!keys) throw new Error("the issuer's keys cannot be read");
+    return keys(header, token);
+  });
+}
+
+/** Issuers name the claim `scope` or `scp`, and write it as text with spaces or as a list. */
+function authorityOf({ scope, scp }: JWTPayload): Caller["authority"] {
+  const granted = scope ?? scp;
+  const scopes: unknown[] = typeof granted === "string" ? granted.split(" ") : Array.isArray(granted) ? granted : [];
+  return (["sovereign", "high"] as const).find((level) => scopes.includes(`jpack:${level}`)) ?? "medium";
+}
+
+/** Packs will read these, so they go through the strict reader, which rounds no number. */
+function claimsOf(token: string, names: readonly string[]): JsonObject {
+  const read = readJson({ name: "token", bytes: Buffer.from(token.split(".")[1] ?? "", "base64url") });
+  if (!read.ok || !isObject(read.value)) throw new Error("the token's claims cannot be read");
+  return Object.fromEntries(Object.entries(read.value).filter(([name]) => names.includes(name)));
 }
 
 function withoutQuery(address: unknown): string | undefined {
@@ -64,12 +104,18 @@ async function verifyProof(proof: string | null, expected: Expected): Promise<st
 
 export function authenticator(
   http: HttpEntry,
-  keys: JSONWebKeySet,
+  keySet: JWTVerifyGetKey,
   spend: (key: string) => Result<boolean>,
 ): Authenticate {
-  const { issuer, resource, requireDpop } = http;
-  const keySet = createLocalJWKSet(keys);
-  const rules = { issuer, audience: resource, algorithms: ALGORITHMS, requiredClaims: ["exp", "sub"] };
+  const { issuer, resource, audience = resource, typ, requireDpop } = http;
+  const rules = {
+    issuer,
+    audience,
+    typ,
+    clockTolerance: CLOCK_TOLERANCE_S,
+    algorithms: ALGORITHMS,
+    requiredClaims: ["exp", "sub"],
+  };
   // While keys are rotated, a token with no `kid` fits several, and jose leaves the choice to its caller.
   const verify = (token: string): Promise<{ payload: JWTPayload }> =>
     jwtVerify(token, keySet, rules).catch(async (thrown: unknown) => {
@@ -84,15 +130,19 @@ export function authenticator(
       throw new errors.JWSSignatureVerificationFailed();
     });
   return async (method, headers) => {
-    const [, scheme, token] = /^(Bearer|DPoP) +(\S+)$/i.exec(headers.get("authorization") ?? "") ?? [];
-    if (scheme === undefined || token === undefined) return { description: "every request needs a token" };
+    const { scheme, token = "" } = credentialsOf(headers.get("authorization") ?? undefined) ?? {};
+    if (scheme !== "bearer" && scheme !== "dpop") return { description: "every request needs a token" };
     let error: Challenge["error"] = "invalid_token";
     try {
       const { payload } = await verify(token);
       if (typeof payload.sub !== "string" || !/^\P{Cs}+$/u.test(payload.sub))
         throw new Error("the token has no subject");
-      const caller = callerOf(payload.sub, payload);
-      if (scheme.toLowerCase() === "bearer") {
+      const caller = {
+        subject: payload.sub,
+        authority: authorityOf(payload),
+        ...(http.claims && { claims: claimsOf(token, http.claims) }),
+      };
+      if (scheme === "bearer") {
         // Any confirmation binds the token to a key, and as Bearer nothing shows that the caller holds it.
         if (payload.cnf !== undefined || requireDpop) throw new Error("the token must come with a DPoP proof");
         return caller;

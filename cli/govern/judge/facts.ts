@@ -14,6 +14,8 @@ import { argumentsFault } from "./schema.ts";
 export type Caller = {
   readonly subject: string | null;
   readonly authority: "low" | "medium" | "high" | "sovereign";
+  /** Those of the token that `http.claims` lists. Absent if it is not configured. */
+  readonly claims?: JsonObject;
 };
 
 export const LOCAL_CALLER: Caller = { subject: null, authority: "low" };
@@ -83,7 +85,7 @@ export function prepare(
   const { name, entry } = tool;
   const declared = declaredArguments(definition);
   const places =
-    argumentsFault(definition, given) ??
+    argumentsFault(definition, given, "server" in entry && entry.additionalProperties) ??
     ("argv" in entry ? commandPlaces(setup, entry, given) : serverPlaces(setup, entry, given, declared));
   if (!places.ok) return places;
   const column = (part: "value" | "segments"): JsonObject =>

@@ -55,10 +55,11 @@ function twinFault(root: Json, schemas: Schemas, value: Json, at: readonly strin
   return undefined;
 }
 
-export function namesFault(definition: JsonObject, given: JsonObject): Failure | undefined {
+/** `open` leaves undeclared arguments to the schema's own `additionalProperties`. */
+export function namesFault(definition: JsonObject, given: JsonObject, open = false): Failure | undefined {
   const declared = declaredArguments(definition);
   const stray = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (stray !== undefined)
+  if (stray !== undefined && !open)
     return deny("ARGUMENTS", `the tool has no argument ${quote(stray)}`, didYouMean(stray, Object.keys(declared)));
   return twinFault(definition.inputSchema ?? null, [definition.inputSchema], given, []);
 }

@@ -77,7 +77,7 @@ function policyPaths({ project, config }: Setup): string[] {
     ...(project.config ? [] : ["packs", "matrices", "graphs"]),
     ...declaredPaths(project),
     ...(project.audit ? ["", ".lock"].map((ending) => `${project.audit?.dir}/evaluations.jsonl${ending}`) : []),
-    ...(config.http ? [config.http.jwksFile] : []),
+    ...(config.http?.jwksFile ? [config.http.jwksFile] : []),
   ];
 }
 

@@ -52,8 +52,8 @@ function pairsIn(value: Json): number {
   return parts.reduce<number>((sum, part) => sum + pairsIn(part), isArray(value) ? value.length ** 2 : 0);
 }
 
-export function argumentsFault(definition: JsonObject, given: JsonObject): Failure | undefined {
-  const misnamed = namesFault(definition, given);
+export function argumentsFault(definition: JsonObject, given: JsonObject, open = false): Failure | undefined {
+  const misnamed = namesFault(definition, given, open);
   if (misnamed) return misnamed;
   if (pairsIn(given) > LIMITS.uniqueItems ** 2 && stringify(definition.inputSchema).includes('"uniqueItems":true'))
     return deny("ARGUMENTS", `the arrays are too long to check for repeats: the limit is ${LIMITS.uniqueItems} items`);

@@ -36,6 +36,8 @@ function argumentObstacle(
   name: string,
   rest: readonly string[],
 ): string | undefined {
+  const open = "server" in tool.entry && tool.entry.additionalProperties;
+  if (open && !Object.hasOwn(declared, name) && (fact === "arguments" || fact === "decimal")) return undefined;
   if (!Object.hasOwn(declared, name))
     return didYouMean(name, Object.keys(declared)) ?? `there is no argument ${quote(name)}`;
   if (fact === "supplied") return rest.length > 0 ? NO_PARTS : undefined;
@@ -56,10 +58,11 @@ export function supplyObstacle(tool: Tool, [fact, name, ...rest]: readonly strin
   if (fact === undefined) return undefined;
   if (!FACTS.includes(fact)) return didYouMean(fact, FACTS) ?? `the facts of a call are ${FACTS.join(", ")}`;
   if (name === undefined) return undefined;
+  if (fact === "caller" && name === "claims") return undefined;
   if (fact === "caller")
     return ["subject", "authority"].includes(name) && rest.length === 0
       ? undefined
-      : "a caller has `subject` and `authority`";
+      : "a caller has `subject`, `authority` and `claims`";
   if (["tool", "tier", "approved"].includes(fact)) return NO_PARTS;
   return tool.definition && argumentObstacle(tool, declaredArguments(tool.definition), fact, name, rest);
 }

@@ -9,7 +9,7 @@ import type { State } from "../state/folder.ts";
 import { claimHold } from "../state/holds.ts";
 import type { Catalog } from "../tools/catalog.ts";
 import { commandSender } from "../tools/command.ts";
-import type { Send } from "../tools/dispatch.ts";
+import { requestFor, type Send } from "../tools/dispatch.ts";
 
 export interface GovernorContext {
   readonly setup: Setup;
@@ -35,20 +35,21 @@ function senderFor(
   tool: Tool,
   definition: JsonObject,
   call: Prepared,
+  caller: Caller,
 ): Result<Send> {
   if ("argv" in tool.entry) return commandSender({ cwd: setup.project.folder.root, env }, tool.entry, call.argv);
-  const server = catalog.serverOf(tool);
+  const server = catalog.of(caller).serverOf(tool);
   if (!server) return deny("OFFLINE", "the server is OFFLINE");
-  return { ok: true, value: (dispatch) => server.call(definition, call.arguments, dispatch) };
+  return { ok: true, value: (dispatch) => server.request(requestFor(tool, definition, call.arguments), dispatch) };
 }
 
 /** Pin, arguments, verdict, approval. It is synchronous, so nothing in this process can change between the steps. */
 export function authorize(context: GovernorContext, tool: Tool, given: Json, caller: Caller): Authorization {
-  const definition = context.catalog.definitionOf(tool);
+  const definition = context.catalog.of(caller).definitionOf(tool);
   if (!definition.ok) return voided(definition);
   const prepared = prepare(context.setup, tool, definition.value, given, caller);
   if (!prepared.ok) return voided(prepared);
-  const sender = senderFor(context, tool, definition.value, prepared.value);
+  const sender = senderFor(context, tool, definition.value, prepared.value, caller);
   if (!sender.ok) return voided(sender);
 
   const { facts } = prepared.value;

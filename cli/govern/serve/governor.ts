@@ -6,7 +6,7 @@ import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Flawed } from "../../protocol/jsonrpc/members.ts";
 import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { causeOf, deny } from "../denial.ts";
-import type { Caller } from "../judge/facts.ts";
+import { type Caller, LOCAL_CALLER } from "../judge/facts.ts";
 import { dispositionsOf } from "../judge/verdict.ts";
 import { LIMITS } from "../limits.ts";
 import { digestOfJson } from "../setup/pins.ts";
@@ -14,7 +14,7 @@ import type { Setup, Tool } from "../setup/setup.ts";
 import { STATUS_TOOL } from "../setup/shape.ts";
 import type { State } from "../state/folder.ts";
 import { record } from "../state/log.ts";
-import { Catalog } from "../tools/catalog.ts";
+import { Catalog, findTool } from "../tools/catalog.ts";
 import type { Dispatch, Reply } from "../tools/dispatch.ts";
 import { NEVER_STARTED, Queue, rateLimiter } from "./admission.ts";
 import { type Authorization, authorize, type GovernorContext, voided } from "./authorize.ts";
@@ -24,6 +24,8 @@ export interface Call extends Omit<Dispatch, "timeoutMs"> {
   readonly name: string;
   readonly arguments: Json | Flawed;
   readonly caller: Caller;
+  /** Whether it reads a resource or gets a prompt. */
+  readonly relayed?: boolean;
 }
 
 function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
@@ -64,14 +66,14 @@ export class Governor implements GovernorContext {
     if (!this.closing) problems.forEach((problem) => void this.warn(problem));
   }
 
-  async list(): Promise<JsonObject[]> {
+  async list(caller: Caller = LOCAL_CALLER): Promise<JsonObject[]> {
     // A server that hangs must not cost a caller the other tools. If it answers later, that is announced.
     const patience = new AbortController();
     const timer = setTimeout(() => patience.abort(), LIMITS.listWaitMs);
-    await untilAborted(this.catalog.settled(), patience.signal);
+    await untilAborted(this.catalog.of(caller).settled(), patience.signal);
     clearTimeout(timer);
     this.shown ??= this.names();
-    return [...this.catalog.listing(), STATUS_DEFINITION];
+    return [...this.catalog.of(caller).listing(caller), STATUS_DEFINITION];
   }
 
   call(call: Call): Promise<Reply> {
@@ -92,7 +94,7 @@ export class Governor implements GovernorContext {
 
   /** A tool that is shown has its pinned definition, so the names say it all. */
   private names(): string {
-    return stringify(this.catalog.listing().map(({ name }) => name));
+    return this.catalog.readyNames();
   }
 
   private announce(): void {
@@ -103,7 +105,7 @@ export class Governor implements GovernorContext {
 
   private async admit(call: Call): Promise<Reply> {
     const { name, arguments: given, caller, signal } = call;
-    const tool = this.setup.tools.get(name);
+    const tool = findTool(this.setup, name, caller, call.relayed);
     const refuse = (failure: Failure): Promise<Reply> => this.conclude(call, tool, voided(failure));
     const overRate = this.overRate(caller.subject);
     // A flood must not fill the disk with its arguments.
@@ -115,9 +117,13 @@ export class Governor implements GovernorContext {
     }
     if (given instanceof Flawed) return refuse(deny("ARGUMENTS", given.problem));
     if (!tool)
-      return this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : authorizeStatus(this.catalog, given));
+      return this.conclude(
+        call,
+        tool,
+        signal.aborted ? voided(NEVER_STARTED) : authorizeStatus(this.catalog.of(caller), given, caller),
+      );
 
-    const server = this.catalog.serverOf(tool);
+    const server = this.catalog.of(caller).serverOf(tool);
     const turn = await this.queue.enter(server === undefined, signal);
     if (!turn.ok) return refuse(turn);
     try {
@@ -191,14 +197,14 @@ export const STATUS_DEFINITION: JsonObject = {
   annotations: { readOnlyHint: true },
 };
 
-export function authorizeStatus(catalog: Catalog, given: Json): Authorization {
+export function authorizeStatus(catalog: Catalog, given: Json, caller: Caller): Authorization {
   if (!isObject(given) || Object.keys(given).length > 0)
     return voided(deny("ARGUMENTS", "the tool takes no arguments"));
   return {
     verdict: "SEAL",
     async send() {
       await catalog.check();
-      const status = catalog.status();
+      const status = catalog.status(caller);
       return ok({ result: { content: [{ type: "text", text: stringify(status) }], structuredContent: status } });
     },
   };

@@ -63,7 +63,7 @@ export function mcpServer(governor: Governor, origin: Origin): Server {
   // The SDK rebuilds what a registered handler returns, and would drop whatever it does not know.
   server.fallbackRequestHandler = async (request, context) => {
     if (request.method === "tools/call") return callTool(server, governor, origin, request, context);
-    if (request.method === "tools/list") return { tools: verbatim(await governor.list()) };
+    if (request.method === "tools/list") return { tools: verbatim(await governor.list(origin(context)?.caller)) };
     throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
   };
   return server;

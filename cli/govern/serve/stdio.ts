@@ -2,7 +2,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { listen } from "../../protocol/jsonrpc/listen.ts";
 import { LineTransport } from "../../protocol/jsonrpc/transport.ts";
 import { LOCAL_CALLER } from "../judge/facts.ts";
-import { MESSAGES } from "../limits.ts";
+import { messagesOf } from "../limits.ts";
 import type { Governor } from "./governor.ts";
 import { mcpServer, type Origin } from "./mcp-server.ts";
 
@@ -43,7 +43,9 @@ export function stdioDoor(governor: Governor): Door {
     { transport },
   );
   return {
-    ended: listen(process.stdin, MESSAGES, (inbound) => transport.accept(inbound)),
+    ended: listen(process.stdin, messagesOf(governor.setup.config.maxMessageBytes), (inbound) =>
+      transport.accept(inbound),
+    ),
     async close() {
       process.stdin.destroy();
       await transport.drained();

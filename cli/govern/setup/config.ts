@@ -2,11 +2,13 @@ import { choiceHint } from "../../core/diagnostic/nearest.ts";
 import { EXIT, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
 import { locator } from "../../core/json/locate.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
 import { readSavedJson } from "../../core/json/read.ts";
 import { type Misfit, readShape, refuseMisfit } from "../../core/json/shape.ts";
 import type { Source } from "../../core/json/source.ts";
 import { showValue } from "../../core/json/stringify.ts";
 import { type Json, type JsonObject, member, typeOf } from "../../core/json/value.ts";
+import { JUDGED_KINDS, relayedEntries, toolPointer } from "./relayed.ts";
 import {
   GOVERN_VERSION,
   type GovernConfig,
@@ -70,6 +72,9 @@ function* policyFaults({ tier, pack, graph, allow }: ToolEntry): Generator<Fault
 function* toolFaults(name: string, entry: ToolEntry, config: GovernConfig, taken: Set<string>): Generator<Fault> {
   if (name === STATUS_TOOL) yield ["", `the name ${quote(name)} is reserved`];
   yield* policyFaults(entry);
+  for (const claim of entry.visibleTo?.keys() ?? [])
+    if (!config.http?.claims?.includes(claim))
+      yield ["/visibleTo", `no caller has the claim ${quote(claim)}`, "list it in `http.claims`"];
   if ("argv" in entry) return yield* parameterFaults(entry.params);
   const { server, name: downstream = name } = entry;
   if (!config.mcpServers?.has(server))
@@ -80,6 +85,17 @@ function* toolFaults(name: string, entry: ToolEntry, config: GovernConfig, taken
   taken.add(key);
 }
 
+function* connectionFaults({ mcpServers, http }: GovernConfig): Generator<Fault> {
+  for (const [name, entry] of mcpServers ?? []) {
+    const at = (key: string): string => pointerTo(["mcpServers", name, key]);
+    for (const kind of JUDGED_KINDS)
+      if (entry[kind] && !entry.expose?.includes(kind))
+        yield [at(kind), `the server's ${kind} are not relayed`, `add "${kind}" to \`expose\``];
+  }
+  if (http && (http.jwksFile === undefined) === (http.jwksUri === undefined))
+    yield ["/http", "give one of `jwksFile` and `jwksUri`"];
+}
+
 export function readGovernConfig(source: Source): Result<Configured> {
   const parsed = readSavedJson(source);
   if (!parsed.ok) return recode(parsed, "GOVERN-CONFIG", EXIT.malformed);
@@ -88,10 +104,12 @@ export function readGovernConfig(source: Source): Result<Configured> {
     readShape(GovernShape, parsed.value, { source, code: "GOVERN-CONFIG", exit: EXIT.failed });
   if (!config.ok) return config;
   const taken = new Set<string>();
-  for (const [name, entry] of config.value.tools) {
+  for (const [name, entry] of [...config.value.tools, ...relayedEntries(config.value)]) {
     const [fault] = toolFaults(name, entry, config.value, taken);
-    if (fault) return misconfigured(source, `/tools/${name}${fault[0]}`, fault[1], fault[2]);
+    if (fault) return misconfigured(source, toolPointer(name) + fault[0], fault[1], fault[2]);
   }
+  const [fault] = connectionFaults(config.value);
+  if (fault) return misconfigured(source, ...fault);
   return ok({ ...config.value, source, document: parsed.value });
 }
 

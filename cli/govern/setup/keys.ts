@@ -20,7 +20,9 @@ function keyFault(key: Json, index: number): string[] {
   return [`/keys/${index} is not a whole RSA, EC or OKP key`];
 }
 
+/** Keys at a `jwksUri` are fetched only when a token needs them, so here there are none. */
 export function readKeys(root: string, { jwksFile }: HttpEntry): Result<JSONWebKeySet> {
+  if (jwksFile === undefined) return ok({ keys: [] });
   const source = readRegularFile(resolve(root, jwksFile), jwksFile, MIB);
   if (!source.ok) return recode(source, "GOVERN-JWKS");
   const parsed = readSavedJson(source.value);

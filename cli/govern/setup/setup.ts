@@ -15,6 +15,7 @@ import { commandDefinition } from "./definitions.ts";
 import { openGoverned } from "./open.ts";
 import { digestOfJson, isSame, type Pins, readPins } from "./pins.ts";
 import { graphPolicy, type Policy, packPolicy } from "./policy.ts";
+import { relayedDefinition, relayedEntries, relayedKind, toolPointer } from "./relayed.ts";
 import { GOVERN_NAME, type ToolEntry } from "./shape.ts";
 
 export interface Tool {
@@ -49,14 +50,14 @@ async function policyFor(
   if (id === undefined) return ok(undefined);
   const policy = await (kind === "pack" ? packPolicy : graphPolicy)(project, id);
   if (!policy.ok) {
-    const location = policy.refusal.location ?? locator(config.source)(`/tools/${name}/${kind}`);
+    const location = policy.refusal.location ?? locator(config.source)(`${toolPointer(name)}/${kind}`);
     return { ok: false, refusal: { ...policy.refusal, location, evaluationError: undefined } };
   }
   const { outcomes } = policy.value;
   const stray = entry.allow?.find((outcome) => !outcomes.includes(outcome));
   if (stray === undefined) return policy;
   const message = `the ${kind} ${quote(id)} has no outcome ${quote(stray)}`;
-  return misconfigured(config.source, `/tools/${name}/allow`, message, choiceHint(stray, outcomes));
+  return misconfigured(config.source, `${toolPointer(name)}/allow`, message, choiceHint(stray, outcomes));
 }
 
 function toolFor(
@@ -65,13 +66,13 @@ function toolFor(
   entry: ToolEntry,
   policy: Policy | undefined,
 ): Tool {
-  const pin = "server" in entry ? pins.get(name) : undefined;
+  const pin = "server" in entry && !relayedKind(name) ? pins.get(name) : undefined;
   const documents = policy?.documents.map(({ kind, id, source }) => [`${kind}:${id}`, digestOf(source.bytes)]);
   return {
     name,
     entry,
     policy,
-    definition: "argv" in entry ? commandDefinition(name, entry) : pin?.definition,
+    definition: "argv" in entry ? commandDefinition(name, entry) : (relayedDefinition(name) ?? pin?.definition),
     serverChanged: pin !== undefined && "server" in entry && !isSame(pin.server, writtenServer(config, entry.server)),
     digests: {
       config: digestOf(config.source.bytes),
@@ -94,7 +95,7 @@ export async function readSetup(around: Surroundings, configPath: string | undef
   if (!pins.ok) return pins;
   const read = { project: project.value, config: config.value, pins: pins.value };
   const tools = new Map<string, Tool>();
-  for (const [name, entry] of config.value.tools) {
+  for (const [name, entry] of [...config.value.tools, ...relayedEntries(config.value)]) {
     const policy = await policyFor(read, name, entry);
     if (!policy.ok) return policy;
     tools.set(name, toolFor(read, name, entry, policy.value));

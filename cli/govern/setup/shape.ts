@@ -1,11 +1,13 @@
 import * as v from "valibot";
 import { AnyJson, closed, keyed, Text } from "../../core/json/shape.ts";
 import { isLoopback } from "../../protocol/http/access.ts";
+import { LIMITS } from "../limits.ts";
 
 export const GOVERN_NAME = "jpack.govern.json";
 export const GOVERN_VERSION = "1";
 export const STATUS_TOOL = "govern_status";
 
+const KIB = 1024;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 const Word = v.pipe(
@@ -31,16 +33,6 @@ export function isSafeUrl(text: string): boolean {
   return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname));
 }
 
-const LocalServer = closed({ command: Program, args: v.optional(v.array(Word)), env: Environment });
-const RemoteServer = closed({
-  // An address with a variable in it is checked once that is filled in.
-  url: v.pipe(
-    v.string(),
-    v.check((url) => url.includes("${") || isSafeUrl(url), URL_RULE),
-  ),
-  headers: v.optional(keyed(HeaderName, Word)),
-});
-
 const ParameterShape = closed({
   name: v.pipe(v.string(), v.regex(/^[A-Za-z0-9][A-Za-z0-9_-]*$/, "must be letters, digits, `_` and `-`")),
   type: v.picklist(["string", "integer", "boolean", "path", "new-path"]),
@@ -57,10 +49,52 @@ const judged = {
   timeoutMs: v.optional(wholeNumber(1, LONGEST_TIMER)),
 };
 
+const visibleTo = v.optional(
+  v.pipe(
+    keyed(
+      Text,
+      v.lazy((given) => (Array.isArray(given) ? v.array(Text) : Text)),
+    ),
+    v.check((claims) => claims.size > 0, "must name a claim"),
+  ),
+);
+
+/** What a server may offer or ask for besides tools. */
+export const KINDS = ["resources", "prompts", "completions", "logging", "elicitation", "sampling", "roots"] as const;
+export type Kind = (typeof KINDS)[number];
+
+const anyServer = {
+  expose: v.optional(v.array(v.picklist(KINDS))),
+  resources: v.optional(closed({ ...judged, visibleTo })),
+  prompts: v.optional(closed({ ...judged, visibleTo })),
+  perCaller: v.optional(v.boolean()),
+};
+
+const LocalServer = closed({
+  type: v.optional(v.literal("stdio")),
+  command: Program,
+  args: v.optional(v.array(Word)),
+  env: Environment,
+  ...anyServer,
+});
+
+const RemoteServer = closed({
+  type: v.optional(v.picklist(["http", "streamable-http"])),
+  // An address with a variable in it is checked once that is filled in.
+  url: v.pipe(
+    v.string(),
+    v.check((url) => url.includes("${") || isSafeUrl(url), URL_RULE),
+  ),
+  headers: v.optional(keyed(HeaderName, Word)),
+  ...anyServer,
+});
+
 const ServerToolShape = closed({
   server: Text,
   name: v.optional(Text),
   paths: v.optional(v.array(Text), []),
+  additionalProperties: v.optional(v.boolean()),
+  visibleTo,
   ...judged,
 });
 
@@ -70,13 +104,18 @@ const CommandToolShape = closed({
   params: v.optional(v.array(ParameterShape), []),
   okExit: v.optional(v.pipe(v.array(wholeNumber(0, 255)), v.nonEmpty("must not be empty")), [0]),
   env: Environment,
+  visibleTo,
   ...judged,
 });
 
 const HttpShape = closed({
   resource: v.pipe(v.string(), v.check(isSafeUrl, URL_RULE)),
   issuer: Text,
-  jwksFile: Text,
+  jwksFile: v.optional(Text),
+  jwksUri: v.optional(v.pipe(v.string(), v.check(isSafeUrl, URL_RULE))),
+  audience: v.optional(Text),
+  typ: v.optional(Text),
+  claims: v.optional(v.array(Text)),
   origins: v.optional(
     v.array(
       v.pipe(
@@ -106,6 +145,7 @@ export const GovernShape = closed({
     v.lazy((given) => (has(given, "argv") ? CommandToolShape : ServerToolShape)),
   ),
   http: v.optional(HttpShape),
+  maxMessageBytes: v.optional(wholeNumber(KIB, LIMITS.largestMessageBytes), LIMITS.messageBytes),
 });
 
 export type GovernConfig = v.InferOutput<typeof GovernShape>;

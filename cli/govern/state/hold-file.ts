@@ -30,7 +30,7 @@ const HoldShape = closed({
   call: closed({
     tool: v.string(),
     arguments: AnyObject,
-    caller: closed({ subject: v.nullable(v.string()), authority: v.string() }),
+    caller: closed({ subject: v.nullable(v.string()), authority: v.string(), claims: v.optional(AnyObject) }),
     digests: AnyObject,
   }),
 });

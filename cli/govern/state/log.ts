@@ -6,7 +6,7 @@ import { type State, writingState } from "./folder.ts";
 
 export const LOG_NAME = "log.jsonl";
 
-export type RecordKind = "call" | "result" | "approval" | "rejection";
+export type RecordKind = "call" | "result" | "approval" | "rejection" | "relay";
 
 /** Adds a record to the chained log. On success it is on disk. */
 export function record(state: State, kind: RecordKind, members: object): Result<void> {

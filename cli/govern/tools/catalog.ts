@@ -1,17 +1,20 @@
-import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { type Failure, ok, type Result } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
-import type { JsonObject } from "../../core/json/value.ts";
+import { type JsonObject, member } from "../../core/json/value.ts";
 import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { compiles } from "../judge/dialect.ts";
-import { pinnedDefinition, REPIN } from "../judge/facts.ts";
+import { type Caller, pinnedDefinition, REPIN } from "../judge/facts.ts";
+import { LIMITS, messagesOf } from "../limits.ts";
 import { isSame } from "../setup/pins.ts";
+import { relayedKind } from "../setup/relayed.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
 import type { Tier } from "../setup/shape.ts";
 import { Downstream, type ServerCheck } from "./downstream.ts";
+import { headerFault } from "./param-headers.ts";
 import { routeTo, sourceOf } from "./route.ts";
 
-export type ToolState = "READY" | "OFFLINE" | "MISSING" | "UNPINNED" | "CHANGED";
+export type ToolState = "READY" | "OFFLINE" | "MISSING" | "UNPINNED" | "CHANGED" | "UNSUPPORTED";
 
 export type ServerStatus = {
   readonly name: string;
@@ -28,17 +31,91 @@ export type Status = {
   readonly tools: readonly { name: string; server: string | null; tier: Tier; state: ToolState }[];
 };
 
+/** Each claim that `visibleTo` names must be, or be a list that holds, one of the values given for it. */
+function isVisible({ entry }: Tool, { claims }: Caller): boolean {
+  return [...(entry.visibleTo ?? [])].every(([claim, wanted]) =>
+    [wanted].flat().some((value) => [member(claims, claim)].flat().includes(value)),
+  );
+}
+
+/** A tool that a caller may not see does not exist for that caller. */
+export function findTool({ tools }: Setup, name: string, caller: Caller, relayed = false): Tool | undefined {
+  const tool = tools.get(name);
+  return tool && isVisible(tool, caller) && relayed === (relayedKind(name) !== undefined) ? tool : undefined;
+}
+
+function unsupportedReason({ execution, inputSchema }: JsonObject): string | undefined {
+  if (member(execution, "taskSupport") === "required") return "it runs only as a task, and tasks are not relayed";
+  return headerFault(inputSchema);
+}
+
+/** Whose `perCaller` servers a catalog has. It takes all the others from `shared`. */
+interface Owner {
+  readonly subject: string;
+  readonly shared: Catalog;
+  /** Why none of them may be started. */
+  readonly refusal?: Failure;
+}
+
 /** The configured tools, as their servers offer them now. */
 export class Catalog {
   private readonly setup: Setup;
+  private readonly env: Surroundings["env"];
+  private readonly onCheck: () => void;
   private readonly servers = new Map<string, Downstream>();
+  /** The servers that end with this catalog. */
+  private readonly started: Downstream[] = [];
+  private readonly bySubject = new Map<string, { readonly catalog: Catalog; readonly idle: NodeJS.Timeout }>();
+  private readonly closing = new Set<Promise<void>>();
   /** A check replaces the lists, so each comparison with a pin is made once. */
   private readonly verified = new WeakSet<JsonObject>();
+  private closed = false;
 
-  constructor(setup: Setup, env: Surroundings["env"], onCheck: () => void = () => {}) {
+  constructor(setup: Setup, env: Surroundings["env"], onCheck: () => void = () => {}, owner?: Owner) {
     this.setup = setup;
-    for (const [name, entry] of setup.config.mcpServers ?? [])
-      this.servers.set(name, new Downstream(routeTo(entry, { cwd: setup.project.folder.root, env }), onCheck));
+    this.env = env;
+    this.onCheck = onCheck;
+    const messages = messagesOf(setup.config.maxMessageBytes);
+    for (const [name, entry] of setup.config.mcpServers ?? []) {
+      let server = entry.perCaller ? undefined : owner?.shared.servers.get(name);
+      if (!server) {
+        const route = owner?.refusal ?? routeTo(entry, { cwd: setup.project.folder.root, env }, messages);
+        server = new Downstream(route, onCheck);
+        this.started.push(server);
+      }
+      this.servers.set(name, server);
+    }
+  }
+
+  /** The catalog with this caller's own instance of each `perCaller` server. */
+  of({ subject }: Caller): Catalog {
+    if (subject === null || this.closed) return this;
+    const known = this.bySubject.get(subject);
+    known?.idle.refresh();
+    if (known) return known.catalog;
+    if (![...(this.setup.config.mcpServers?.values() ?? [])].some(({ perCaller }) => perCaller)) return this;
+    const owner = { subject, shared: this };
+    if (this.bySubject.size >= LIMITS.callersWithOwnServers) {
+      const refusal = deny("OFFLINE", `${LIMITS.callersWithOwnServers} callers already have servers of their own`);
+      return new Catalog(this.setup, this.env, () => {}, { ...owner, refusal });
+    }
+    const catalog = new Catalog(this.setup, this.env, this.onCheck, owner);
+    const idle = setTimeout(() => this.retire(subject), LIMITS.ownServersIdleMs).unref();
+    this.bySubject.set(subject, { catalog, idle });
+    return catalog;
+  }
+
+  private retire(subject: string): void {
+    const own = this.bySubject.get(subject);
+    if (!own) return;
+    if (!this.closed && own.catalog.started.some(({ isBusy }) => isBusy)) {
+      own.idle.refresh();
+      return;
+    }
+    clearTimeout(own.idle);
+    this.bySubject.delete(subject);
+    const closed = own.catalog.close().finally(() => this.closing.delete(closed));
+    this.closing.add(closed);
   }
 
   serverOf({ entry }: Tool): Downstream | undefined {
@@ -55,7 +132,9 @@ export class Catalog {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.servers.values()].map((server) => server.close()));
+    this.closed = true;
+    for (const subject of this.bySubject.keys()) this.retire(subject);
+    await Promise.all([...this.started.map((server) => server.close()), ...this.closing]);
   }
 
   /** A tool's definition as its server lists it, pinned or not. */
@@ -65,6 +144,7 @@ export class Catalog {
     if (!("server" in entry) || !check) return pinnedDefinition(tool);
     if (check.state === "OFFLINE")
       return deny("OFFLINE", `the server ${quote(entry.server)} is OFFLINE: ${check.reason}`);
+    if (relayedKind(name)) return pinnedDefinition(tool);
     const [definition, twin] = check.tools.get(entry.name ?? name) ?? [];
     if (definition && !twin) return ok(definition);
     const fault = twin ? "lists more than one tool named" : "lists no well-formed tool named";
@@ -82,15 +162,34 @@ export class Catalog {
     if (!pinned.ok || this.verified.has(offered.value)) return pinned;
     if (!isSame(offered.value, pinned.value))
       return deny("CHANGED", `${quote(tool.name)} is CHANGED: its definition is not as pinned`, REPIN);
+    const reason = unsupportedReason(pinned.value);
+    if (reason) return deny("UNSUPPORTED", `${quote(tool.name)} is UNSUPPORTED: ${reason}`);
     this.verified.add(offered.value);
     return pinned;
   }
 
-  /** The tools that callers are shown, under their exposed names. */
-  listing(): JsonObject[] {
-    return [...this.setup.tools.values()].flatMap((tool) => {
+  /** Changes whenever any caller's list does. */
+  readyNames(): string {
+    const namesIn = (catalog: Catalog): string =>
+      catalog
+        .listing()
+        .map(({ name }) => name)
+        .join();
+    const own = Array.from(this.bySubject, ([subject, { catalog }]) => [subject, namesIn(catalog)]);
+    const shared = namesIn(this);
+    return JSON.stringify([shared, own.filter(([, names]) => names !== shared)]);
+  }
+
+  /** All of them for the governor's owner, who is no caller. */
+  private toolsFor(caller: Caller | undefined): Tool[] {
+    return [...this.setup.tools.values()].filter((tool) => !caller || isVisible(tool, caller));
+  }
+
+  /** The tools that a caller is shown, under their exposed names. */
+  listing(caller?: Caller): JsonObject[] {
+    return this.toolsFor(caller).flatMap((tool) => {
       const definition = this.definitionOf(tool);
-      if (!definition.ok) return [];
+      if (!definition.ok || relayedKind(tool.name)) return [];
       // `execution` offers tasks, which the governor does not relay.
       const { execution: _, outputSchema, ...shown } = definition.value;
       // Clients compile every output schema as they list, and would lose all servers' tools over one.
@@ -98,7 +197,7 @@ export class Catalog {
     });
   }
 
-  status(): Status {
+  status(caller?: Caller): Status {
     const servers = Array.from(this.setup.config.mcpServers ?? [], ([name, entry]): ServerStatus[] => {
       const check = this.servers.get(name)?.lastCheck;
       if (!check) return [];
@@ -115,7 +214,7 @@ export class Catalog {
         },
       ];
     }).flat();
-    const tools = Array.from(this.setup.tools.values(), (tool) => {
+    const tools = this.toolsFor(caller).map((tool) => {
       const { name, entry } = tool;
       const usable = this.definitionOf(tool);
       const state = (usable.ok ? "READY" : usable.refusal.code.replace("JPS-GOVERN-", "")) as ToolState;

@@ -1,8 +1,8 @@
 import type { Transport } from "@modelcontextprotocol/client";
 import { quote } from "../../core/diagnostic/text.ts";
 import { listen } from "../../protocol/jsonrpc/listen.ts";
+import type { Reading } from "../../protocol/jsonrpc/message.ts";
 import { LineTransport } from "../../protocol/jsonrpc/transport.ts";
-import { MESSAGES } from "../limits.ts";
 import { type Launch, launch } from "./child.ts";
 import { forClient } from "./exact.ts";
 
@@ -20,14 +20,14 @@ export interface Link {
   close(): Promise<void>;
 }
 
-export function childLink(server: Omit<Launch, "role">): Link {
+export function childLink(server: Omit<Launch, "role">, messages: Reading): Link {
   const child = launch({ ...server, role: "server" });
   const { stdin, stdout } = child.streams;
   const lines = new LineTransport((line) => void (stdin?.writable && stdin.write(line)));
   let ending: string | undefined;
   const heard =
     stdout &&
-    listen(stdout, { ...MESSAGES, responses: true }, (inbound) => {
+    listen(stdout, { ...messages, responses: true }, (inbound) => {
       const message = forClient(inbound);
       if (message) lines.accept(message);
     });

@@ -17,9 +17,9 @@ import { jsonSchemaValidator } from "../judge/schema.ts";
 import { LIMITS } from "../limits.ts";
 import { isSame } from "../setup/pins.ts";
 import type { Link } from "./child-link.ts";
-import { type Dispatch, interrupted, type Reply } from "./dispatch.ts";
+import { type Dispatch, interrupted, type Outbound, type Reply } from "./dispatch.ts";
 import { exactOf, rounded, verbatim } from "./exact.ts";
-import { encodeHeader, paramHeaders } from "./param-headers.ts";
+import { encodeHeader, headerText, paramHeaders } from "./param-headers.ts";
 
 /** How long a stdio server may leave `server/discover` unanswered before it is taken for an older one. */
 const PROBE_MS = 4000;
@@ -112,17 +112,20 @@ export class Connection {
     throw new Error(`its list of tools has more than ${LIMITS.discoveryPages} pages`);
   }
 
-  async call(definition: JsonObject, given: JsonObject, dispatch: Dispatch): Promise<Result<Reply>> {
-    const params = { name: definition.name, arguments: verbatim(given) };
-    const mirrored = this.client.getProtocolEra() === "modern" ? paramHeaders(definition.inputSchema, given) : [];
+  async request({ method, params: given, inputSchema }: Outbound, dispatch: Dispatch): Promise<Result<Reply>> {
+    const params = verbatim(given);
+    const mirrored = this.client.getProtocolEra() === "modern" ? paramHeaders(inputSchema, given.arguments) : [];
     const headers = Object.fromEntries(
-      mirrored.flatMap(([name, text]) => (text === undefined ? [] : [[name, encodeHeader(text)]])),
+      mirrored.flatMap(([name, value]) => {
+        const text = headerText(value);
+        return text === undefined ? [] : [[name, encodeHeader(text)]];
+      }),
     );
     const { signal, timeoutMs: timeout, onProgress: onprogress } = dispatch;
     this.calls++;
     try {
       const options = { signal, timeout, headers, onprogress };
-      return replyFor(exactOf(await this.client.request({ method: "tools/call", params }, Anything, options)));
+      return replyFor(exactOf(await this.client.request({ method, params }, Anything, options)));
     } catch (thrown) {
       return replyToFailure(thrown, dispatch, this.link);
     } finally {

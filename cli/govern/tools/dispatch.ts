@@ -1,6 +1,8 @@
 import type { Failure, Result } from "../../core/diagnostic/result.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
+import { RELAYED_METHODS, relayedKind } from "../setup/relayed.ts";
+import type { Tool } from "../setup/setup.ts";
 
 export interface RpcError {
   readonly code: number;
@@ -10,6 +12,21 @@ export interface RpcError {
 
 /** What a tool said, as it said it. */
 export type Reply = { readonly result: JsonObject } | { readonly error: RpcError };
+
+/** What is sent to a server. */
+export interface Outbound {
+  readonly method: string;
+  readonly params: JsonObject;
+  /** A tool's, which may ask for arguments to be mirrored in headers. */
+  readonly inputSchema?: Json | undefined;
+}
+
+export function requestFor(tool: Tool, definition: JsonObject, given: JsonObject): Outbound {
+  const kind = relayedKind(tool.name);
+  if (kind) return { method: RELAYED_METHODS[kind], params: given };
+  const { name = null, inputSchema } = definition;
+  return { method: "tools/call", params: { name, arguments: given }, inputSchema };
+}
 
 export interface Dispatch {
   readonly signal: AbortSignal;

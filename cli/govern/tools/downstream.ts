@@ -1,14 +1,14 @@
 import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { timestamp } from "../../audit/stamp.ts";
 import type { Result } from "../../core/diagnostic/result.ts";
-import type { JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
 import { Connection, describeFailure, type Negotiation, type ToolList } from "./connection.ts";
-import type { Dispatch, Reply } from "./dispatch.ts";
+import type { Dispatch, Outbound, Reply } from "./dispatch.ts";
 import type { Route } from "./route.ts";
 
-const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [250, 30_000];
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 30_000;
 const MODERN = "2026-07-28";
 
 /** What the last check found. Nothing is remembered of a server that is OFFLINE. */
@@ -37,6 +37,10 @@ export class Downstream {
     this.onCheck = onCheck;
   }
 
+  get isBusy(): boolean {
+    return (this.connection?.calls ?? 0) > 0;
+  }
+
   /** Connects if need be and reads the list again, unless that is already under way. */
   check(): Promise<void> {
     if (this.phase !== "closed") this.checking ??= Promise.resolve().then(() => this.discover());
@@ -49,10 +53,10 @@ export class Downstream {
     return this.checking ?? (Math.abs(Date.now() - this.listedAt) > LIMITS.listAgeMs ? this.check() : undefined);
   }
 
-  async call(definition: JsonObject, given: JsonObject, dispatch: Dispatch): Promise<Result<Reply>> {
+  async request(outbound: Outbound, dispatch: Dispatch): Promise<Result<Reply>> {
     const { connection, route } = this;
     if (!connection || !route.ok) return deny("START", "the server is OFFLINE");
-    const reply = await connection.call(definition, given, dispatch);
+    const reply = await connection.request(outbound, dispatch);
     if (reply.ok || reply.refusal.code !== "JPS-GOVERN-NO-ANSWER") return reply;
     if (this.connection === connection) await this.check();
     const state = this.lastCheck.state === "OFFLINE" ? ", and is OFFLINE" : "";

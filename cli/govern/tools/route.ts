@@ -1,7 +1,9 @@
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { abbreviate, sanitize } from "../../core/diagnostic/text.ts";
 import type { Surroundings } from "../../host/terminal.ts";
+import type { Reading } from "../../protocol/jsonrpc/message.ts";
 import { deny } from "../denial.ts";
+import { MESSAGES } from "../limits.ts";
 import { fillAll, fillerFor, inheritedFrom, textsOf } from "../setup/environment.ts";
 import { isSafeUrl, type ServerEntry, URL_RULE } from "../setup/shape.ts";
 import { childLink, type Link } from "./child-link.ts";
@@ -19,7 +21,7 @@ export function sourceOf(entry: ServerEntry): string {
   return "url" in entry ? entry.url.replace(/\?.*/s, "").replace(/\/\/[^/]*@/, "//") : entry.command;
 }
 
-export function routeTo(entry: ServerEntry, { cwd, env }: Surroundings): Result<Route> {
+export function routeTo(entry: ServerEntry, { cwd, env }: Surroundings, messages: Reading = MESSAGES): Result<Route> {
   const filler = fillerFor(textsOf(entry), env);
   if (!filler.ok) return filler;
   const { fill, conceal } = filler.value;
@@ -30,8 +32,8 @@ export function routeTo(entry: ServerEntry, { cwd, env }: Surroundings): Result<
   if ("command" in entry) {
     const argv = [entry.command, ...(entry.args ?? [])].map(fill);
     const own = { ...inheritedFrom(env), ...fillAll(entry.env, filler.value) };
-    return ok({ clean, link: () => childLink({ argv, cwd, env: own }) });
+    return ok({ clean, link: () => childLink({ argv, cwd, env: own }, messages) });
   }
   if (!isSafeUrl(fill(entry.url))) return deny("ENVIRONMENT", `with its variables filled in, \`url\` ${URL_RULE}`);
-  return ok({ clean, link: () => httpLink(fill(entry.url), fillAll(entry.headers, filler.value)) });
+  return ok({ clean, link: () => httpLink(fill(entry.url), fillAll(entry.headers, filler.value), messages) });
 }
