@@ -6,12 +6,21 @@ import { tokensOf } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
 import { factUses } from "../pack/fact-uses.ts";
 import type { Pack } from "../pack/pack.ts";
-import { brokenCell, type CellReader, cellReader, Misfit, readAvailability } from "./cells.ts";
+import { brokenCell, type CellReader, type ColumnContext, cellReader, Misfit, readAvailability } from "./cells.ts";
 import type { Layout } from "./header.ts";
-import { DecimalMarks, type Mark } from "./numbers.ts";
+import { DecimalMarks } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { SeenIds } from "./seen-ids.ts";
-import { columnLetters, locateCell, type Origin, refuseSheet, refuseSize, type SheetRow, textOf } from "./sheet.ts";
+import {
+  type Cell,
+  columnLetters,
+  locateCell,
+  type Origin,
+  refuseSheet,
+  refuseSize,
+  type SheetRow,
+  textOf,
+} from "./sheet.ts";
 
 export interface CaseRow {
   readonly id: string;
@@ -26,9 +35,12 @@ interface Column {
   readonly parents: readonly string[];
   readonly name: string;
   readonly read: CellReader;
+  /** Given if the column takes any text. */
+  readonly literals?: readonly unknown[] | undefined;
 }
 
-const [MOST_NOTES, MOST_LONE] = [24, 3];
+const MOST_NOTES_A_COLUMN = 20;
+const MOST_LONE = 3;
 
 type Branch = Record<string, Json>;
 
@@ -52,12 +64,16 @@ export class CaseSheet {
   readonly notes: string[];
   private readonly columns: readonly { readonly facts: Column[]; readonly evidence: Column[] }[];
   /** The columns that show a row to be a case. */
-  private readonly given: readonly number[];
+  readonly given: readonly number[];
   private readonly ids = new SeenIds();
+  /** What has been noted of each column. */
+  private readonly topics = new Map<number, Set<string>>();
   private lone = 0;
 
   constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
-    [this.origin, this.header, this.layout] = [origin, header, layout];
+    this.origin = origin;
+    this.header = header;
+    this.layout = layout;
     this.notes = [...layout.notes];
     this.given = [...layout.facts.values(), ...layout.evidence.values(), layout.own.get("expect") ?? -1];
     const numeric: number[] = [];
@@ -68,8 +84,8 @@ export class CaseSheet {
         if (use.types.includes("decimal-string") || use.types.includes("number")) numeric.push(index);
         const parents = tokensOf(use.path);
         const name = parents.pop() ?? "";
-        const settle = (): Mark | undefined => this.marks.settle(index);
-        return { index, parents, name, read: cellReader(use, { settle, doubt: this.doubt.bind(this, index) }) };
+        const literals = use.types.every((type) => type === "string" || type === "null") ? use.values : undefined;
+        return { index, parents, name, literals, read: cellReader(use, this.contextOf(index)) };
       }),
       evidence: pack.evidenceRequirements.flatMap(({ id }) => {
         const index = layout.evidence.get(id);
@@ -81,11 +97,30 @@ export class CaseSheet {
     this.marks = new DecimalMarks(numeric, header.cells.length > 1 ? origin.separator : undefined);
   }
 
-  private doubt(index: number, text: string, literal: string): void {
-    if (this.notes.length >= MOST_NOTES) return;
-    const column = quote(this.layout.headers[index] ?? "");
-    const note = `${this.origin.file}: in the column ${column}, ${quote(text)} does not match the pack's ${quote(literal)}`;
-    if (!this.notes.includes(note)) this.notes.push(note);
+  private contextOf(index: number): ColumnContext {
+    return {
+      settle: () => this.marks.settle(index),
+      note: (message, topic = message) => this.note(index, message, topic),
+    };
+  }
+
+  private note(index: number, message: string, topic: string): void {
+    const topics = this.topics.get(index) ?? new Set();
+    if (topics.has(topic) || topics.size > MOST_NOTES_A_COLUMN) return;
+    this.topics.set(index, topics.add(topic));
+    const text = topics.size > MOST_NOTES_A_COLUMN ? "more cells are in doubt than are named here" : message;
+    this.notes.push(`${this.origin.file}: in the column ${quote(this.layout.headers[index] ?? "")}, ${text}`);
+  }
+
+  /** Whether a cell is a value of its column's type or one of the pack's literals, and not just any text. */
+  isTelling(index: number, cell: Cell): boolean {
+    return this.columns.some(({ facts, evidence }) =>
+      [...facts, ...evidence].some((column) => {
+        if (column.index !== index) return false;
+        const value = column.read(cell);
+        return column.literals ? column.literals.includes(value) : !(value instanceof Misfit);
+      }),
+    );
   }
 
   /** The text of a row's `id`, `origin` or `expect` cell. */
@@ -94,7 +129,8 @@ export class CaseSheet {
   }
 
   refuseRow(row: SheetRow, { message, hint }: Problem, index = 0): Failure {
-    const [problem, location] = [{ message: `row ${row.row}: ${message}`, hint }, locateCell(this.origin, row, index)];
+    const problem = { message: `row ${row.row}: ${message}`, hint };
+    const location = locateCell(this.origin, row, index);
     return row.fault?.isLimit ? refuseSize(problem, location) : refuseSheet("ROW", problem, location);
   }
 
@@ -124,7 +160,8 @@ export class CaseSheet {
   inputsOf(row: SheetRow): Result<readonly Inputs[]> {
     const inputs: Inputs[] = [];
     for (const columns of this.columns) {
-      const [facts, evidence]: [Branch, Branch] = [{}, {}];
+      const facts: Branch = {};
+      const evidence: Branch = {};
       const failure = this.fill(facts, columns.facts, row) ?? this.fill(evidence, columns.evidence, row);
       if (failure) return failure;
       inputs.push({ facts, evidence: columns.evidence.length > 0 ? evidence : undefined });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { stringify } from "../json/stringify.ts";
-import { factsOf, packOf } from "./testing/sheets.ts";
+import { factsOf, notesOf, packOf } from "./testing/sheets.ts";
 
 const THRESHOLD = ["greater-than", "10"];
 
@@ -18,11 +18,16 @@ test.each([
   ["(40)", [["equals", 3]], "-40"],
   ["GOLD\u200b", [["equals", "gold"]], '"gold"'],
   ["Zu\u0308rich", [["equals", "Zürich"]], '"Zürich"'],
-  ["GOLD", [["in", ["gold", "Gold"]]], '"GOLD"'],
   ["Möller", [["equals", "Müller"]], '"Möller"'],
   ["серебро", [["equals", "золото"]], '"серебро"'],
   ["007", [["equals", "gold"]], '"007"'],
-  ["1.1", [["equals", "1.10"]], '"1.1"'],
+  ["100.0", [THRESHOLD, ["equals", "100"]], '"100"'],
+  ["'007", [["equals", "007"]], '"007"'],
+  ['="007"', [["equals", "007"]], '"007"'],
+  ["O’Brien", [["equals", "O'Brien"]], `"O'Brien"`],
+  ["1–10", [["equals", "1-10"]], '"1-10"'],
+  ["#SALE!", [["equals", "#SALE!"]], '"#SALE!"'],
+  ["NULL", [["equals", "NULL"]], '"NULL"'],
   ["no", [["in", ["NO", "SE"]]], '"NO"'],
   ["N/A", [THRESHOLD, ["equals", "n/a"]], '"n/a"'],
   ["12,5", [THRESHOLD, ["equals", "n/a"]], '"12.5"'],
@@ -33,6 +38,10 @@ test.each([
 ])("%s, compared as %j, is %s", (cell, uses, value) => expect(typed(cell, ...uses)).toBe(value));
 
 test.each([
+  ["GOLD", [["in", ["gold", "Gold"]]], "may mean `gold` or `Gold`"],
+  ["-", [THRESHOLD], "may mean 0 or a missing value"],
+  ["17.02.2005", [THRESHOLD], "is a date, not a number"],
+  ['"', [["equals", "gold"]], "is a ditto mark"],
   ["maybe", [["equals", true]], "is not true or false"],
   ["ten", [THRESHOLD], "row 2, column A (`x`): `ten` is not a number"],
   ["15%", [THRESHOLD], "is a percentage"],
@@ -50,3 +59,91 @@ test.each([
   ["5", [THRESHOLD, ["equals", 5]], "fits more than one of the types"],
   ["a, b", [["equals", ["a"]]], "is not a JSON array"],
 ])("%s, compared as %j, is refused: %s", (cell, uses, cause) => expect(typed(cell, ...uses)).toContain(cause));
+
+const RESPELLINGS = {
+  7995: ["7995.0", "7995,00", "7,995", "7.995,00", "7 995", "07995", "7.995E+03", "$7,995.00"],
+  "3.10": ["3.1", "3,1", "03. Okt", "03.10.2025"],
+  "+4930123": ["4930123"],
+  "12E3": ["12000", "1.20E+04"],
+  "10%": ["0.1", "10.00%", "10,0 %"],
+  "1 1/2": ["1.5"],
+  "4111111111111111": ["4111111111111110", "4.11111E+15"],
+  "1-10": ["10-Jan", "01. Okt", "1-oct.", "10-janv", "01.окт", "1/10/2025", "2025-01-10", "45667", "1月10日", "01-10"],
+  "11-50": ["Nov-50", "nov. 50", "11/1/1950", "18568"],
+  "1/2": ["2-Jan", "01-Feb"],
+  "1.2.3": ["01.02.2003"],
+  SEPT2: ["2-Sep"],
+  "2024-12": ["Dec-24", "2024-12-01", "December 2024"],
+  "12/25/2024": ["25.12.2024", "12/25/24", "25-Dec"],
+  "9:30": ["09:30:00", "9:30 AM", "0.395833333"],
+  true: ["WAHR", "VERDADERO"],
+  "2024-12-25": [
+    ...["2024-12-25 00:00:00", "2024-12-25T00:00:00.000Z", "2024-12-24T23:00:00Z", "45651", "45651.0", "20241225"],
+    ...["25-Dec", "Dec 25", "Wednesday, December 25, 2024", "Mittwoch, 25. Dezember 2024", "25 de diciembre de 2024"],
+    ...["12/25/24 12:00 AM", "2024/12/25", "2024年12月25日", "2024. 12. 25.", "12/25", "25.12."],
+  ],
+  "2024-12-25T09:30:00Z": ["2024-12-25 09:30", "2024-12-25", "12/25/2024 9:30"],
+};
+const OTHER_VALUES = {
+  7995: ["5411", "79950", "7995a"],
+  "3.10": ["3.11", "3.10.2", "10.3"],
+  $5: ["€5"],
+  "4111111111111111": ["4111111111111112"],
+  "1-10": ["51-200", "10-pack", "10 kg", "11-Jan", "May"],
+  "02/01/2024": ["01/02/2024"],
+  "9:30": ["9:30 PM"],
+  "2024-12-25": ["2024-12-24", "never"],
+  "2024-12-25T09:30:00Z": ["2024-12-25T09:30:05Z"],
+  voucher: ["#A17", "#FFF", "#general", "#1", "Error: late"],
+};
+const pairs = (cells) => Object.entries(cells).flatMap(([literal, texts]) => texts.map((text) => [text, literal]));
+
+test.each(pairs(RESPELLINGS))("%s is refused as a respelling of %s", (cell, literal) => {
+  expect(typed(cell, ["equals", literal])).toMatch(/may be the pack's|as the pack writes them|lost some of its digits/);
+});
+
+test.each(pairs(OTHER_VALUES))("%s is another value than %s", (cell, literal) => {
+  expect(typed(cell, ["equals", literal])).toBe(JSON.stringify(cell));
+});
+
+test.each([
+  ...["#WERT!", "#BEZUG!", "#NV", "#VALEUR!", "#NOM?", "#N/D", "#¡VALOR!", "#¿NOMBRE?", "#¡DIV/0!", "#N/B"],
+  ...["#DEEL/0!", "#ЗНАЧ!", "#Н/Д", "#ÉRTÉK!", "#YOK", "#NENÍ_K_DISPOZICI", "#GETTING_DATA", "Fehler:502", "Err :522"],
+])("%s is an error", (cell) => expect(typed(cell, ["equals", "gold"])).toContain("is a spreadsheet error"));
+
+test.each(["NULL", "\\N", "NaN", "<NA>", "(null)"])("%s is no text", (cell) => {
+  expect(typed(cell, ["equals", "gold"])).toContain("mark for a missing value");
+});
+
+test.each([
+  ["WAHR", "FALSCH"],
+  ["VRAI", "FAUX"],
+  ["Verdadero", "Falso"],
+  ["ИСТИНА", "ЛОЖЬ"],
+  ["DOĞRU", "YANLIŞ"],
+  ["PRAWDA", "FAŁSZ"],
+  ["ΑΛΗΘΕΣ", "ΨΕΥΔΕΣ"],
+  ["t", "f"],
+])("%s and %s are Booleans", (yes, no) => {
+  expect([yes, no].map((cell) => typed(cell, ["equals", true]))).toEqual(["true", "false"]);
+});
+
+test.each([" $-   ", "$ -", " -   € ", "£-", "CHF -", " -   "])("%j is zero", (cell) => {
+  expect(typed(cell, THRESHOLD)).toBe('"0"');
+});
+
+test.each([
+  ["mW", "MW", "`mW` is read as the pack's `MW`"],
+  ["admın", "admin", "`admın` is read as the pack's `admin`"],
+  ["NA", "XK", "`NA` is read as text"],
+  ["None", "XK", "`None` is read as text"],
+])("%s, compared with %s, is named", (cell, literal, note) => {
+  expect(notesOf(`x\n${cell}\n${cell}`, packOf([["/x", "equals", literal]]))).toEqual([expect.stringContaining(note)]);
+});
+
+test("notes on a column stop, and say so", () => {
+  const cells = Array.from({ length: 30 }, (_, dots) => `gold${".".repeat(dots + 1)}`);
+  const notes = notesOf(["x", ...cells].join("\n"), packOf([["/x", "equals", "gold"]]));
+  expect(notes).toHaveLength(21);
+  expect(notes.at(-1)).toContain("more cells are in doubt");
+});

@@ -1,13 +1,16 @@
 import type { Problem } from "../diagnostic/finding.ts";
-import { listed } from "../diagnostic/text.ts";
+import { listed, quote } from "../diagnostic/text.ts";
+import { isDecimal } from "../json/decimal.ts";
 import { numberFromToken } from "../json/exact-number.ts";
 import { readJson } from "../json/read.ts";
 import { sourceFromText } from "../json/source.ts";
 import { type Json, typeOf } from "../json/value.ts";
 import type { FactType, FactUse } from "../pack/fact-uses.ts";
+import { writtenDateParts } from "./dates.ts";
 import { Literals } from "./literals.ts";
-import { isShortened, type Mark, readNumber } from "./numbers.ts";
+import { isShortened, readNumber, type SettledMark } from "./numbers.ts";
 import { type Cell, textOf } from "./sheet.ts";
+import { booleanOf, isDittoMark, isErrorValue, isExportedNull, mayMeanMissing } from "./spellings.ts";
 
 /** Why a cell cannot take its type. The message goes on from the cell's value: "`ten` is not a number". */
 export class Misfit implements Problem {
@@ -23,30 +26,31 @@ export class Misfit implements Problem {
 /** Reads a cell that is not blank. */
 export type CellReader = (cell: Cell) => Json | Misfit;
 
-const BOOLEANS = new Map([
-  ...["true", "yes", "y", "1"].map((word) => [word, true] as const),
-  ...["false", "no", "n", "0"].map((word) => [word, false] as const),
-]);
-const ERROR_VALUE = /^(?:#(?:N\/A|NV|REF!|DIV\/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{2,})|Err:5[0-9]{2})$/;
+export interface ColumnContext {
+  /** The column's decimal mark, if it is settled. */
+  readonly settle: () => SettledMark | undefined;
+  /** Hears of a reading that rests on a guess. Only the first note on a topic is shown. */
+  readonly note: (message: string, topic?: string) => void;
+}
 
 /** A cell that holds no value at all, whatever its column. */
 export function brokenCell(cell: Cell): Misfit | undefined {
   if (typeof cell !== "string" && cell.kind === "formula") {
     return new Misfit("is a formula with no saved result", "open the workbook in a spreadsheet program and save it");
   }
-  const failed = typeof cell === "string" ? ERROR_VALUE.test(cell) : cell.kind === "error";
+  const failed = typeof cell === "string" ? isErrorValue(cell) : cell.kind === "error";
   return failed ? new Misfit("is a spreadsheet error", "fix the formula, or leave the cell blank") : undefined;
 }
 
 function readBoolean(cell: Cell): boolean | Misfit {
-  const value = BOOLEANS.get(textOf(cell).toLowerCase());
+  const value = booleanOf(textOf(cell));
   return value ?? new Misfit("is not true or false", "write true, false, yes, no, y, n, 1 or 0");
 }
 
 export function readAvailability(cell: Cell): string | Misfit {
   const word = textOf(cell).toLowerCase();
   if (word === "present" || word === "absent" || word === "unknown") return word;
-  const value = BOOLEANS.get(word);
+  const value = booleanOf(word);
   if (value !== undefined) return value ? "present" : "absent";
   return new Misfit("does not say whether the evidence is there", "write present, absent or unknown, or yes or no");
 }
@@ -54,21 +58,37 @@ export function readAvailability(cell: Cell): string | Misfit {
 function notANumber(cell: Cell): Misfit {
   const text = textOf(cell);
   if (text.endsWith("%")) return new Misfit("is a percentage", "write the number as the pack does: 15 or 0.15 for 15%");
-  if (typeof cell !== "string") return new Misfit("is a date, not a number", "format the cell as a number");
+  if (text === "-") return new Misfit("may mean 0 or a missing value", "write 0, or leave the cell blank");
+  if (typeof cell !== "string" || writtenDateParts(text)) {
+    const hint = "type the number that was meant; to compare dates, declare the input as a `date` in the pack";
+    return new Misfit("is a date, not a number", hint);
+  }
   if (isShortened(text))
     return new Misfit("has lost some of its digits", "format the column as a number and save again");
   return new Misfit("is not a number", "write it like 1200.50, or leave the cell blank if it is unknown");
 }
 
-function readDecimal(cell: Cell, settle: () => Mark | undefined): string | Misfit {
-  if (typeof cell !== "string") return cell.kind === "number" ? cell.text : notANumber(cell);
+function readDecimal(cell: Cell, { settle, note }: ColumnContext): string | Misfit {
+  if (typeof cell !== "string") {
+    if (cell.kind === "accounting-zero") return "0";
+    return cell.kind === "number" ? cell.text : notANumber(cell);
+  }
   const readings = readNumber(cell);
   const { ".": point, ",": comma } = readings;
   if (point === undefined || comma === undefined || point === comma) return point ?? comma ?? notANumber(cell);
-  const mark = settle();
-  if (mark) return mark === "." ? point : comma;
-  const [whole, fraction] = point.includes(".") ? [comma, point] : [point, comma];
-  return new Misfit(`may mean ${whole} or ${fraction}`, `write ${whole}, or ${fraction}0`);
+  const settled = settle();
+  if (settled === undefined) {
+    const whole = point.includes(".") ? comma : point;
+    const fraction = point.includes(".") ? point : comma;
+    return new Misfit(`may mean ${whole} or ${fraction}`, `write ${whole}, or ${fraction}0`);
+  }
+  const decimal = settled.mark === "." ? point : comma;
+  if (settled.by !== "its column") {
+    const mark = settled.mark === "." ? "point" : "comma";
+    const meaning = decimal.includes(".") ? decimal.replace(/\.?0+$/, "") : decimal;
+    note(`${quote(cell)} is read as ${meaning}, going by ${settled.by} for a decimal ${mark}`, "decimal mark");
+  }
+  return decimal;
 }
 
 function readWritten(type: "null" | "array" | "object", cell: Cell): Json | Misfit {
@@ -87,49 +107,89 @@ const NAMES: Record<FactType, string> = {
   object: "an object",
 };
 
-function readerOf(type: Exclude<FactType, "string">, settle: () => Mark | undefined): CellReader {
+function readerOf(type: Exclude<FactType, "string">, context: ColumnContext): CellReader {
   if (type === "boolean") return readBoolean;
-  if (type === "decimal-string") return (cell) => readDecimal(cell, settle);
+  if (type === "decimal-string") return (cell) => readDecimal(cell, context);
   if (type !== "number") return (cell) => readWritten(type, cell);
   return (cell) => {
-    const decimal = readDecimal(cell, settle);
+    const decimal = readDecimal(cell, context);
     return decimal instanceof Misfit ? decimal : numberFromToken(decimal);
   };
 }
 
-export interface ColumnContext {
-  /** The column's decimal mark, if it is settled. */
-  readonly settle: () => Mark | undefined;
-  /** Hears of a text that is kept as it is, though it is nearly one of the pack's. */
-  readonly doubt: (text: string, literal: string) => void;
+/** Gives a cell as the literal that it was found to be, and names any difference. */
+function asLiteral(cell: Cell, literal: string, literals: Literals, { note }: ColumnContext): string | Misfit {
+  const text = textOf(cell);
+  if (text !== literal) note(`${quote(text)} is read as the pack's ${quote(literal)}`);
+  const twins = typeof cell !== "string" && cell.kind === "number" ? literals.withValue(text) : [];
+  if (twins.length < 2) return literal;
+  const message = `is stored as a number, so it may mean ${listed(twins.map(quote), "or")}`;
+  return new Misfit(message, "format the column as text and type the value again");
+}
+
+/** Gives a cell that is none of the pack's literals as text, unless it seems to stand for something else. */
+function asOtherText(cell: Cell, literals: Literals, { note }: ColumnContext): string | Misfit {
+  const text = textOf(cell);
+  const damage = literals.damage(cell);
+  if (damage) return new Misfit(damage.message, damage.hint);
+  if (isExportedNull(text)) return new Misfit("is an export's mark for a missing value", "leave the cell blank");
+  if (isDittoMark(text)) return new Misfit("is a ditto mark", "write the value out");
+  const meant = literals.nearly(text);
+  if (meant !== undefined) note(`${quote(text)} does not match the pack's ${quote(meant)}`);
+  else if (mayMeanMissing(text)) note(`${quote(text)} is read as text; leave the cell blank if the fact is missing`);
+  return text;
+}
+
+/** A column of text repeats a few values, and each takes many tests. */
+const MOST_REMEMBERED = 1000;
+
+function textReader(literals: Literals, context: ColumnContext): CellReader {
+  const read: CellReader = (cell) => {
+    const literal = literals.find(textOf(cell));
+    if (literal !== undefined) return asLiteral(cell, literal, literals, context);
+    return brokenCell(cell) ?? asOtherText(cell, literals, context);
+  };
+  const remembered = new Map<string, Json | Misfit>();
+  return (cell) => {
+    if (typeof cell !== "string") return read(cell);
+    const known = remembered.get(cell);
+    if (known !== undefined) return known;
+    const value = read(cell);
+    if (remembered.size < MOST_REMEMBERED) remembered.set(cell, value);
+    return value;
+  };
 }
 
 /** Types a cell by what the pack compares its fact with. */
-export function cellReader({ types, values }: FactUse, { settle, doubt }: ColumnContext): CellReader {
+export function cellReader({ types, values }: Pick<FactUse, "types" | "values">, context: ColumnContext): CellReader {
   const literals = new Literals(values.filter((value) => typeof value === "string"));
   const strict = types.filter((type) => type !== "string");
-  const readers = strict.map((type) => readerOf(type, settle));
-  const [sole] = readers;
-  if (sole && types.length === 1 && types[0] !== "null") return (cell) => brokenCell(cell) ?? sole(cell);
+  const readers = strict.map((type) => readerOf(type, context));
+  const [first] = readers;
+  if (first === undefined) return textReader(literals, context);
+  if (types.length === 1 && types[0] !== "null") return (cell) => brokenCell(cell) ?? first(cell);
   // Beside a type that can refuse a cell, only the pack's own literals pass as text: a mistyped number must not.
   const takesAnyText = strict.every((type) => type === "null");
-  const ambiguous = `fits more than one of the types that the pack compares it with: ${listed(types.map((type) => NAMES[type]))}`;
+  const names = listed(types.map((type) => NAMES[type]));
+  const ambiguous = `fits more than one of the types that the pack compares it with: ${names}`;
 
   return (cell) => {
     const literal = literals.find(textOf(cell));
-    if (literal !== undefined && readers.length === 0) return literal;
     const broken = literal === undefined ? brokenCell(cell) : undefined;
     if (broken) return broken;
     const readings = readers.map((read) => read(cell));
     const fits = readings.filter((reading) => !(reading instanceof Misfit));
-    if (literal !== undefined && fits.every((fit) => typeof fit === "string")) return literal;
+    if (literal !== undefined && fits.every((fit) => typeof fit === "string")) {
+      return asLiteral(cell, literal, literals, context);
+    }
     if (fits.length > (literal === undefined ? 1 : 0)) return new Misfit(ambiguous, "compare it with one type only");
+    const [fit] = fits;
+    if (fit === undefined && takesAnyText) return asOtherText(cell, literals, context);
+    // Under a threshold the cell is a number, so `100.0` is the literal `100`.
+    const [twin, another] = typeof fit === "string" ? literals.withValue(fit).filter(isDecimal) : [];
+    if (twin !== undefined && another === undefined) return asLiteral(cell, twin, literals, context);
     const damage = literals.damage(cell);
     if (damage) return new Misfit(damage.message, damage.hint);
-    if (fits[0] !== undefined) return fits[0];
-    if (!takesAnyText) return readings[strict.findIndex((type) => type !== "null")] ?? null;
-    const meant = literals.nearly(textOf(cell));
-    if (meant !== undefined) doubt(textOf(cell), meant);
-    return textOf(cell);
+    return fit !== undefined ? fit : (readings[strict.findIndex((type) => type !== "null")] ?? null);
   };
 }

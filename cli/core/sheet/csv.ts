@@ -1,7 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import type { Problem } from "../diagnostic/finding.ts";
 import { describeSize } from "../diagnostic/text.ts";
-import { ROW_LENGTH, type SheetRow, trimCell } from "./sheet.ts";
+import { type Cell, ROW_LENGTH, type SheetRow, trimCell } from "./sheet.ts";
 
 export const QUOTE_HINT = 'put the whole cell in quotes, and double each quote inside it ("")';
 const UNCLOSED: Problem = { message: "a quoted cell is not closed properly", hint: QUOTE_HINT };
@@ -10,6 +10,10 @@ const TOO_LONG = { message: `its line is over ${describeSize(ROW_LENGTH)}`, isLi
 const WRAPPING = /^(?:```[a-z]*|\cZ)$/;
 /** A cell of the line under a Markdown table's header. */
 const RULER = /^(?::?-{3,}:?|:-+:?|-+:)?$/;
+
+const BARE_DASH = /^[\s"]*-[\s"]*$/;
+/** Zero in an accounting format with no currency. A dash that somebody typed has no such padding. */
+const PADDED_DASH = /^"?\s*-\s{2,}"?$/;
 
 interface Attempt {
   /** The records before the error, if there is one. */
@@ -57,7 +61,7 @@ export class CsvSplitter {
     for (let at = 0; at < lines.length; at = this.line - first) {
       const line = lines[at] ?? "";
       if (line.length > ROW_LENGTH) this.refuse(rows, TOO_LONG);
-      else if (!line.includes('"')) this.add(rows, line.split(this.delimiter), 1);
+      else if (!line.includes('"')) this.add(rows, line.split(this.delimiter), [line]);
       else if (!this.addQuoted(rows, lines, at, last)) {
         this.open = lines.slice(at);
         this.openLength = this.open.reduce((length, open) => length + open.length + 1, 0);
@@ -77,7 +81,12 @@ export class CsvSplitter {
       // What follows the last quote closes nothing, and is quicker to split without the parser.
       const quoted = text.slice(0, text.indexOf("\n", text.lastIndexOf('"')) + 1);
       const { records, error } = attempt(quoted, { delimiter, trim: true });
-      for (const record of records) this.add(rows, record, record.join("").split("\n").length);
+      let next = 0;
+      for (const record of records) {
+        const start = next;
+        next += record.join("").split("\n").length;
+        this.add(rows, record, ahead.slice(start, next));
+      }
       if (records.length > 0) return true;
       const mayClose = error === "CSV_QUOTE_NOT_CLOSED" && tooLong < 0 && text.length <= ROW_LENGTH;
       if (mayClose && at + span < lines.length) continue;
@@ -85,7 +94,7 @@ export class CsvSplitter {
       // A quote inside a cell that does not start with one is just a character, as in `5" pipe`.
       const [plain] =
         error === "INVALID_OPENING_QUOTE" ? attempt(lines[at] ?? "", { delimiter, relax_quotes: true }).records : [];
-      if (plain) this.add(rows, plain, 1);
+      if (plain) this.add(rows, plain, ahead.slice(0, 1));
       else this.refuse(rows, UNCLOSED);
       return true;
     }
@@ -95,14 +104,24 @@ export class CsvSplitter {
     rows.push({ line: this.line++, row: this.row++, cells: [], fault });
   }
 
-  private add(rows: SheetRow[], record: readonly string[], lines: number): void {
+  private add(rows: SheetRow[], record: readonly string[], lines: readonly string[]): void {
     const cells = record.map(trimCell);
     const isDecoration =
       cells.length === 1
         ? WRAPPING.test(cells[0] ?? "")
         : this.delimiter === "|" && cells.every((cell) => RULER.test(cell));
-    if (!isDecoration && cells.some((cell) => cell !== "")) rows.push({ line: this.line, row: this.row, cells });
-    this.line += lines;
+    if (!isDecoration && cells.some((cell) => cell !== "")) {
+      const row = { line: this.line, row: this.row, cells: this.withZeros(cells, lines[0] ?? "") };
+      rows.push(lines.length > 1 ? { ...row, lines } : row);
+    }
+    this.line += lines.length;
     this.row++;
+  }
+
+  private withZeros(cells: readonly string[], line: string): readonly Cell[] {
+    if (!cells.includes("-")) return cells;
+    const dashes = line.split(this.delimiter).filter((written) => BARE_DASH.test(written));
+    if (dashes.length === 0 || !dashes.every((written) => PADDED_DASH.test(written))) return cells;
+    return cells.map((text) => (text === "-" ? { kind: "accounting-zero", text } : text));
   }
 }

@@ -1,7 +1,8 @@
 import { byteOrderMark, decodeUtf8 } from "../json/source.ts";
 import { concatBytes, ROW_LENGTH } from "./sheet.ts";
 
-const [LF, CR] = [0x0a, 0x0d];
+const LF = 0x0a;
+const CR = 0x0d;
 /** The rest of a longer line is dropped. What is kept is still too long in any encoding, so the line is refused. */
 const MOST_KEPT = 4 * ROW_LENGTH;
 /** Windows-1252 from 0x80 to 0x9F. Elsewhere it agrees with Unicode. Not every runtime's decoder knows this. */
@@ -22,7 +23,8 @@ function decodeLines(bytes: Uint8Array): string {
   const whole = decodeUtf8(bytes);
   if (whole !== undefined) return whole;
   let text = "";
-  for (let [start, at] = [0, 0]; at < bytes.length; at++) {
+  let start = 0;
+  for (let at = 0; at < bytes.length; at++) {
     if (bytes[at] !== LF && bytes[at] !== CR && at < bytes.length - 1) continue;
     const line = bytes.subarray(start, at + 1);
     text += decodeUtf8(line) ?? decodeWindows1252(byteOrderMark(line) === "utf-8" ? line.subarray(3) : line);

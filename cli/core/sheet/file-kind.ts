@@ -1,3 +1,5 @@
+import type { Problem } from "../diagnostic/finding.ts";
+
 const SPREADSHEET = /\.(?:csv|tsv|xlsx)$/i;
 
 export function isSpreadsheet(name: string): boolean {
@@ -23,6 +25,12 @@ const BINARY_FORMATS: readonly (readonly [signature: string, name: string])[] = 
 ];
 
 /** What a file is, when its first bytes show that it is nothing we read. */
-export function foreignFormat(head: Uint8Array): string | undefined {
-  return BINARY_FORMATS.find(([signature]) => startsWith(head, signature))?.[1];
+export function foreignFormat(head: Uint8Array): Problem | undefined {
+  if (startsWith(head, "version https://git-lfs.")) {
+    const hint = "run `git lfs pull`; in GitHub Actions, check out with `lfs: true`";
+    return { message: "the file is a Git LFS pointer, and its content has not been fetched", hint };
+  }
+  const name = BINARY_FORMATS.find(([signature]) => startsWith(head, signature))?.[1];
+  if (name === undefined) return undefined;
+  return { message: `the file is ${name}`, hint: "save it as CSV UTF-8, or as .xlsx with no password" };
 }

@@ -6,8 +6,9 @@ import { isAncestor, tokensOf } from "../json/pointer.ts";
 import { factUses } from "../pack/fact-uses.ts";
 import type { Pack } from "../pack/pack.ts";
 import { CsvSplitter } from "./csv.ts";
-import { fold } from "./literals.ts";
-import { columnLetters, locateCell, type Origin, refuseSheet, type SheetRow, textOf } from "./sheet.ts";
+import { columnLetters, locateCell, type Origin, refuseSheet, type SheetRow, shownTexts, textOf } from "./sheet.ts";
+import { fold } from "./spellings.ts";
+import { INPUT_PREFIX } from "./write-csv.ts";
 
 /** What a header may name. It is ambiguous when `fits` holds several, and names nothing when it is empty. */
 export type Meaning =
@@ -15,6 +16,9 @@ export type Meaning =
   | { readonly role: "evidence"; readonly fits: readonly string[] }
   // `whole` is the pointer whose every segment the header gives, where there is exactly one.
   | { readonly role: "fact"; readonly fits: readonly string[]; readonly whole?: string | undefined };
+
+const NOTHING: Meaning = { role: "fact", fits: [] };
+const INPUT_PREFIXES = new RegExp(`^(?:${INPUT_PREFIX})+`);
 
 /** The evaluator looks no deeper, and a header names no more segments than this. */
 const MOST_SEGMENTS = 128;
@@ -52,6 +56,9 @@ export class Names {
   }
 
   meaningOf(header: string): Meaning {
+    if (header.startsWith(INPUT_PREFIX) && this.endingIn(pathKey([header])).length === 0) {
+      return this.meaningOf(header.replace(INPUT_PREFIXES, ""));
+    }
     const key = nameKey(header);
     if (key === "id" || key === "origin" || key === "expect") return { role: key };
     if (key.startsWith("evidence:")) {
@@ -191,16 +198,23 @@ function notesOn(
 }
 
 export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layout> {
-  const written = Array.from(row.cells, textOf);
+  const written = shownTexts(row);
   const headers = written.slice(0, written.findLastIndex((header) => header !== "") + 1);
-  const meanings = headers.map((header) => names.meaningOf(header));
+  // In a batch's results, `kind` is the decision's if there is an `input:kind` beside it.
+  const all = new Set(headers.map(nameKey));
+  const meanings = headers.map((header) =>
+    all.has(nameKey(INPUT_PREFIX + header)) ? NOTHING : names.meaningOf(header),
+  );
   const own = new Map<"id" | "origin" | "expect", number>();
-  const [facts, evidence, ignored] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
+  const facts = new Map<string, number>();
+  const evidence = new Map<string, number>();
+  const ignored = new Map<string, number>();
   const refuseAt = (index: number, problem: Problem): Failure =>
     refuseSheet("HEADER", problem, locateCell(origin, row, index));
 
   for (const [index, wide] of meanings.entries()) {
-    const [header = "", meaning] = [headers[index], narrow(wide, meanings)];
+    const header = headers[index] ?? "";
+    const meaning = narrow(wide, meanings);
     const fault = meaningFault(header, meaning, names);
     if (fault) return refuseAt(index, fault);
     const name = "fits" in meaning ? meaning.fits[0] : meaning.role;

@@ -1,31 +1,61 @@
 import type { Problem } from "../diagnostic/finding.ts";
-import { quote } from "../diagnostic/text.ts";
+import { listed, quote } from "../diagnostic/text.ts";
 import { numberKey } from "../json/exact-number.ts";
+import {
+  haveSameParts,
+  mayBeSameDate,
+  proneDateParts,
+  secondsOf,
+  serialDateParts,
+  timeOfDay,
+  timeOfFraction,
+  writtenDateParts,
+} from "./dates.ts";
 import { isWindows1252 } from "./decode.ts";
-import { isShortened } from "./numbers.ts";
+import { isShortened, readNumber } from "./numbers.ts";
 import { type Cell, textOf } from "./sheet.ts";
+import { fold, letters, logicalValue } from "./spellings.ts";
+import { withoutTextGuard } from "./write-csv.ts";
 
-const DIGITS = /^-?[0-9]+(?:\.[0-9]+)?$/;
 /** A spreadsheet keeps 15 digits of a card or account number that is typed as a number. */
+const PRECISION = 15;
 const PAST_PRECISION = /^[0-9]{16,}$/;
-const ISO_DATE = /^[0-9]{4}-[0-9]{2}-[0-9]{2}/;
-const LOCAL_DATE =
-  /^(?:[0-9]{1,4}([./-])[0-9]{1,2}\1[0-9]{1,4}\b|[0-9]{1,2}[ -]\p{L}{3,9}[ -][0-9]{2,4}$|\p{L}{3,9} [0-9]{1,2}, [0-9]{4}$)/u;
+const ISO_DATE = /^[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])/;
+const ISO_DATE_LENGTH = 10;
+/** A date whose month is in a language that we do not list, or whose parts are not separated. */
+const OTHER_DATE = /^(?:[0-9]{1,2}\.?[ -]\p{L}{3,12}\.?[ -][0-9]{2,4}|\p{L}{3,12} [0-9]{1,2}, [0-9]{4}|[0-9]{8})$/u;
+const FRACTION = /^(?:([0-9]+) )?([0-9]+)\/([1-9][0-9]*)$/;
 const FOREIGN = /[^\0->@-\x7f]+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 const AS_TEXT = "format the column as text and type the value again";
 
-/** The same for two texts that differ only by case or Unicode form. */
-export function fold(text: string): string {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase();
-  return text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().normalize("NFKC");
+/** The values that a spreadsheet program, in any locale, may take a text for. */
+function numberKeys(text: string): string[] {
+  if (!/[0-9]/.test(text)) return [];
+  const [, whole = "0", above, below] = FRACTION.exec(text) ?? [];
+  if (above !== undefined) {
+    const value = Number(whole) + Number(above) / Number(below);
+    return Number.isFinite(value) ? [numberKey(value.toPrecision(PRECISION))] : [];
+  }
+  const isPercentage = text.endsWith("%");
+  const readings = Object.values(readNumber(isPercentage ? text.slice(0, -1).trim() : text));
+  return [...new Set(readings.map((decimal) => numberKey(isPercentage ? `${decimal}e-2` : decimal)))];
 }
 
-/** The same for two texts that differ only by punctuation, spacing or accents. */
-function letters(text: string): string {
-  return fold(text)
-    .normalize("NFD")
-    .replace(/[^\p{L}\p{N}]/gu, "");
+function haveOtherCurrencies(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((text) => /\p{Sc}|[A-Z]{3}/u.exec(text)?.[0]);
+  return first !== undefined && second !== undefined && first !== second;
+}
+
+/** Whether `text` is `literal` with the digits past a spreadsheet's precision cut or rounded off. */
+function isRoundedFrom(text: string, literal: string): boolean {
+  if (!PAST_PRECISION.test(literal) || text.length !== literal.length || !/^0+$/.test(text.slice(PRECISION)))
+    return false;
+  return [0, 1].includes(Number(text.slice(0, PRECISION)) - Number(literal.slice(0, PRECISION)));
+}
+
+function separatorsOf(text: string): string {
+  return text.replace(/[0-9]+/g, "0");
 }
 
 function skeleton(text: string): string {
@@ -39,57 +69,141 @@ function isGarbled(text: string, literal: string): boolean {
   return [...text].every((character) => character === "\ufffd" || isWindows1252(character));
 }
 
+function groupBy<Key>(texts: readonly string[], keysOf: (text: string) => readonly Key[]): Map<Key, string[]> {
+  const groups = new Map<Key, string[]>();
+  for (const text of texts) {
+    for (const key of keysOf(text)) groups.set(key, [...(groups.get(key) ?? []), text]);
+  }
+  return groups;
+}
+
+function optional<T>(value: T | undefined): T[] {
+  return value === undefined ? [] : [value];
+}
+
+function rewritten(literal: string | undefined, how: string, hint = AS_TEXT): Problem | undefined {
+  return literal === undefined ? undefined : { message: `may be the pack's ${quote(literal)} ${how}`, hint };
+}
+
 /** The texts that a pack compares one fact with. */
 export class Literals {
   private readonly exact: ReadonlySet<string>;
-  /** Undefined where two literals fold alike. */
-  private readonly folded = new Map<string, string | undefined>();
-  private readonly byNumber = new Map<string, string>();
-  private readonly bySkeleton = new Map<string, string>();
-  private readonly byLetters: ReadonlyMap<string, string>;
-  private readonly date: string | undefined;
+  private readonly byFold: ReadonlyMap<string, string[]>;
+  private readonly byLetters: ReadonlyMap<string, string[]>;
+  private readonly byNumber: ReadonlyMap<string, string[]>;
+  private readonly byTime: ReadonlyMap<number, string[]>;
+  private readonly byTruth: ReadonlyMap<boolean, string[]>;
+  private readonly bySkeleton: ReadonlyMap<string, string[]>;
+  private readonly isoDates: readonly string[];
+  private readonly dateProne: readonly { readonly literal: string; readonly parts: readonly number[] }[];
 
   constructor(texts: readonly string[]) {
     this.exact = new Set(texts);
-    this.byLetters = new Map(texts.map((text) => [letters(text), text]));
-    this.date = texts.find((text) => ISO_DATE.test(text));
-    for (const text of texts) {
-      const key = fold(text);
-      this.folded.set(key, this.folded.has(key) ? undefined : text);
-      if (DIGITS.test(text)) this.byNumber.set(numberKey(text), text);
-      if (NOT_ASCII.test(text)) this.bySkeleton.set(skeleton(text), text);
-    }
+    this.byFold = groupBy(texts, (text) => [fold(text).trim()]);
+    this.byLetters = groupBy(texts, (text) => [letters(text)]);
+    this.byNumber = groupBy(texts, numberKeys);
+    this.byTime = groupBy(texts, (text) => optional(timeOfDay(text)));
+    this.byTruth = groupBy(texts, (text) => (/^(?:true|false)$/i.test(text) ? optional(logicalValue(text)) : []));
+    this.bySkeleton = groupBy(texts, (text) => (NOT_ASCII.test(text) ? [skeleton(text)] : []));
+    this.isoDates = texts.filter((text) => ISO_DATE.test(text));
+    this.dateProne = texts.flatMap((literal) =>
+      ISO_DATE.test(literal) ? [] : optional(proneDateParts(literal)).map((parts) => ({ literal, parts })),
+    );
   }
 
+  /** The literal that a text is, or is alone in matching but for its case, its typography or a guard such as `'`. */
   find(text: string): string | undefined {
-    return this.exact.has(text) ? text : this.folded.get(fold(text));
+    if (this.exact.has(text)) return text;
+    const bare = withoutTextGuard(text);
+    if (this.exact.has(bare)) return bare;
+    const alike = this.byFold.get(fold(text)) ?? this.byFold.get(fold(bare));
+    return alike?.length === 1 ? alike[0] : undefined;
   }
 
-  /** For a text that is no literal: the one that was probably meant, as `gold` by `gold.`. */
+  /** The literals that are this number: `3.1` and `3.10`. */
+  withValue(decimal: string): readonly string[] {
+    return this.byNumber.size === 0 ? [] : (this.byNumber.get(numberKey(decimal)) ?? []);
+  }
+
+  /** For a text that is no literal: the one that was perhaps meant, as `gold` by `gold.`. */
   nearly(text: string): string | undefined {
     const key = letters(text);
-    return key === "" ? undefined : this.byLetters.get(key);
+    return key === "" ? undefined : this.byLetters.get(key)?.[0];
   }
 
   /** For a cell that is no literal: the signs that it was one until a spreadsheet program rewrote it. */
   damage(cell: Cell): Problem | undefined {
     const text = textOf(cell);
-    if (this.byNumber.size > 0) {
-      const isRounded = typeof cell !== "string" && PAST_PRECISION.test(text);
-      if (isShortened(text) || isRounded) return { message: "has lost some of its digits", hint: AS_TEXT };
-      const twin = DIGITS.test(text) ? this.byNumber.get(numberKey(text)) : undefined;
-      if (twin !== undefined && (typeof cell !== "string" || twin.replace(/^0+(?=[0-9])/, "") === text)) {
-        return { message: `may be the pack's ${quote(twin)} with its zeros dropped`, hint: AS_TEXT };
-      }
+    const alike = this.byFold.get(fold(text));
+    if (alike) return { message: `may mean ${listed(alike.map(quote), "or")}`, hint: "write it as the pack does" };
+    return (
+      this.asNumber(cell) ??
+      this.asIsoDate(text) ??
+      this.asOtherDate(cell) ??
+      this.asTime(text) ??
+      this.asLogicalValue(text) ??
+      this.misdecoded(text)
+    );
+  }
+
+  private asNumber(cell: Cell): Problem | undefined {
+    if (this.byNumber.size === 0) return undefined;
+    const text = textOf(cell);
+    const isRounded =
+      PAST_PRECISION.test(text) &&
+      (typeof cell !== "string" || [...this.exact].some((literal) => isRoundedFrom(text, literal)));
+    if (isShortened(text) || isRounded) return { message: "has lost some of its digits", hint: AS_TEXT };
+    const twin = numberKeys(text)
+      .flatMap((key) => this.byNumber.get(key) ?? [])
+      .find((literal) => !haveOtherCurrencies(literal, text));
+    return rewritten(twin, twin?.includes(text) ? "with its zeros dropped" : "rewritten as a number");
+  }
+
+  private asIsoDate(text: string): Problem | undefined {
+    const [example] = this.isoDates;
+    if (example === undefined) return undefined;
+    const problem = { message: "is not a date as the pack writes them", hint: `write it like ${quote(example)}` };
+    if (!ISO_DATE.test(text)) {
+      return writtenDateParts(text) || serialDateParts(text) || OTHER_DATE.test(text) ? problem : undefined;
     }
-    if (this.date !== undefined && !ISO_DATE.test(text) && LOCAL_DATE.test(text)) {
-      return { message: "is not a date as the pack writes them", hint: `write it like ${quote(this.date)}` };
-    }
-    if (typeof cell !== "string" && cell.kind === "date" && this.date === undefined) {
+    const hasTime = (date: string): boolean => date.length > ISO_DATE_LENGTH;
+    if (this.isoDates.every((date) => hasTime(date) !== hasTime(text))) return problem;
+    const minuteOf = (date: string): number => Math.floor((secondsOf(date) ?? 0) / 60);
+    const twin = this.isoDates.find((date) => {
+      const isSameMinute = date.startsWith(text.slice(0, ISO_DATE_LENGTH)) && minuteOf(date) === minuteOf(text);
+      return isSameMinute && separatorsOf(date) !== separatorsOf(text);
+    });
+    return rewritten(twin, "in another form", "write it as the pack does");
+  }
+
+  private asOtherDate(cell: Cell): Problem | undefined {
+    if (typeof cell !== "string" && cell.kind === "date" && this.isoDates.length === 0) {
       return { message: "is stored as a date, and the pack compares it with other text", hint: AS_TEXT };
     }
-    const original = this.bySkeleton.size > 0 ? this.bySkeleton.get(skeleton(text)) : undefined;
-    if (original === undefined || !isGarbled(text, original)) return undefined;
-    return { message: `may be the pack's ${quote(original)} in another encoding`, hint: "save the file as CSV UTF-8" };
+    if (this.dateProne.length === 0) return undefined;
+    const text = textOf(cell);
+    const parts = writtenDateParts(text) ?? serialDateParts(text);
+    if (parts === undefined) return undefined;
+    // `10-1` beside `1-10` is another value in the same notation, so only the same order counts there.
+    const twin = this.dateProne.find(({ literal, parts: own }) =>
+      separatorsOf(literal) === separatorsOf(text) ? haveSameParts(own, parts) : mayBeSameDate(own, parts),
+    );
+    return rewritten(twin?.literal, "rewritten as a date");
+  }
+
+  private asTime(text: string): Problem | undefined {
+    if (this.byTime.size === 0) return undefined;
+    return rewritten(this.byTime.get(timeOfDay(text) ?? timeOfFraction(text) ?? -1)?.[0], "rewritten as a time");
+  }
+
+  private asLogicalValue(text: string): Problem | undefined {
+    const truth = this.byTruth.size > 0 ? logicalValue(text) : undefined;
+    return truth === undefined ? undefined : rewritten(this.byTruth.get(truth)?.[0], "in another language");
+  }
+
+  private misdecoded(text: string): Problem | undefined {
+    if (this.bySkeleton.size === 0) return undefined;
+    const original = this.bySkeleton.get(skeleton(text))?.find((literal) => isGarbled(text, literal));
+    return rewritten(original, "in another encoding", "save the file as CSV UTF-8");
   }
 }

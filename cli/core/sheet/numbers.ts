@@ -13,6 +13,8 @@ const AMOUNT = new RegExp(
   `^([-+(]?) ?(${CURRENCY}?) ?([-+(]?) ?([0-9.,](?:[0-9.,' ]*[0-9])?)(?:([eE])([-+]?[0-9]{1,3}))? ?(\\)?) ?(${CURRENCY}?) ?([-)]?)$`,
   "u",
 );
+/** An accounting format shows zero as a dash beside the currency. */
+const ACCOUNTING_ZERO = new RegExp(`^(?:${CURRENCY} ?-|- ?${CURRENCY})$`, "u");
 const LONGEST_DECORATED = 400;
 const SIGNS: Readonly<Record<string, string>> = { "": "", "+": "", "-": "-", "()": "-" };
 const GROUPED = /^[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3}(?:\1[0-9]{3})*|(?<![0-9]{3})(?:,[0-9]{2})+,[0-9]{3})$/;
@@ -49,8 +51,9 @@ export function readNumber(text: string): Readings {
   const tidy = text
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s+/g, " ")
-    .replace(/[−–]/g, "-")
+    .replace(/[−–—]/g, "-")
     .replaceAll("’", "'");
+  if (ACCOUNTING_ZERO.test(tidy)) return { ".": "0", ",": "0" };
   const [, open, before, inner, digits, , power, close, after, end] = AMOUNT.exec(tidy) ?? [];
   const sign = SIGNS[`${open}${inner}${close}${end}`];
   // `$5 USD` names its currency twice; `$5 €` names two.
@@ -58,6 +61,12 @@ export function readNumber(text: string): Readings {
   const exponent = power === undefined ? undefined : Number(power);
   const [point, comma] = [readWith(".", digits, exponent), readWith(",", digits, exponent)];
   return { ...(point && { ".": sign + point }), ...(comma && { ",": sign + comma }) };
+}
+
+export interface SettledMark {
+  readonly mark: Mark;
+  /** Anything but the cell's own column is a guess. */
+  readonly by: "its column" | "the other columns" | "the separator";
 }
 
 const OF_SEPARATOR: Readonly<Record<string, Mark>> = { ",": ".", ";": "," };
@@ -99,10 +108,13 @@ export class DecimalMarks {
   }
 
   /** The column's decimal mark, if it is settled. The caller is about to rely on it. */
-  settle(index: number): Mark | undefined {
+  settle(index: number): SettledMark | undefined {
     const mark = this.markOf(index);
-    if (mark) this.relied.set(index, mark);
-    return mark;
+    if (mark === undefined) return undefined;
+    this.relied.set(index, mark);
+    if (this.byColumn.get(index)?.size) return { mark, by: "its column" };
+    const isShown = [...this.byColumn.values()].some((marks) => marks.size > 0);
+    return { mark, by: isShown ? "the other columns" : "the separator" };
   }
 
   /** A column whose mark was relied on, and which rows surveyed since have put in doubt. */

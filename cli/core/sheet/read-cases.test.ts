@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readSheetInputs, readSheetMatrix } from "./read-cases.ts";
-import { factsOf, fileOf, ORDERS, packOf } from "./testing/sheets.ts";
+import { factsOf, fileOf, notesOf, ORDERS, packOf } from "./testing/sheets.ts";
 
 const CLEAN = "id,/order/total,/order/giftWrap,/buyer/city\na,1200.50,true,Zürich\nb,,false,Rome\n";
 const FACTS = [
@@ -36,6 +36,7 @@ describe("saved files", () => {
     ["Markdown fences", `\`\`\`csv\n${CLEAN}\`\`\`\n`],
     ["padding", CLEAN.replaceAll(",", " , ").replace("Rome", '"Rome" ')],
     ["quoted line breaks", CLEAN.replace("a,", '"a\r\n""1"", x",')],
+    ["labelled titles", `Year:,2024,,\nPrepared by,Ann,,\n${CLEAN}`],
     ["a bare quote", CLEAN.replace("a,", '5" pipe,')],
     ["dotted headers", header("ID,order.total,Order.gift_wrap,buyer.city")],
     ["last segments", header("Id,Total,GIFT-WRAP,Buyer City")],
@@ -56,13 +57,51 @@ describe("saved files", () => {
     [`${CLEAN}Total,1200.50,,\n`, "row 4: it is a row of totals"],
     [CLEAN + CLEAN, "row 4: it repeats the header; 2 later rows are refused too"],
     [`c,3,no,Oslo\n${CLEAN}`, "row 1: it holds data, above the header"],
+    [`c,3,,\n${CLEAN}`, "row 1: it holds data, above the header"],
+    [`c,many,,\n${CLEAN}`, "row 1: it holds data, above the header"],
+    [`c,,,Rome\n${CLEAN}`, "row 1: it holds data, above the header"],
+    ["3\ntotal\n4", "row 1: it holds data, above the header"],
+    ["big order,Rome\nid,city\na,Oslo", "row 1: it holds data, above the header"],
+    ['id,total,note\na,4,"\nb,2,"\n', "row 2: a stray quote seems to join it with the next 1 row"],
+    ['id,total,note\na,",x\nb,",y\n', "row 2: a stray quote"],
+    ['id,city\na,"\nb,Rome\nc,"\n', "with the next 2 rows"],
+    ['city\n"\nRome\n"\n', "row 2: a stray quote"],
+    ['id;total;note\na;4;"five\nb;2;6"\n', "row 2: a stray quote"],
+    ['id,total,"note\na,4,6"\nb,2,\n', "row 1: a stray quote"],
+    ['id,city,note,total\na,",",4\n', "two stray quotes"],
+    ["city\n<<<<<<< HEAD\nOslo", "merge conflict"],
+    ["version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "Git LFS pointer"],
     ['{"cases": []}', "holds JSON"],
-    ["<html><sheet>", "HTML or XML"],
+    ["<html><table>", "HTML or XML"],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), ".xls workbook"],
   ])("%j is refused: %s", (content, cause) => expect(factsOf(content)).toContain(cause));
 });
 
+test("an address on several lines is one cell", () => {
+  expect(factsOf('id,city\na,"Dock 2\nQuay Road, Oslo"')).toEqual([{ buyer: { city: "Dock 2\nQuay Road, Oslo" } }]);
+});
+
+test("a row above the header that is only probably a title is named", () => {
+  expect(notesOf(`Orders\nPrepared by,Ann,,\n${CLEAN}`)).toEqual([
+    "cases.csv: skipped as a title above the header: row 2",
+  ]);
+});
+
+test("in a batch's results, a column that was renamed is still the fact", () => {
+  expect(factsOf("id,kind,input:kind\na,outcome,parcel", packOf([["/kind", "equals", "x"]]))).toEqual([
+    { kind: "parcel" },
+  ]);
+});
+
 describe("a number like 1,200", () => {
+  test("a reading that its own column does not show is named once", () => {
+    const guesses = (text) => notesOf(text).filter((note) => note.includes("decimal"));
+    expect(guesses("id,total\na,1.200 €\nb,3.500")).toEqual([
+      "cases.csv: in the column `total`, `1.200 €` is read as 1.2, going by the separator for a decimal point",
+    ]);
+    expect(guesses("id;total\na;1.200\nb;2,5")).toEqual([]);
+  });
+
   test.each([
     ['id,total\na,"1,200"\nb,2.5', ["1200", "2.5"]],
     ['id,total\na,"1,200"\nb,"2,5"', ["1.200", "2.5"]],

@@ -16,8 +16,8 @@ import {
   refuseSheet,
   refuseSize,
   type SheetRow,
+  shownTexts,
   startOf,
-  textOf,
 } from "./sheet.ts";
 import { readWorkbook } from "./xlsx/workbook.ts";
 
@@ -51,7 +51,9 @@ export class SheetReader {
   private waitUntil: number | undefined;
 
   constructor(file: string, packs: readonly Pack[], lookahead = LOOKAHEAD_BYTES) {
-    [this.file, this.packs, this.lookahead] = [file, packs, lookahead];
+    this.file = file;
+    this.packs = packs;
+    this.lookahead = lookahead;
     this.names = new Names(packs);
   }
 
@@ -78,11 +80,8 @@ export class SheetReader {
       if (!last) return ok([]);
       return this.adopt(openWorkbook({ name: this.file, bytes: concatBytes(this.unread) }, this.names, this.packs));
     }
-    const format = foreignFormat(head);
-    if (format) {
-      const problem = { message: `the file is ${format}`, hint: "save it as CSV UTF-8, or as .xlsx with no password" };
-      return refuseSheet("FORMAT", problem, startOf(this.file));
-    }
+    const foreign = foreignFormat(head);
+    if (foreign) return refuseSheet("FORMAT", foreign, startOf(this.file));
     this.unread = [];
     this.decoder = new LineDecoder(head);
     return this.fromText(this.decoder, head, last);
@@ -127,7 +126,8 @@ export class SheetReader {
     }
     if (!last && this.size < (this.waitUntil ?? 0)) return ok([]);
     const ready = this.waiting;
-    [this.waiting, this.waitUntil] = [[], undefined];
+    this.waiting = [];
+    this.waitUntil = undefined;
     return ok(sheet.readEach(ready));
   }
 }
@@ -138,11 +138,25 @@ export interface Opened {
   readonly rows: readonly SheetRow[];
 }
 
-/** A sort that took the header along leaves data above it, which must not be skipped as a title. */
-function isData(sheet: CaseSheet, row: SheetRow): boolean {
-  const columns = [...sheet.layout.facts.values(), ...sheet.layout.evidence.values()];
-  const filled = columns.filter((index) => textOf(row.cells[index]) !== "").length;
-  return filled > 1 && filled * 2 > columns.length && !sheet.shapes.screen(row).fault && sheet.inputsOf(row).ok;
+/**
+ * What a row above the header is. A sort that took the header along leaves data there, which must not be skipped as a
+ * title. `a,250` is data, `Orders in May` and `Year:,2024` are titles, and `Prepared by,Ann` is probably one.
+ */
+function kindAbove(sheet: CaseSheet, row: SheetRow): "data" | "title" | "probably a title" {
+  const { headers, own } = sheet.layout;
+  const texts = shownTexts(row);
+  const filled = texts.filter((text) => text !== "");
+  if (row.fault) return "probably a title";
+  if (sheet.shapes.swallowed(row)) return "data";
+  if (filled[0]?.endsWith(":")) return "title";
+  const given = sheet.given.filter((index) => texts[index]);
+  if (given.some((index) => sheet.isTelling(index, row.cells[index] ?? ""))) return "data";
+  if (filled.length < 2) return headers.length === 1 ? "probably a title" : "title";
+  if (given.length === 0) return "probably a title";
+  const isFullWidth = sheet.origin.separator === undefined || texts.length >= headers.length;
+  const isMostlyFilled = filled.length * 2 > headers.filter((header) => header !== "").length;
+  const looksLikeCase = own.has("id") ? /^\S+$/.test(sheet.own(row, "id")) && isFullWidth : isMostlyFilled;
+  return looksLikeCase || (isMostlyFilled && sheet.inputsOf(row).ok) ? "data" : "probably a title";
 }
 
 export function openSheet(
@@ -157,15 +171,21 @@ export function openSheet(
   if (!layout.ok) return layout;
   const at = rows.indexOf(header);
   const probe = new CaseSheet(origin, header, layout.value, packs);
-  const stray = rows.slice(0, at).find((row) => isData(probe, row));
-  if (stray) {
-    return probe.refuseRow(stray, {
-      message: "it holds data, above the header",
-      hint: `move row ${header.row} to the top`,
-    });
+  const joined = probe.shapes.swallowed(header);
+  if (joined) return probe.refuseRow(header, joined);
+  const sheet = new CaseSheet(origin, header, layout.value, packs);
+  const skipped: string[] = [];
+  for (const row of rows.slice(0, at)) {
+    const kind = kindAbove(probe, row);
+    if (kind === "probably a title") skipped.push(String(row.row));
+    if (kind !== "data") continue;
+    const hint = `move row ${header.row} to the top; if this row is a title, remove it or end its first cell with \`:\``;
+    return probe.refuseRow(row, { message: "it holds data, above the header", hint });
   }
-  const [sheet, below] = [new CaseSheet(origin, header, layout.value, packs), rows.slice(at + 1)];
-  const isFilled = (index: number): boolean => below.slice(0, HEADER_ROWS).some(({ cells }) => cells[index]);
+  if (skipped.length > 0)
+    sheet.notes.push(`${origin.file}: skipped as a title above the header: row ${listed(skipped)}`);
+  const below = rows.slice(at + 1);
+  const isFilled = (index: number): boolean => below.slice(0, HEADER_ROWS).some((row) => shownTexts(row)[index]);
   const unnamed = layout.value.headers.flatMap((name, index) =>
     name === "" && isFilled(index) ? columnLetters(index) : [],
   );

@@ -3,11 +3,13 @@ import { count, quote } from "../diagnostic/text.ts";
 import { QUOTE_HINT } from "./csv.ts";
 import { type Layout, SEPARATORS } from "./header.ts";
 import { readNumber } from "./numbers.ts";
-import { type Origin, type SheetRow, textOf } from "./sheet.ts";
+import { type Origin, type SheetRow, shownTexts, textOf } from "./sheet.ts";
 
 const ENDS_SHORT_NUMBER = /(?<![0-9.])[0-9]{1,3}$/;
 const STARTS_DIGIT_GROUP = /^[0-9]{2,3}(?![0-9])/;
-const TOTALS = /^(?:(?:grand |sub-?)?totals?|sum):?$/i;
+const TOTALS =
+  /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe|ergebnis)?|total g[eé]n[eé]ral|totale|totaal|somme|suma|summa|итого) ?:?$/i;
+const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 /** With fewer columns, a line of ordinary prose could have a row's number of cells. */
 const TELLING_WIDTH = 4;
 
@@ -21,11 +23,16 @@ export class RowShapes {
   private readonly headers: readonly string[];
   private readonly numeric: readonly number[];
   private readonly startsWithFact: boolean;
+  private readonly idColumn: number | undefined;
   /** The most cells that a sound row has had, blank ones included. */
   private width: number;
 
-  constructor(origin: Origin, header: SheetRow, { headers, facts }: Layout, numeric: readonly number[]) {
-    [this.origin, this.headers, this.numeric, this.width] = [origin, headers, numeric, header.cells.length];
+  constructor(origin: Origin, header: SheetRow, { headers, facts, own }: Layout, numeric: readonly number[]) {
+    this.origin = origin;
+    this.headers = headers;
+    this.numeric = numeric;
+    this.width = header.cells.length;
+    this.idColumn = own.get("id");
     this.startsWithFact = [...facts.values()].includes(0);
   }
 
@@ -33,8 +40,10 @@ export class RowShapes {
   screen(row: SheetRow): SheetRow {
     const fault =
       row.fault ??
-      this.unsplit(row) ??
       this.swallowed(row) ??
+      this.unsplit(row) ??
+      this.pairedDittos(row) ??
+      this.banner(row) ??
       this.overflow(row) ??
       this.repetition(row) ??
       this.totals(row);
@@ -46,8 +55,10 @@ export class RowShapes {
   /** A footer, a comment or a line with another separator would otherwise be decided as a case with no facts. */
   private unsplit({ cells }: SheetRow): Problem | undefined {
     const { separator } = this.origin;
-    if (cells.length > 1 || separator === undefined || this.headers.length === 1) return undefined;
+    if (cells.length > 1 || separator === undefined) return undefined;
     const text = textOf(cells[0]);
+    if (CONFLICT_MARKER.test(text)) return { message: "it marks a merge conflict", hint: "resolve the conflict" };
+    if (this.headers.length === 1) return undefined;
     const other = SEPARATORS.find((each) => each !== separator && text.split(each).length >= this.headers.length);
     // `1,5` is one number, whatever the separator.
     if (this.startsWithFact && (other === undefined || isNumber(text))) return undefined;
@@ -57,25 +68,41 @@ export class RowShapes {
     };
   }
 
-  /** Two stray quotes in one column, such as ditto marks, make the rows between them into one valid cell. */
-  private swallowed({ cells }: SheetRow): Problem | undefined {
+  /** Two stray quotes, such as ditto marks, make the rows between them into one valid cell. */
+  swallowed({ lines }: SheetRow): Problem | undefined {
     const { separator } = this.origin;
-    if (separator === undefined || cells.length < TELLING_WIDTH) return undefined;
-    const holder = cells.find((cell) => typeof cell === "string" && cell.includes("\n") && cell.includes(separator));
-    if (holder === undefined) return undefined;
-    const lines = cells
-      .map((cell) => (cell === holder ? textOf(cell) : ""))
-      .join(separator)
-      .split(/\n+/);
-    const isRow = (line: string): boolean => {
-      const parts = line.split(separator).map((part) => part.trim());
-      return parts.length === cells.length && this.numeric.every((at) => !parts[at] || isNumber(parts[at]));
+    if (lines === undefined || separator === undefined) return undefined;
+    const width = this.headers.length;
+    const [first = [], ...later] = lines.filter((line) => line.trim() !== "").map((line) => line.split(separator));
+    const last = later.at(-1) ?? [];
+    const hasDitto = (parts: readonly string[]): boolean => parts.some((part) => part.trim() === '"');
+    const isDittos = hasDitto(first) && hasDitto(last) && last.length >= Math.min(2, width);
+    const isRow = (parts: readonly string[]): boolean => {
+      const numbers = this.numeric.map((at) => (parts[at] ?? "").replaceAll('"', "").trim());
+      const isWide = parts.length >= width && parts.length <= Math.max(width, this.width);
+      return width > 1 && isWide && numbers.every((text) => text === "" || isNumber(text));
     };
-    if (!lines.every(isRow)) return undefined;
-    return {
-      message: `a stray quote seems to join it with the next ${count(lines.length - 1, "row")}`,
-      hint: QUOTE_HINT,
-    };
+    // Prose has a space after its commas.
+    const isTight = (parts: readonly string[]): boolean => isRow(parts) && !parts.some((part) => part.startsWith(" "));
+    const holdsRow = later.some((parts) => isTight(parts) && !parts.join("").includes('"'));
+    const isRows = first.length === width && (isTight(last) || (width >= TELLING_WIDTH && later.every(isRow)));
+    if (!isDittos && !holdsRow && !isRows) return undefined;
+    return { message: `a stray quote seems to join it with the next ${count(later.length, "row")}`, hint: QUOTE_HINT };
+  }
+
+  /** Ditto marks side by side quote the separator between them, and the later cells move to the left. */
+  private pairedDittos({ cells }: SheetRow): Problem | undefined {
+    const { separator } = this.origin;
+    if (separator === undefined || cells.length >= this.headers.length || !cells.includes(separator)) return undefined;
+    return { message: "two stray quotes seem to join two of its cells", hint: "write out what ditto marks stand for" };
+  }
+
+  /** A remark merged across the sheet would otherwise be the value of every fact. */
+  private banner({ continued }: SheetRow): Problem | undefined {
+    if (continued === undefined || this.idColumn === undefined) return undefined;
+    const next = this.idColumn + 1;
+    if (!continued.includes(next) || !this.headers[next]) return undefined;
+    return { message: "its id is merged with the next column", hint: "remove the row if it is not a case" };
   }
 
   /** An unquoted `1,200` pushes the row one cell to the right, and what falls off the end may be blank. */
@@ -88,7 +115,7 @@ export class RowShapes {
   private overflow(row: SheetRow): Problem | undefined {
     const { headers, origin } = this;
     if (row.cells.length <= headers.length) return undefined;
-    const filled = row.cells.findLastIndex((cell) => textOf(cell) !== "") + 1;
+    const filled = shownTexts(row).findLastIndex((text) => text !== "") + 1;
     if (filled <= headers.length && !this.splitsNumber(row)) return undefined;
     const cells = count(filled > headers.length ? filled : row.cells.length, "cell");
     return {
@@ -105,8 +132,8 @@ export class RowShapes {
     return isSums ? { message: "it is a row of totals, not a case", hint: "remove it" } : undefined;
   }
 
-  private repetition({ cells }: SheetRow): Problem | undefined {
-    const isHeader = this.headers.every((header, index) => header === textOf(cells[index]));
+  private repetition({ cells, continued }: SheetRow): Problem | undefined {
+    const isHeader = this.headers.every((header, at) => header === textOf(cells[at]) || continued?.includes(at));
     return isHeader ? { message: "it repeats the header", hint: "remove it" } : undefined;
   }
 }

@@ -3,9 +3,12 @@ import type { Problem } from "../diagnostic/finding.ts";
 import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { MIB } from "../json/limits.ts";
 
-/** A workbook cell that is more than text. A `number` is a plain decimal; a `date` is in ISO 8601 form. */
+/**
+ * A cell that is more than text. A `number` is a plain decimal, a `date` is in ISO 8601 form, and a `formula` has no
+ * saved result. All come from workbooks, but for `accounting-zero`: a dash in text, padded as that format pads it.
+ */
 export interface StoredCell {
-  readonly kind: "number" | "percentage" | "date" | "error" | "formula";
+  readonly kind: "number" | "percentage" | "date" | "error" | "formula" | "accounting-zero";
   readonly text: string;
 }
 
@@ -20,6 +23,10 @@ export interface SheetRow {
   readonly row: number;
   /** A workbook's rows have holes where cells are blank. */
   readonly cells: readonly (Cell | undefined)[];
+  /** The lines of text that it was read from, if a quoted cell makes them several. */
+  readonly lines?: readonly string[];
+  /** The columns that only continue a cell merged across from their left. */
+  readonly continued?: readonly number[];
   /** Why the row could not be split into cells. */
   readonly fault?: Problem & { readonly isLimit?: true };
 }
@@ -40,7 +47,8 @@ export function trimCell(raw: string): string {
   const text = raw.trim();
   if (!(text.charCodeAt(0) > 0x2000 || text.charCodeAt(text.length - 1) > 0x2000)) return text;
   const blank = (at: number): boolean => INVISIBLE.includes(text.charAt(at)) || text.charAt(at).trim() === "";
-  let [start, end] = [0, text.length];
+  let start = 0;
+  let end = text.length;
   while (start < end && blank(start)) start++;
   while (start < end && blank(end - 1)) end--;
   return text.slice(start, end);
@@ -48,6 +56,11 @@ export function trimCell(raw: string): string {
 
 export function textOf(cell: Cell | undefined): string {
   return typeof cell === "object" ? cell.text : (cell ?? "");
+}
+
+/** A row's texts, with a cell merged across given once. */
+export function shownTexts({ cells, continued }: SheetRow): string[] {
+  return Array.from(cells, (cell, index) => (continued?.includes(index) ? "" : textOf(cell)));
 }
 
 /** 0 is A, 26 is AA. */

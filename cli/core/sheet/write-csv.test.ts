@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { csvCell } from "./write-csv.ts";
+import { csvCell, distinctColumns } from "./write-csv.ts";
 
 test.each([
   ["item-1", "item-1"],
@@ -15,3 +15,8 @@ test.each([
   ["\tx", `"'\tx"`],
   ["a;=A1", '"a;=A1"'],
 ])("%j is written as %j", (text, cell) => expect(csvCell(text)).toBe(cell));
+
+test("no column name is repeated, in any case, and a free one is kept", () => {
+  const names = distinctColumns(["id", "kind"], ["Kind", "input:kind", "total", "", "", ""], "input:");
+  expect(names).toEqual(["input:Kind (2)", "input:kind", "total", "", "input:", "input: (2)"]);
+});

@@ -11,3 +11,28 @@ export function csvCell(text: string): string {
   const inert = FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text;
   return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
+
+/** Undoes the two ways in which a CSV file keeps a cell from being taken for a number or a formula: `'007`, `="007"`. */
+export function withoutTextGuard(text: string): string {
+  if (text.startsWith("'")) return text.slice(1);
+  return /^="(.*)"$/s.exec(text)?.[1] ?? text;
+}
+
+/** Marks a column of the input that results repeat beside one of their own with the same name. */
+export const INPUT_PREFIX = "input:";
+
+/**
+ * The names for `columns` after the columns `taken`, none repeated in any case. A name is kept wherever it is free, and
+ * otherwise gets `prefix`, and then a number.
+ */
+export function distinctColumns(taken: readonly string[], columns: readonly string[], prefix: string): string[] {
+  const used = new Set(taken.map((name) => name.toLowerCase()));
+  const claim = (name: string): boolean => used.size < used.add(name.toLowerCase()).size;
+  const isKept = columns.map(claim);
+  return columns.map((name, index) => {
+    if (isKept[index]) return name;
+    let candidate = prefix + name;
+    for (let copy = 2; !claim(candidate); copy++) candidate = `${prefix}${name} (${copy})`;
+    return candidate;
+  });
+}

@@ -2,11 +2,13 @@ import { EXIT } from "../../core/diagnostic/result.ts";
 import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Disposition } from "../../core/evaluate/disposition.ts";
 import { stringify } from "../../core/json/stringify.ts";
-import { csvCell } from "../../core/sheet/write-csv.ts";
+import { csvCell, distinctColumns, INPUT_PREFIX } from "../../core/sheet/write-csv.ts";
 import type { ItemResult } from "../../workspace/batch/item.ts";
 import type { EvaluationReport } from "../../workspace/decision-report.ts";
 import { type RefusalReport, refusalReport } from "../../workspace/members.ts";
 import { payloadOf } from "../envelope.ts";
+
+const DECISION_COLUMNS = ["id", "kind", "outcome", "reasons", "handoff"];
 
 /** A format that gives each item one line. */
 export interface LineFormat {
@@ -39,7 +41,8 @@ export function csvLines(isTerminal: boolean): LineFormat {
     return text;
   };
   return {
-    header: (columns) => `id,kind,outcome,reasons,handoff${more(columns)}\n`,
+    header: (columns) =>
+      `${DECISION_COLUMNS.join(",")}${more(distinctColumns(DECISION_COLUMNS, columns, INPUT_PREFIX))}\n`,
     line({ item: { line, id, cells }, decision }) {
       const result = decision.ok
         ? (written.get(decision.value.disposition) ?? describe(decision.value.disposition))

@@ -50,6 +50,10 @@ export function factsOf(content, pack = ORDERS) {
   return read.ok ? read.value.rows.map(({ inputs }) => inputs[0].facts) : read.refusal.message;
 }
 
+export function notesOf(content, pack = ORDERS) {
+  return unwrap(readSheetInputs(fileOf(content), [pack])).notes;
+}
+
 export function textCell(text) {
   return `<c t="inlineStr"><is><t>${text}</t></is></c>`;
 }
@@ -58,8 +62,13 @@ export function sheetOf(rows, after = "") {
   return `<worksheet><sheetData>${rows.map((row) => `<row>${row}</row>`).join("")}</sheetData>${after}</worksheet>`;
 }
 
-/** A workbook from its sheets' XML. Style 1 is a date, 2 a percentage and 3 an amount of money. */
-export function workbookOf(sheets, { hidden = [], properties = "", strings = "", level = 6 } = {}) {
+/** Style 1 is a date, 2 a percentage and 3 an amount of money. */
+const STYLES =
+  '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]#,##0.00 &quot;usd&quot;"/></numFmts>' +
+  '<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="10"/><xf numFmtId="164"/></cellXfs></styleSheet>';
+
+/** A workbook from its sheets' XML. */
+export function workbookOf(sheets, { hidden = [], properties = "", strings = "", styles = STYLES, level = 6 } = {}) {
   const relations = (items) =>
     `<Relationships>${items.map(([id, type, target]) => `<Relationship Id="${id}" Type="x/${type}" Target="${target}"/>`).join("")}</Relationships>`;
   const names = Object.keys(sheets);
@@ -72,9 +81,7 @@ export function workbookOf(sheets, { hidden = [], properties = "", strings = "",
       ["t", "sharedStrings", "strings.xml"],
       ...names.map((name) => [name, "worksheet", `${name}.xml`]),
     ]),
-    "xl/styles.xml":
-      '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]#,##0.00 &quot;usd&quot;"/></numFmts>' +
-      '<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="10"/><xf numFmtId="164"/></cellXfs></styleSheet>',
+    ...(styles && { "xl/styles.xml": styles }),
     "xl/strings.xml": `<sst>${strings}</sst>`,
     ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, sheets[name]])),
   };

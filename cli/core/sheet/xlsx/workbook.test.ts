@@ -39,7 +39,8 @@ test.each([
   ["<c><f>A1*2</f><v>24</v></c>", AMOUNT, "24"],
   [textCell("1.200,50 €"), AMOUNT, "1200.50"],
   ['<c s="1"><v>45352</v></c>', DAY, "2024-03-01"],
-  ['<c s="1"><v>45352.5</v></c>', DAY, "2024-03-01T12:00:00"],
+  ['<c s="1"><v>45352.5</v></c>', packOf([["/x", "equals", "2024-01-01T09:00:00"]]), "2024-03-01T12:00:00"],
+  [textCell("a\r\nb_x000D_\nc&#13;d"), CODE, "a\nb\nc\nd"],
   ['<c t="d"><v>2024-03-01T00:00:00.000Z</v></c>', DAY, "2024-03-01"],
   ['<x:c t="str"><x:f>B1</x:f><x:v>a &amp;lt; &#x1F600;_x000A_b</x:v></x:c>', CODE, "a &lt; 😀\nb"],
 ])("%s is read", (cell, pack, value) => expect(valueIn(cell, pack)).toBe(value));
@@ -52,6 +53,9 @@ test.each([
   ['<c s="1"><v>45352</v></c>', CODE, "is stored as a date"],
   ["<c><v>7</v></c>", CODE, "with its zeros dropped"],
   [textCell("1,200"), AMOUNT, "may mean 1200 or 1.200"],
+  ['<c s="1"><v>45352.5</v></c>', DAY, "is not a date as the pack writes them"],
+  ["<c><v>NaN</v></c>", AMOUNT, "row 2, column A (`x`): `NaN` is a spreadsheet error"],
+  ["<c><v>3.1</v></c>", packOf([["/x", "in", ["3.1", "3.10"]]]), "may mean `3.1` or `3.10`"],
   ['<c t="s"><v>3</v></c>', CODE, "damaged"],
 ])("%s is refused", (cell, pack, cause) => expect(valueIn(cell, pack)).toContain(cause));
 
@@ -75,6 +79,47 @@ test("a cell merged down belongs to each of its rows", () => {
   const rows = [textCell("city") + textCell("total"), `${textCell("Oslo")}<c><v>1</v></c>`, "<c/><c><v>2</v></c>"];
   const read = factsOf(workbookOf({ Cases: sheetOf(rows, '<mergeCell ref="A2:A3"/>') }));
   expect(read.map(({ buyer }) => buyer.city)).toEqual(["Oslo", "Oslo"]);
+});
+
+test("a merged cell is what it shows, in every column, and hides what lies beneath", () => {
+  const pack = packOf(["/a", "/b"].map((path) => [path, "equals", "x"]));
+  const row = (...texts) => texts.map((text) => (text ? textCell(text) : "<c/>")).join("");
+  const read = (rows, ...ranges) => {
+    const merges = ranges.map((range) => `<mergeCell ref="${range}"/>`).join("");
+    return factsOf(workbookOf({ Cases: sheetOf(rows, merges) }), pack);
+  };
+  const header = row("id", "a", "b");
+  expect(read([header, row("1", "x", "hidden")], "B2:C2")).toEqual([{ a: "x", b: "x" }]);
+  expect(read([header, row("1", "", "hidden")], "B2:C2")).toEqual([{}]);
+  expect(read([header, row("1", "x", "y"), row("", "hidden")], "B2:B3")).toEqual([{ a: "x", b: "y" }]);
+  expect(read([row("Title"), row("a", "", "b"), row("x", "", "y")], "A1:C1", "A2:B2", "A3:B3")).toEqual([
+    { a: "x", b: "y" },
+  ]);
+  expect(read([header, row("Source: the ledger")], "A2:C2")).toContain("its id is merged with the next column");
+});
+
+test.each([
+  ["[&lt;=1]0%;#,##0.00", "250", "250"],
+  ["[&lt;=1]0%;#,##0.00", "0.5", "`50%` is a percentage"],
+  ["0.0;0%", "3", "3"],
+  ["0.0;0%", "-3", "`-300%` is a percentage"],
+  ["0.0;-0.0;0%", "3", "3"],
+  ["[&gt;9999]yyyy-mm-dd;0", "45352", "is a date"],
+  ["0&quot;%;&quot;", "15", "15"],
+])("under the format %s, %s gives %s", (code, stored, answer) => {
+  const styles = `<s><numFmts><numFmt numFmtId="170" formatCode="${code}"/></numFmts><cellXfs><xf numFmtId="170"/></cellXfs></s>`;
+  const value = valueIn(`<c><v>${stored}</v></c>`, AMOUNT, { styles });
+  expect(value).toEqual(answer === stored ? stored : expect.stringContaining(answer));
+});
+
+test.each(["<mc:Fallback><xf/></mc:Fallback>", ""])("a style with alternatives counts once: %s", (fallback) => {
+  const first = `<mc:AlternateContent><mc:Choice><xf/></mc:Choice><mc:Choice><xf/></mc:Choice>${fallback}</mc:AlternateContent>`;
+  const styles = `<s><cellXfs>${first}<xf numFmtId="9"/></cellXfs></s>`;
+  expect(valueIn('<c s="1"><v>0.15</v></c>', AMOUNT, { styles })).toContain("is a percentage");
+});
+
+test("a workbook that lacks its styles is read without them", () => {
+  expect(valueIn("<c><v>5</v></c>", AMOUNT, { styles: "" })).toBe("5");
 });
 
 test("the one visible sheet with cases is read, and two are refused", () => {

@@ -1,8 +1,10 @@
 import { ok, type Result } from "../../diagnostic/result.ts";
 import type { Source } from "../../json/source.ts";
+import type { DateSystem } from "../dates.ts";
+import { foreignFormat } from "../file-kind.ts";
 import { refuseSheet, refuseSize, type SheetRow, startOf } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
-import { type DateSystem, type Format, formatOf } from "./stored.ts";
+import { type Format, formatOf } from "./stored.ts";
 import { type Book, readWorksheet, richText } from "./worksheet.ts";
 import { walkPart } from "./xml.ts";
 import { Archive } from "./zip.ts";
@@ -52,17 +54,24 @@ function partOf(relations: ReadonlyMap<string, Relation>, type: string): string 
 
 function readFormats(archive: Archive, part: string): Format[] {
   const codes = new Map<number, string | undefined>();
-  const formats: Format[] = [];
+  const ids: number[] = [];
   let section = "";
+  let beforeAlternatives = 0;
   walkPart(archive, part, {
     open(name, attribute) {
       if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) section = name;
       const id = Number(attribute("numFmtId") ?? 0);
       if (name === "numFmt" && section === "numFmts") codes.set(id, attribute("formatCode"));
-      if (name === "xf" && section === "cellXfs") formats.push(formatOf(id, codes.get(id)));
+      if (name === "xf" && section === "cellXfs") ids.push(id);
+      if (name === "AlternateContent") beforeAlternatives = ids.length;
+    },
+    close(name) {
+      // A style with no fallback still has its place, by which the later ones are numbered.
+      if (name === "AlternateContent" && section === "cellXfs" && ids.length === beforeAlternatives) ids.push(0);
+      if (name === section) section = "";
     },
   });
-  return formats;
+  return ids.map((id) => formatOf(id, codes.get(id)));
 }
 
 function mainPart(archive: Archive): string {
@@ -94,20 +103,23 @@ function readSheets(archive: Archive, which: Which): Sheet[] {
     },
   });
   const strings: string[] = [];
-  const [shared, styles] = [partOf(relations, "sharedStrings"), partOf(relations, "styles")];
+  const shared = partOf(relations, "sharedStrings");
+  const styles = partOf(relations, "styles");
   if (shared && archive.has(shared))
     walkPart(
       archive,
       shared,
       richText("si", (text) => strings.push(text)),
     );
-  const formats = styles ? readFormats(archive, styles) : [];
+  const formats = styles && archive.has(styles) ? readFormats(archive, styles) : [];
   const book: Book = { archive, strings, formats, dateSystem, isUncomputed, room: MOST_CELLS };
   return wanted.map(({ part, ...sheet }) => ({ ...sheet, rows: readWorksheet(book, part) }));
 }
 
 /** The sheets of an .xlsx workbook, in its order. */
 export function readWorkbook({ name, bytes }: Source, which: Which = "visible"): Result<Sheet[]> {
+  const foreign = foreignFormat(bytes);
+  if (foreign) return refuseSheet("FORMAT", foreign, startOf(name));
   try {
     return ok(readSheets(new Archive(bytes), which));
   } catch (error) {

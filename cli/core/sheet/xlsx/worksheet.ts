@@ -1,6 +1,7 @@
+import type { DateSystem } from "../dates.ts";
 import { type Cell, type SheetRow, trimCell } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
-import { type DateSystem, type Format, isoDate, storedNumber } from "./stored.ts";
+import { type Format, isoDate, storedNumber } from "./stored.ts";
 import { type Visitor, walkPart } from "./xml.ts";
 import type { Archive } from "./zip.ts";
 
@@ -16,6 +17,12 @@ export interface Book {
   room: number;
 }
 
+const BOOLEANS = new Map([
+  ["1", "TRUE"],
+  ["true", "TRUE"],
+  ["0", "FALSE"],
+  ["false", "FALSE"],
+]);
 const ADDRESS = /^([A-Z]{1,3})([0-9]{1,7})$/;
 
 function parseAddress(address: string): { column: number; row: number } {
@@ -28,12 +35,14 @@ function parseAddress(address: string): { column: number; row: number } {
 }
 
 function unescapeText(text: string): string {
-  return trimCell(text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number(`0x${code}`))));
+  const plain = text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number(`0x${code}`)));
+  return trimCell(plain.replace(/\r+\n?/g, "\n"));
 }
 
 /** Gathers the runs of a string, without its phonetic guide, and hands it over at the end of `element`. */
 export function richText(element: string, take: (text: string) => void): Required<Visitor> {
-  let [whole, phonetic] = ["", false];
+  let whole = "";
+  let phonetic = false;
   return {
     open(name) {
       if (name === element) whole = "";
@@ -59,7 +68,7 @@ function cellOf({ type, style, value, formula }: Written, book: Book): Cell {
   if (formula !== undefined && (value === undefined || isStandIn)) return { kind: "formula", text: `=${formula}` };
   if (!value) return "";
   if (type === "n") return storedNumber(value.trim(), book.formats[style] ?? "number", book.dateSystem);
-  if (type === "b") return value === "1" || value === "true" ? "TRUE" : "FALSE";
+  if (type === "b") return BOOLEANS.get(value.trim().toLowerCase()) ?? { kind: "error", text: value };
   if (type === "e") return { kind: "error", text: value };
   if (type === "d") return isoDate(value);
   if (type === "inlineStr") return value;
@@ -74,18 +83,36 @@ export function readWorksheet(book: Book, part: string): SheetRow[] {
     book.room -= cells;
     if (book.room < 0) throw new Unreadable("the workbook spreads over too many cells", true);
   };
-  const put = (row: number, column: number, cell: Cell): void => {
+  const put = (row: number, column: number, cell: Cell | undefined): void => {
     const cells = rows.get(row) ?? [];
     spend(Math.max(0, column + 1 - cells.length));
     cells[column] = cell;
     rows.set(row, cells);
   };
-  // A cell merged down over several rows is shown as the value of each.
+  const continued = new Map<number, number[]>();
+  // A merged cell is shown as the value of each row and column that it covers, whatever is stored beneath it.
   const merge = ([from = "", to = from]: readonly string[]): void => {
-    const [{ row, column }, last] = [parseAddress(from), parseAddress(to).row];
-    const cell = rows.get(row)?.[column];
-    spend(Math.max(0, last - row));
-    for (let next = row + 1; cell && next <= last; next++) if (rows.has(next)) put(next, column, cell);
+    const first = parseAddress(from);
+    const last = parseAddress(to);
+    const cell = rows.get(first.row)?.[first.column];
+    const isCovered = (column: number): boolean => column >= first.column && column <= last.column;
+    spend(Math.max(0, last.row - first.row));
+    for (let row = first.row; row <= last.row; row++) {
+      const cells = rows.get(row);
+      if (cells === undefined) continue;
+      spend(Math.max(cells.length, last.column));
+      const showsItsOwn = cells.some((each, column) => each !== undefined && !isCovered(column));
+      if (!showsItsOwn && (row > first.row || cell === undefined)) {
+        rows.delete(row);
+        continue;
+      }
+      const columns = continued.get(row) ?? [];
+      for (let column = first.column; column <= last.column; column++) {
+        put(row, column, cell);
+        if (column > first.column) columns.push(column);
+      }
+      if (columns.length > 0) continued.set(row, columns);
+    }
   };
   let at = { row: 0, column: -1 };
   let written: Written = { type: "n", style: 0 };
@@ -111,5 +138,10 @@ export function readWorksheet(book: Book, part: string): SheetRow[] {
       } else inline.close(name, text);
     },
   });
-  return [...rows].sort(([a], [b]) => a - b).map(([row, cells]) => ({ line: row, row, cells }));
+  return [...rows]
+    .sort(([a], [b]) => a - b)
+    .map(([row, cells]) => {
+      const columns = continued.get(row);
+      return columns ? { line: row, row, cells, continued: columns } : { line: row, row, cells };
+    });
 }

@@ -33,9 +33,13 @@ export function walkPart(archive: Archive, part: string, visitor: Visitor): void
   const malformed = damaged(`its part ${quote(part)} is not well-formed XML`);
   if (xml === undefined) throw malformed;
   let text = "";
+  // `mc:Choice` needs an extension that we lack, and the `mc:Fallback` after it says the same without.
+  let choices = 0;
   const parser = new Parser();
   parser.on("openTag", (name, attributes) => {
     text = "";
+    if (localName(name) === "Choice") choices++;
+    if (choices > 0) return;
     visitor.open?.(localName(name), (wanted) => {
       const all = attributes();
       const value =
@@ -49,7 +53,10 @@ export function walkPart(archive: Archive, part: string, visitor: Visitor): void
   parser.on("cdata", (piece) => {
     text += piece;
   });
-  parser.on("closeTag", (name) => visitor.close?.(localName(name), text));
+  parser.on("closeTag", (name) => {
+    if (choices === 0) visitor.close?.(localName(name), text);
+    else if (localName(name) === "Choice") choices--;
+  });
   parser.on("error", () => {
     throw malformed;
   });

@@ -4,7 +4,9 @@ import { displayText } from "../../json/source.ts";
 import { MATRIX_BYTES } from "../../matrix/matrix.ts";
 import { damaged, Unreadable } from "./damage.ts";
 
-const [END, END_64, ENTRY] = [0x06054b50, 0x06064b50, 0x02014b50];
+const END = 0x06054b50;
+const END_64 = 0x06064b50;
+const ENTRY = 0x02014b50;
 /** In a 32-bit field: the real value is in the Zip64 record. */
 const IN_ZIP_64 = 0xffffffff;
 /** Deflate packs at most about 1,000 to 1, so a step of this size unpacks to a few MiB at most. */
