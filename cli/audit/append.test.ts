@@ -101,7 +101,7 @@ test("a repair that was itself cut short can be repaired", () => {
     expect(trail.add("b").ok).toBe(false);
     unwrap(repairTrail(trail));
     unwrap(trail.add("b"));
-    expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [{ damagedLine: 2 }] });
+    expect(trail.verify()).toMatchObject({ status: "segmented", segments: [{ lastLine: 1 }, {}] });
   }
 });
 

@@ -1,5 +1,5 @@
 import { MIB } from "../core/json/limits.ts";
-import { type Extent, fill } from "./trail-file.ts";
+import type { Extent } from "./trail-file.ts";
 
 /** Above the largest record that the limits on inputs allow. */
 export const LINE_BYTES = 128 * MIB;
@@ -20,35 +20,40 @@ export interface Line {
 }
 
 /** The bytes from `start` up to `end`, in pieces that share one buffer. */
-export function* blocksOf(fd: number, start: number, end: number): Generator<Buffer> {
+export function* blocksOf({ fill }: Extent, start: number, end: number): Generator<Buffer> {
   const buffer = Buffer.allocUnsafe(Math.min(BLOCK, end - start));
-  for (let at = start; at < end; at += BLOCK) yield fill(fd, buffer.subarray(0, Math.min(BLOCK, end - at)), at);
+  for (let at = start; at < end; at += BLOCK) yield fill(buffer.subarray(0, Math.min(BLOCK, end - at)), at);
 }
 
-function readLine(fd: number, start: number, length: number): Buffer | undefined {
-  return length > LINE_BYTES ? undefined : fill(fd, Buffer.allocUnsafe(length), start);
+function readLine({ fill }: Extent, start: number, length: number): Buffer | undefined {
+  return length > LINE_BYTES ? undefined : fill(Buffer.allocUnsafe(length), start);
 }
 
 /** Holds one block and one line at a time, however long the file is. */
-export function* linesOf({ fd, size }: Extent): Generator<Line> {
-  let [number, start, base] = [0, 0, 0];
-  for (const block of blocksOf(fd, 0, size)) {
+export function* linesOf(extent: Extent): Generator<Line> {
+  const { size } = extent;
+  let number = 0;
+  let start = 0;
+  let base = 0;
+  for (const block of blocksOf(extent, 0, size)) {
     for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, end + 1)) {
       const length = base + end - start;
-      const bytes = start >= base ? block.subarray(start - base, end) : readLine(fd, start, length);
+      const bytes = start >= base ? block.subarray(start - base, end) : readLine(extent, start, length);
       yield { number: ++number, start, length, bytes, terminated: true };
       start += length + 1;
     }
     base += block.length;
   }
   const length = size - start;
-  if (length > 0) yield { number: number + 1, start, length, bytes: readLine(fd, start, length), terminated: false };
+  if (length > 0)
+    yield { number: number + 1, start, length, bytes: readLine(extent, start, length), terminated: false };
 }
 
 /** Read from the end, so its cost does not depend on what comes before. The extent must not be empty. */
-export function lastLine({ fd, size }: Extent): Omit<Line, "number"> {
+export function lastLine(extent: Extent): Omit<Line, "number"> {
+  const { size, fill } = extent;
   let from = Math.max(0, size - FIRST_LOOK_BACK);
-  const last = fill(fd, Buffer.allocUnsafe(size - from), from);
+  const last = fill(Buffer.allocUnsafe(size - from), from);
   const terminated = last.at(-1) === NEWLINE;
   const end = terminated ? size - 1 : size;
   const near = last.subarray(0, end - from);
@@ -61,8 +66,8 @@ export function lastLine({ fd, size }: Extent): Omit<Line, "number"> {
   while (newline < 0 && from > 0) {
     const length = Math.min(BLOCK, from);
     from -= length;
-    newline = fill(fd, buffer.subarray(0, length), from).lastIndexOf(NEWLINE);
+    newline = fill(buffer.subarray(0, length), from).lastIndexOf(NEWLINE);
   }
   const start = from + newline + 1;
-  return { start, length: end - start, bytes: readLine(fd, start, end - start), terminated };
+  return { start, length: end - start, bytes: readLine(extent, start, end - start), terminated };
 }

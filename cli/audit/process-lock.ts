@@ -50,28 +50,49 @@ function forget(key: string): void {
   connections.delete(key);
 }
 
-function begin(path: string, key: string): DatabaseSync {
-  const known = connections.get(key);
-  if (known) {
-    known.exec("BEGIN EXCLUSIVE");
-    return known;
-  }
+function isBusy(thrown: unknown): boolean {
+  return thrown instanceof Error && thrown.message.includes("locked");
+}
+
+function connect(path: string, key: string): DatabaseSync {
   for (const other of connections.keys()) if (connections.size >= MOST_OPEN && !held.has(other)) forget(other);
   // SQLite resolves an anchored path for itself. With `mode=rw` it creates nothing, wherever that has come to lead.
   const connection = new (sqlite().DatabaseSync)(hasAnchoredPaths() ? `${pathToFileURL(path).href}?mode=rw` : path);
   connections.set(key, connection);
-  connection.exec(`PRAGMA busy_timeout=${WAIT_SECONDS * 1000}; PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE`);
   return connection;
 }
 
-function explain(thrown: unknown): AuditFault {
-  const message = thrown instanceof Error ? thrown.message : String(thrown);
-  if (message.includes("locked")) return new AuditFault(`another process has held its lock for ${WAIT_SECONDS} s`);
-  const hint = "if no jpack is running, remove the file that ends in .lock; it holds nothing";
-  return new AuditFault(`its lock file cannot be used: ${message.replace(/(database file): .*/, "$1")}`, hint);
+/** False if another process holds the lock. */
+function begin(path: string, key: string): boolean {
+  try {
+    (connections.get(key) ?? connect(path, key)).exec("PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE");
+    return true;
+  } catch (thrown) {
+    if (isBusy(thrown)) return false;
+    forget(key);
+    if (thrown instanceof AuditFault) throw thrown;
+    const cause = (thrown instanceof Error ? thrown.message : String(thrown)).replace(/(database file): .*/, "$1");
+    const hint = "if no jpack is running, remove the file that ends in .lock; it holds nothing";
+    throw new AuditFault(`its lock file cannot be used: ${cause}`, hint);
+  }
 }
 
-function acquire(path: string): { key: string; connection: DatabaseSync } {
+function release(key: string): void {
+  held.delete(key);
+  try {
+    connections.get(key)?.exec("ROLLBACK");
+  } catch {
+    forget(key);
+  }
+}
+
+export type Unlock = () => void;
+
+/**
+ * Takes the lock at `path`, an empty file that is created if need be, or says who has it. The system frees a lock
+ * when its holder dies. Call it inside `attempt`, which turns a failure to lock into a refusal.
+ */
+export function tryLock(path: string): Unlock | "this process" | "another process" {
   if (connections.size === 0) sqlite();
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const key = identify(path);
@@ -79,35 +100,42 @@ function acquire(path: string): { key: string; connection: DatabaseSync } {
       create(path);
       continue;
     }
-    if (held.has(key)) throw new Error("this process already holds the lock");
-    try {
-      const connection = begin(path, key);
-      // A lock on a file that was removed meanwhile excludes nobody.
-      if (identify(path) === key) return { key, connection };
-    } catch (thrown) {
-      forget(key);
-      throw thrown instanceof AuditFault ? thrown : explain(thrown);
+    if (held.has(key)) return "this process";
+    if (!begin(path, key)) return "another process";
+    // A lock on a file that was removed meanwhile excludes nobody.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() && identify(path) === key) {
+      held.add(key);
+      return () => release(key);
     }
     forget(key);
   }
   throw new AuditFault("its lock file keeps being replaced");
 }
 
-/**
- * Runs `work` while no other process holds the lock at `path`, an empty file that is created if need be. The system
- * frees the lock when its holder dies. Call it inside `attempt`, which turns a failure to lock into a refusal.
- */
+/** The milliseconds to wait before trying again. They vary, so that two who wait do not keep colliding. */
+export function retryDelay(waitingSince: number): number {
+  const waited = performance.now() - waitingSince;
+  if (waited > WAIT_SECONDS * 1000) throw new AuditFault(`another process has held its lock for ${WAIT_SECONDS} s`);
+  return 0.5 + Math.random();
+}
+
+/** Blocks until the lock is ours. */
+export function waitForLock(path: string): Unlock {
+  const since = performance.now();
+  for (;;) {
+    const lock = tryLock(path);
+    if (typeof lock === "function") return lock;
+    // The holder is asynchronous, and cannot finish while this thread waits.
+    if (lock === "this process") throw new AuditFault("this process is in the middle of writing to it");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, retryDelay(since));
+  }
+}
+
 export function withProcessLock<T>(path: string, work: () => T): T {
-  const { key, connection } = acquire(path);
-  held.add(key);
+  const unlock = waitForLock(path);
   try {
     return work();
   } finally {
-    held.delete(key);
-    try {
-      connection.exec("ROLLBACK");
-    } catch {
-      forget(key);
-    }
+    unlock();
   }
 }

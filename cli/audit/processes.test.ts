@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
+import { Appender } from "./appender.ts";
 import { repairTrail } from "./repair.ts";
 import { scratchTrails } from "./testing/scratch.ts";
 
@@ -11,7 +12,7 @@ const scratch = scratchTrails();
 const WRITER = join(import.meta.dir, "testing/writer.ts");
 const RUNTIMES = {
   bun: [process.execPath, WRITER],
-  deno: [join(import.meta.dir, "../../node_modules/.bin/deno"), "run", "-A", "--no-config", WRITER],
+  deno: [join(import.meta.dir, "../../node_modules/.bin/deno"), "run", "-A", "--no-lock", WRITER],
 };
 const PATIENCE = 120_000;
 
@@ -24,7 +25,9 @@ test(
   async () => {
     const trail = scratch();
     const runtimes = [RUNTIMES.deno, RUNTIMES.deno, RUNTIMES.bun, RUNTIMES.bun];
-    const writers = await Promise.all(runtimes.map((runtime) => start(runtime, trail.path, "40")));
+    const writers = await Promise.all(
+      runtimes.map((runtime, index) => start(runtime, trail.path, "40", "0", index % 2 ? "grouped" : "")),
+    );
     expect(writers.map(({ stderr }) => stderr)).toEqual(["", "", "", ""]);
     const answered = writers.flatMap(({ stdout }) => stdout.split("\n"));
     const notes = trail.lines().map((line) => JSON.parse(line).note);
@@ -78,12 +81,31 @@ test(
   PATIENCE,
 );
 
-test.each(["bun", "deno"])(
-  "a write that does not fit is refused and taken back (%s)",
-  async (runtime) => {
+test(
+  "an appender waits for another process's lock without holding up the event loop",
+  async () => {
+    const trail = scratch("");
+    const holder = start(RUNTIMES.bun, trail.path, "hold");
+    await once(holder.stdout, "data");
+    const stored = new Appender((use) => use(trail), { repairer: {} }).append(['{"note":"a"}']);
+    const meanwhile = await Promise.race([stored, Bun.sleep(100).then(() => "waiting")]);
+    holder.kill("SIGKILL");
+    expect([meanwhile, unwrap(await stored).last.sequence]).toEqual(["waiting", 1]);
+  },
+  PATIENCE,
+);
+
+test.each([
+  ["bun", ""],
+  ["deno", ""],
+  ["bun", "grouped"],
+  ["deno", "grouped"],
+])(
+  "a write that does not fit is refused and taken back (%s %s)",
+  async (runtime, grouped) => {
     const trail = scratch();
     const limited = ["sh", "-c", `trap "" XFSZ; ulimit -f 20000; exec "$@"`, "sh", ...RUNTIMES[runtime]];
-    const { exitCode, stdout, stderr } = await start(limited, trail.path, "100", "1500000");
+    const { exitCode, stdout, stderr } = await start(limited, trail.path, "100", "1500000", grouped);
     expect([exitCode, stderr]).toEqual([4, expect.stringMatching(/limit on .*size|file too large/)]);
     expect(trail.verify()).toMatchObject({ status: "valid", lines: 2 * stdout.split("\n").length });
   },

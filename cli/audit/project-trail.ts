@@ -1,10 +1,13 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
 import { ok, type Result, recode } from "../core/diagnostic/result.ts";
 import { cleanPath, withinFolder } from "../host/confine.ts";
 import type { Folder } from "../host/files.ts";
 import type { Permit } from "../host/permit.ts";
 import { makeFolder } from "../host/write-file.ts";
 import { type WritableTrail, writable } from "./append.ts";
+import type { TrailPlace } from "./appender.ts";
+import { attemptWrite } from "./fault.ts";
 import type { TrailFile } from "./trail-file.ts";
 
 const TRAIL_NAME = "evaluations.jsonl";
@@ -36,4 +39,28 @@ export function withWritableProjectTrail<T>(
 ): Result<T> {
   permit.demand("audit");
   return within(folder, dir, "AUDIT-WRITE", (file) => use(writable(file, permit, "audit")), makeFolder);
+}
+
+export function projectTrail(permit: Permit<"audit">, folder: Folder, dir: string): TrailPlace {
+  return (use) => withWritableProjectTrail(permit, folder, dir, use);
+}
+
+/** The trail in a folder that the operator named, which may lie anywhere. */
+export function trailIn(cwd: string, dir: string): TrailFile {
+  return { path: resolve(cwd, dir, TRAIL_NAME), name: join(dir, TRAIL_NAME) };
+}
+
+/** The same for a writer. */
+export function outsideTrail(permit: Permit<"audit">, cwd: string, dir: string): TrailPlace {
+  const file = writable(trailIn(cwd, dir), permit, "audit");
+  return (use) => {
+    const made = attemptWrite(file.name, () => makeFolders(resolve(cwd, dir)));
+    return made.ok ? use(file) : made;
+  };
+}
+
+function makeFolders(path: string): void {
+  if (existsSync(path) || dirname(path) === path) return;
+  makeFolders(dirname(path));
+  makeFolder(path);
 }

@@ -111,3 +111,85 @@ test("checkpoints are read as a Windows shell saves them, and a bad one is place
   expect(bad.refusal).toMatchObject({ exit: 3, location: { file: "kept", line: 2 } });
   expect(readCheckpoints(sourceFromText("kept", "\n")).refusal.message).toBe("`kept` holds no checkpoint");
 });
+
+/** Records 1 and 2, the torn line 3, and its repair. */
+function repaired() {
+  const trail = scratch();
+  unwrap(trail.add("a", "b"));
+  appendFileSync(trail.path, "torn");
+  unwrap(repairTrail(trail, { surface: "audit repair", tool: {} }));
+  return trail;
+}
+
+test("a repair's record names the torn line, and its link passes over it", () => {
+  const [, second, , last] = repaired().lines();
+  const record = JSON.parse(last);
+  expect(Object.keys(record).join()).toBe(
+    "recordVersion,trail,sequence,previous,run,at,kind,surface,tool,discontinuity",
+  );
+  expect(record).toMatchObject({ sequence: 4, previous: sha256(second) });
+  expect(last).toEndWith(`{"reason":"incomplete-last-line","line":3,"bytes":4,"digest":"${sha256("torn")}"}}`);
+});
+
+const MALFORMED = ["3 damaged-line", "4 discontinuity-malformed", "4 previous-mismatch"];
+
+test.each([
+  ["other bytes", 2, "torn", "worn", ["4 discontinuity-mismatch"]],
+  ["another length", 3, '"bytes":4', '"bytes":5', ["4 discontinuity-mismatch"]],
+  ["another line", 3, '"line":3', '"line":2', MALFORMED],
+  ["a fraction", 3, '"line":3', '"line":3.0', MALFORMED],
+  ["a fifth member", 3, '"line":3', '"line":3,"note":1', MALFORMED],
+  ["a repeated member", 3, '"line":3', '"line":3,"line":3', MALFORMED],
+  ["another reason", 3, "incomplete-last-line", "damaged-line", MALFORMED],
+  ["no digest", 3, /,"digest":"[^"]*"/, "", MALFORMED],
+])("a repair with %s is found", (_, index, from, to, findings) => {
+  const trail = repaired();
+  trail.rewrite(trail.lines().with(index, trail.lines()[index].replace(from, to)));
+  expect(found(trail.verify())).toEqual(findings);
+});
+
+test("a repair is not repaired, and a record that says so excuses nothing", () => {
+  const trail = repaired();
+  const lines = trail.lines();
+  truncateSync(trail.path, trail.text().length - 1);
+  expect(repairTrail(trail).refusal.code).toBe("JPS-AUDIT-REPAIR-DISCONTINUITY");
+  const discontinuity = { reason: "incomplete-last-line", line: 4, bytes: lines[3].length, digest: sha256(lines[3]) };
+  trail.rewrite([
+    ...lines,
+    JSON.stringify({ ...JSON.parse(lines[3]), sequence: 5, previous: sha256(lines[3]), discontinuity }),
+  ]);
+  expect(found(trail.verify())).toEqual(["5 discontinuity-malformed"]);
+});
+
+test.each(["a part", "a whole record"])("a repair of %s that jpack 0.1 made still verifies", (torn) => {
+  const trail = scratch();
+  unwrap(trail.add("a", "b"));
+  const [first, second] = trail.lines();
+  const kept = torn === "a part" ? second.slice(0, 30) : second;
+  const previous = sha256(torn === "a part" ? `${first}\n${kept}\n` : kept);
+  const discontinuity = { reason: "incomplete-last-line", line: 2, bytes: kept.length };
+  const { trail: id } = JSON.parse(first);
+  trail.rewrite([
+    first,
+    kept,
+    JSON.stringify({ trail: id, sequence: 3, previous, kind: "discontinuity", discontinuity }),
+  ]);
+  unwrap(trail.add("c"));
+  const gap = { line: 3, reason: "incomplete-last-line", damagedLine: 2, bytes: kept.length, digest: sha256(kept) };
+  expect(trail.verify()).toMatchObject({ status: "segmented", discontinuities: [gap] });
+});
+
+test("a sequence is plain digits", () => {
+  const trail = fiveRecords();
+  trail.rewrite(trail.lines().with(4, trail.lines()[4].replace('"sequence":5', '"sequence":5e0')));
+  expect(found(trail.verify())).toEqual(["5 damaged-line"]);
+});
+
+test("a misshapen binding is a finding that moves no coverage", () => {
+  const trail = scratch();
+  const bound = (kind) => JSON.stringify({ binding: { kind, digest: sha256("") } });
+  unwrap(appendRecords(trail, [bound("job"), bound("A Job"), bound("job")]));
+  const verified = trail.verify({ expect: [trail.verify().head] });
+  expect(found(verified)).toEqual(["2 binding-malformed"]);
+  expect(verified.coverage).toMatchObject({ checkpointed: 3, witnessed: 3, unwitnessed: 0 });
+});

@@ -5,8 +5,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unwrap } from "../../core/diagnostic/testing/unwrap.ts";
 import { appendRecords } from "../append.ts";
-import { readTrail } from "../trail-file.ts";
+import { bytesExtent, readTrail } from "../trail-file.ts";
 import { verifyTrail } from "../verify.ts";
+
+/** The first two secret keys of RFC 8032, §7.1. */
+export const SEEDS = [
+  "9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60",
+  "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb",
+];
+
+export const signedBy = (key, required = false) => ({ key: { ok: true, value: key }, required });
 
 export const sha256 = (data) => `sha256:${createHash("sha256").update(data).digest("hex")}`;
 
@@ -30,6 +38,11 @@ export function scratchTrails() {
           file,
           notes.map((note) => JSON.stringify({ note })),
         ),
+      sidecar: join(folder, "signatures.jsonl"),
+      verifySigned(keys, { revocations = [], ...options } = {}) {
+        const trust = { keys: keys.map(({ publicKey }) => publicKey), revocations };
+        return this.verify({ ...options, signatures: { sidecar: bytesExtent(readFileSync(this.sidecar)), trust } });
+      },
       verify: (options?) => unwrap(readTrail(file, (extent) => verifyTrail(extent, options))),
     };
   };
