@@ -14,18 +14,29 @@ export function viewOf({ terminal, noColor }: Invocation, stream: Stream = termi
   return viewFor(!noColor && wantsColour(terminal, stream));
 }
 
-const CHUNK_LENGTH = 65_536;
+const CHUNK_BYTES = 65_536;
 
+/** Pieces go through one buffer: joining them, or encoding each anew, would leave more garbage than the report is long. */
 function print(stream: Stream, output: Output, ending = ""): void {
-  let chunk = "";
-  for (const piece of typeof output === "string" ? [output] : output) {
-    if (chunk.length >= CHUNK_LENGTH) {
-      stream.write(chunk);
-      chunk = "";
-    }
-    chunk += piece;
+  if (typeof output === "string") {
+    stream.write(output + ending);
+    return;
   }
-  stream.write(chunk + ending);
+  const encoder = new TextEncoder();
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  let filled = 0;
+  function add(text: string): void {
+    for (let rest = text; ; filled = 0) {
+      const { read, written } = encoder.encodeInto(rest, buffer.subarray(filled));
+      filled += written;
+      if (read === rest.length) return;
+      stream.write(buffer.subarray(0, filled));
+      rest = rest.slice(read);
+    }
+  }
+  for (const piece of output) add(piece);
+  add(ending);
+  stream.write(buffer.subarray(0, filled));
 }
 
 function printJson({ name, terminal, pretty }: Invocation, report: Report): void {

@@ -76,7 +76,7 @@ test("a failing row has its place and its explanation", async () => {
   expect(inner).toContain("rule `said-yes` holds");
   expect(run.results[0].locations[0].physicalLocation).toEqual({
     artifactLocation: { uri: MATRIX },
-    region: { startLine: 36, startColumn: 13 },
+    region: { startLine: 36, startColumn: 13, endLine: 36, endColumn: 20 },
   });
   expect(github).toStartWith(
     `::error file=${MATRIX},line=36,col=13,title=echo > wrong::expected no, got yes%0Abecause`,

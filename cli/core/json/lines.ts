@@ -54,8 +54,8 @@ export function placesIn(file: string, text: string): (start: number, end: numbe
 /** Wide enough for an excerpt in any script. */
 const WINDOW_BYTES = 4 * EXCERPT_AFTER;
 
-/** As `placesIn`, for offsets into UTF-8 that is too large to decode whole. It is quickest when they rise. */
-export function placesInBytes(file: string, bytes: Uint8Array): (start: number, end: number) => Location {
+/** As `placesIn`, for offsets into UTF-8 that is too large to decode whole. It is quickest when they rise. Without `end` there is no excerpt. */
+export function placesInBytes(file: string, bytes: Uint8Array): (start: number, end?: number) => Location {
   let cursor = { offset: 0, line: 1, column: 1 };
   return (start, end) => {
     let { offset, line, column } = cursor.offset <= start ? cursor : { offset: 0, line: 1, column: 1 };
@@ -67,9 +67,11 @@ export function placesInBytes(file: string, bytes: Uint8Array): (start: number, 
       } else if (byte < 0x80 || byte > 0xbf) column++;
     }
     cursor = { offset, line, column };
+    if (end === undefined) return { file, line, column };
     const before = displayText(bytes.subarray(Math.max(0, start - WINDOW_BYTES), start));
     const text = before + displayText(bytes.subarray(start, start + WINDOW_BYTES));
-    const length = displayText(bytes.subarray(start, end)).length;
-    return { file, line, column, excerpt: excerptAt(text, before.length, before.length + length, column) };
+    const span = displayText(bytes.subarray(start, end));
+    const excerpt = excerptAt(text, before.length, before.length + span.length, column);
+    return { file, line, column, end: advance(span, { line, column }, 0, span.length), excerpt };
   };
 }

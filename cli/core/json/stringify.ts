@@ -67,7 +67,8 @@ export function* stringifyInPieces(value: unknown, layout: Pick<Layout, "indent"
   let separator = isList ? "[" : "{";
   if (isList && value.length > ITEMS_IN_A_PIECE && !holdsLongList(value[0])) {
     for (let from = 0; from < value.length; from += ITEMS_IN_A_PIECE) {
-      yield separator + whole(value.slice(from, from + ITEMS_IN_A_PIECE)).slice(1, -1 - closing.length);
+      yield separator;
+      yield whole(value.slice(from, from + ITEMS_IN_A_PIECE)).slice(1, -1 - closing.length);
       separator = ",";
     }
   } else {

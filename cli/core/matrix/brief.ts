@@ -1,4 +1,7 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import { CAUSE, type Problem } from "../diagnostic/finding.ts";
+
+type Failing = { readonly id: string } & Pick<Problem, typeof CAUSE>;
 
 /** The failing rows of one pack or graph that get an explanation. The rest are kept in brief. */
 export const MOST_EXPLAINED = 200;
@@ -9,12 +12,14 @@ const MOST_SHARED = 4096;
  * Gives a failing row its place without the excerpt. Many rows fail in the same way, so they share one copy of
  * everything but their id and their place.
  */
-export function briefFailures(): <R extends { readonly id: string }>(row: R, location: Location) => R {
-  const shared = new Map<string, object>();
-  return (row, { excerpt: _excerpt, ...location }) => {
-    const key = JSON.stringify({ ...row, id: "" });
-    const like = (shared.get(key) as typeof row | undefined) ?? row;
-    if (like === row && shared.size < MOST_SHARED) shared.set(key, row);
-    return { ...like, id: row.id, location };
+export function briefFailures(): <R extends Failing>(row: R, location: Location) => R {
+  const shared = new Map<string, Failing>();
+  return (row, { file, line, column }) => {
+    const key = JSON.stringify({ ...row, id: "", location: null });
+    // Parsing leaves out the members that are undefined, each of which would take room in every copy.
+    const like: typeof row = shared.get(key) ?? JSON.parse(key);
+    if (shared.size < MOST_SHARED) shared.set(key, like);
+    const brief = { ...like, id: row.id, location: { file, line, column } };
+    return row[CAUSE] ? { ...brief, [CAUSE]: row[CAUSE] } : brief;
   };
 }

@@ -33,14 +33,21 @@ export interface Row {
   readonly cites?: readonly Citation[] | undefined;
 }
 
+/** One object stands for all the rows that expect the same and get the same other answer. */
+export interface Miss {
+  readonly thresholdsMet: Set<string>;
+}
+
 export interface SkimmedMatrix {
   readonly evaluator: Evaluator;
   /**
-   * Each row; or just its decision, if it passes and covers nothing that an earlier row does not; or nothing, if it is
-   * known to be well formed. `rowAt` builds that one, so that failing rows are never all in memory.
+   * Each row, or what stands for it. A row that covers nothing new is just its decision if it passes, and its `Miss` if
+   * it fails. Any other that is known to be well formed is left for `rowAt` to build.
    */
-  readonly rows: readonly (Row | Decision | undefined)[];
+  readonly rows: readonly (Row | Decision | Miss | undefined)[];
   rowAt(index: number): Row;
+  /** Where a row is written, without an excerpt. */
+  placeAt(index: number): Location;
   idAt(index: number): string;
 }
 

@@ -7,7 +7,7 @@ import { explain } from "../evaluate/explain.ts";
 import { briefFailures, MOST_EXPLAINED } from "./brief.ts";
 import { Coverage, type ProbeResult } from "./coverage.ts";
 import { type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
-import type { Matrix, Row, SkimmedMatrix } from "./matrix.ts";
+import type { Matrix, Miss, Row, SkimmedMatrix } from "./matrix.ts";
 import { probesOf } from "./probes.ts";
 import { type HistoricRow, type Profile, profileOf } from "./profile.ts";
 
@@ -71,6 +71,7 @@ class Run {
   private readonly coverage: Coverage | undefined;
   private readonly options: RunOptions;
   private readonly brief = briefFailures();
+  private readonly misses = new Map<Miss, RowResult>();
 
   constructor(evaluator: Result<Evaluator>, coverage: Coverage | undefined, options: RunOptions) {
     this.evaluator = evaluator;
@@ -89,11 +90,26 @@ class Run {
     for (let index = from; index < to; index++) {
       const row = skimmed ? (skimmed.rows[index] ?? skimmed.rowAt(index)) : (matrix.rows[index] as Row);
       if ("id" in row) this.addRow(row, matrix, index);
-      else if (skimmed && (!select || select(skimmed.idAt(index)))) {
+      else if (!skimmed || (select && !select(skimmed.idAt(index)))) continue;
+      else if ("thresholdsMet" in row) this.addMiss(row, skimmed, matrix, index);
+      else {
         this.total++;
         if (!omitPassedRows) this.rows.push(passedRow({ id: skimmed.idAt(index) }, skimmed.evaluator.pack, row));
       }
     }
+  }
+
+  /** Once no more rows are explained, one row of each `Miss` is judged for all. */
+  private addMiss(miss: Miss, skimmed: SkimmedMatrix, matrix: Matrix, index: number): void {
+    const like = this.misses.get(miss);
+    if (like === undefined) {
+      this.addRow(skimmed.rowAt(index), matrix, index);
+      if (this.mismatched > MOST_EXPLAINED) this.misses.set(miss, this.rows.at(-1) as RowResult);
+      return;
+    }
+    this.total++;
+    this.mismatched++;
+    this.rows.push({ ...like, id: skimmed.idAt(index), location: skimmed.placeAt(index) });
   }
 
   private addRow(row: Row, matrix: Matrix, index: number): void {

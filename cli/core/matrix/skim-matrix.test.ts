@@ -49,6 +49,22 @@ test("a skimmed matrix runs exactly as one read in full", () => {
   expect(repeats).toBeGreaterThan(500);
 }, 600_000);
 
+test("many failing rows are reported alike, skimmed or read in full", () => {
+  const many = fc.tuple(arbitraryPack, fc.array(arbitraryFacts, { minLength: 8, maxLength: 8 }));
+  const agrees = fc.property(many, ([pack, facts]) => {
+    const cases = Array.from({ length: 400 }, (_, index) => ({
+      id: `é${index}`,
+      facts: facts[index % facts.length],
+      expectedDisposition: outcome(index % 3 === 0 ? "yes" : "no"),
+    }));
+    const [evaluator, source] = [evaluatorOf(pack), sourceFromText("m.json", stringify({ cases }))];
+    const run = (matrix) => stringify(runMatrices(ok(evaluator), [matrix]));
+    const whole = readMatrix(source).value;
+    expect(run(skimMatrix(source, evaluator) ?? whole)).toBe(run(whole));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 12 });
+}, 600_000);
+
 const row = (id, more = "") => `{"id":${id},"facts":{},"expectedDisposition":${stringify(outcome("yes"))}${more}}`;
 
 test.each([

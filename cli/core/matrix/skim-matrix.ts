@@ -12,7 +12,7 @@ import { asUtf8, type Source } from "../json/source.ts";
 import { SpanSet } from "../json/span-set.ts";
 import type { Json } from "../json/value.ts";
 import { decodeExpectation, isWrittenAs } from "./expectation.ts";
-import { MATRIX_ROWS, type Matrix, type Row, type SkimmedMatrix } from "./matrix.ts";
+import { MATRIX_ROWS, type Matrix, type Miss, type Row, type SkimmedMatrix } from "./matrix.ts";
 import { MatrixVersion, readMatrix, readRow } from "./read-matrix.ts";
 
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
@@ -20,6 +20,7 @@ const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 interface Expectation {
   readonly written: Json;
   metBy: Decision | undefined;
+  readonly misses: Map<Decision, Miss>;
 }
 
 function meets(decision: Decision, expectation: Expectation): boolean {
@@ -33,7 +34,7 @@ function meets(decision: Decision, expectation: Expectation): boolean {
 
 class RowSkimmer {
   readonly root = new Plan();
-  readonly repeats: (Decision | undefined)[] = [];
+  readonly repeats: (Decision | Miss | undefined)[] = [];
   /** Four for each row: where it starts and ends, and where its id does. */
   readonly offsets: number[] = [];
   /** The rows whose shape the skim has not proven valid. */
@@ -48,7 +49,9 @@ class RowSkimmer {
   private readonly evaluator: SkimmingEvaluator;
   private readonly ids: SpanSet;
   private readonly covered = new Map<Decision, Set<string>>();
-  private readonly expectations = this.expected.interpret((written): Expectation => ({ written, metBy: undefined }));
+  private readonly expectations = this.expected.interpret(
+    (written): Expectation => ({ written, metBy: undefined, misses: new Map() }),
+  );
 
   constructor(evaluator: SkimmingEvaluator, bytes: Uint8Array) {
     this.ids = new SpanSet(bytes);
@@ -73,7 +76,7 @@ class RowSkimmer {
     this.offsets.push(row.start, row.end, id.start, id.end);
     const decision = this.decideUsualRow();
     if (decision === undefined) this.unchecked.push(this.repeats.length);
-    this.repeats.push(decision && this.isRepeat(decision) ? decision : undefined);
+    this.repeats.push(decision && this.repeatOf(decision));
     return true;
   }
 
@@ -85,14 +88,22 @@ class RowSkimmer {
     return this.expectations.last && evaluator.decide(bytes, row.start);
   }
 
-  private isRepeat(decision: Decision): boolean {
-    const { evaluator } = this;
-    const expectation = this.expectations.last;
-    if (!expectation || (expectation.metBy !== decision && !meets(decision, expectation))) return false;
-    const thresholds = this.covered.get(decision);
-    if (thresholds?.has(evaluator.thresholdsMet)) return true;
-    this.covered.set(decision, (thresholds ?? new Set<string>()).add(evaluator.thresholdsMet));
-    return false;
+  /** What stands for the row, if an earlier one had the same expectation and decision, at the same thresholds. */
+  private repeatOf(decision: Decision): Decision | Miss | undefined {
+    const expectation = this.expectations.last as Expectation;
+    const { thresholdsMet } = this.evaluator;
+    const { misses } = expectation;
+    if (expectation.metBy === decision || (!misses.has(decision) && meets(decision, expectation))) {
+      const thresholds = this.covered.get(decision);
+      if (thresholds?.has(thresholdsMet)) return decision;
+      this.covered.set(decision, (thresholds ?? new Set<string>()).add(thresholdsMet));
+      return undefined;
+    }
+    const miss = misses.get(decision) ?? { thresholdsMet: new Set<string>() };
+    if (miss.thresholdsMet.has(thresholdsMet)) return miss;
+    misses.set(decision, miss);
+    miss.thresholdsMet.add(thresholdsMet);
+    return undefined;
   }
 }
 
@@ -110,7 +121,7 @@ function skimRows(source: Source, evaluator: Evaluator): (SkimmedMatrix & Pick<M
   const blame = { source: { name: "", bytes: new Uint8Array(0) }, code: "", exit: EXIT.failed, base: "" };
   const read = (index: number): Result<Row> =>
     readRow(valueIn(span(4 * index)) ?? null, Number(version.output ?? 1), blame);
-  const rows: (Row | Decision | undefined)[] = repeats;
+  const rows: (Row | Decision | Miss | undefined)[] = repeats;
   for (const index of unchecked) {
     const row = read(index);
     if (!row.ok) return undefined;
@@ -126,6 +137,7 @@ function skimRows(source: Source, evaluator: Evaluator): (SkimmedMatrix & Pick<M
       return row.value;
     },
     idAt: (index) => String(valueIn(span(4 * index + 2))),
+    placeAt: (index) => place(offsets[4 * index + 2] ?? 0),
     locate: (index) => place(offsets[4 * index + 2] ?? 0, offsets[4 * index + 3] ?? 0),
   };
 }

@@ -60,19 +60,20 @@ export function* sarif(results: Results, pathOf: PathOf): Generator<string> {
   let bytes = 0;
   for (const annotation of annotationsOf(results)) {
     const { kind, severity, identity } = annotation;
-    const { file, line, column } = annotation.location ?? home;
+    const { file, line, column, end } = annotation.location ?? home;
     const message = messageOf(annotation);
     bytes += byteLength(message.text) + FINGERPRINT_DIGITS;
     if (entries.length === MOST_RESULTS || (bytes > MOST_VARYING_BYTES && entries.length > 0)) break;
     if (!kinds.includes(kind)) kinds.push(kind);
     if (kind === "run-failed") notifications.push({ level: "error", message });
     const artifactLocation = { uri: uriOf(pathOf(file)) };
+    const region = { startLine: line, startColumn: column, endLine: end?.line, endColumn: end?.column };
     entries.push({
       ruleId: kind,
       ruleIndex: kinds.indexOf(kind),
       level: severity,
       message,
-      locations: [{ physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column } } }],
+      locations: [{ physicalLocation: { artifactLocation, region } }],
       partialFingerprints: { primaryLocationLineHash: fingerprintOf(identity) },
     });
   }
