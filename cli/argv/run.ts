@@ -113,9 +113,8 @@ export async function runCommandLine(
   args: readonly string[],
   terminal: Terminal,
 ): Promise<ExitCode> {
-  try {
-    return await dispatch(registry, args, terminal);
-  } catch (error) {
-    return reportFault(error, unparsed("", args, terminal));
-  }
+  const exit = await dispatch(registry, args, terminal).catch((error: unknown) =>
+    reportFault(error, unparsed("", args, terminal)),
+  );
+  return exit === EXIT.ok ? exit : (matchCommand(spellings(registry), args).command?.faultExit ?? exit);
 }

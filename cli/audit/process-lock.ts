@@ -13,8 +13,8 @@ const MOST_ATTEMPTS = 8;
 const connections = new Map<string, DatabaseSync>();
 const held = new Set<string>();
 
-/** SQLite is the one door to the system's file locks that Bun, Deno and Node share. No data is kept in it. */
-function sqlite(): typeof import("node:sqlite") {
+/** SQLite is the one door to the system's file locks that Bun, Deno and Node share. A lock file holds no data. */
+export function sqlite(): typeof import("node:sqlite") {
   const { emitWarning } = process;
   // Node 22 calls the module experimental on stderr, which must stay empty beside JSON output.
   process.emitWarning = () => {};

@@ -55,6 +55,7 @@ export const registry: Registry = {
       { name: "govern", load: () => import("./govern/serve.ts") },
       { name: "govern check", load: () => import("./govern/check.ts") },
       { name: "govern try", load: () => import("./govern/try.ts") },
+      { name: "govern hook", faultExit: 2, load: () => import("./govern/hook.ts") },
       { name: "govern replay", load: () => import("./govern/replay.ts") },
       { name: "govern status", load: () => import("./govern/status.ts") },
       { name: "govern pin", load: () => import("./govern/pin.ts") },

@@ -72,6 +72,8 @@ export interface Entry {
   readonly alias?: string;
   /** The name of its MCP tool, so that a call loads no other command. */
   readonly tool?: string;
+  /** The status of every failure, even of a bad flag, for a command whose caller heeds only one. */
+  readonly faultExit?: ExitCode;
   readonly load: () => Promise<{ readonly command: Omit<Command, "formats"> & { readonly formats?: unknown } }>;
 }
 

@@ -8,6 +8,7 @@ export type Denial =
   | "EVALUATION"
   | "ARGUMENTS"
   | "PATH"
+  | "HISTORY"
   | "UNKNOWN-TOOL"
   | "UNPINNED"
   | "CHANGED"

@@ -27,6 +27,9 @@ export const LIMITS = {
   ownServersIdleMs: 30 * MINUTE,
   holdMs: 60 * MINUTE,
   approvalMs: 15 * MINUTE,
+  /** How long a timed counter remembers, so that a window which is made longer still sees earlier calls. */
+  historyMs: 31 * 24 * 60 * MINUTE,
+  onHoldMs: 30 * SECOND,
   proofMs: 60 * SECOND,
 } as const;
 

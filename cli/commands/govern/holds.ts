@@ -2,17 +2,11 @@ import { EXIT } from "../../core/diagnostic/result.ts";
 import { abbreviate, quotePath, sanitize } from "../../core/diagnostic/text.ts";
 import { defineCommand } from "../../door/command.ts";
 import { openGoverned } from "../../govern/setup/open.ts";
-import { type Hold, isLive, readHolds } from "../../govern/state/hold-file.ts";
+import { isLive, readHolds, shownHold } from "../../govern/state/hold-file.ts";
 import { columns, page } from "../../report/layout.ts";
 import { answer } from "../../workspace/workspace.ts";
 import { configField } from "../fields.ts";
 import { visibleJson } from "./show.ts";
-
-export type ShownHold = Omit<Hold, "holdVersion" | "call"> & Hold["call"];
-
-export function shownHold({ id, state, createdAt, expiresAt, digest, call }: Hold): ShownHold {
-  return { id, state, createdAt, expiresAt, digest, ...call };
-}
 
 export const command = defineCommand({
   summary: "List the tool calls that are held for a person, approved or rejected.",
@@ -28,12 +22,13 @@ export const command = defineCommand({
   },
   formats: {
     human({ holds }, view) {
-      const rows = holds.map(({ id, state, expiresAt, tool, arguments: given }) => [
+      const rows = holds.map(({ id, state, expiresAt, tool, arguments: given, reason = "" }) => [
         view.strong(id),
         state,
         view.faint(`until ${expiresAt}`),
         sanitize(tool),
         abbreviate(visibleJson(given, false)),
+        view.faint(sanitize(reason)),
       ]);
       return page(rows.length > 0 ? columns(rows) : ["No call is held."]);
     },

@@ -19,7 +19,7 @@ import { paintVerdict, visibleJson } from "./show.ts";
 
 const Logged = v.object({
   recordVersion: v.literal("1"),
-  kind: v.picklist(["call", "result", "approval", "rejection", "discontinuity"]),
+  kind: v.picklist(["call", "result", "approval", "rejection", "relay", "discontinuity"]),
 });
 const Judged = v.object({
   id: v.string(),
@@ -52,9 +52,13 @@ function nothing(): Replayed {
 }
 
 /** The policy's own verdicts are compared, so a call that a person approved is the same while it would be held. */
-function differenceIn({ tools }: Setup, call: v.InferOutput<typeof Judged>, line: number): Difference | undefined {
+function differenceIn(
+  { tools, hooks }: Setup,
+  call: v.InferOutput<typeof Judged>,
+  line: number,
+): Difference | undefined {
   const { id, at, tool: name, facts, policyVerdict: recorded } = call;
-  const tool = tools.get(name);
+  const tool = tools.get(name) ?? hooks.get(name);
   const judgment = tool && judge(tool, { ...facts, tier: tool.entry.tier });
   const current = judgment?.verdict ?? "VOID";
   if (current === recorded) return undefined;

@@ -1,15 +1,16 @@
+import { userInfo } from "node:os";
 import { isatty } from "node:tty";
 import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Context, Invocation } from "../../door/command.ts";
 import { required, text } from "../../door/field.ts";
 import { openGoverned } from "../../govern/setup/open.ts";
-import { type Hold, readHolds } from "../../govern/state/hold-file.ts";
+import { type Hold, readHolds, type ShownHold, shownHold } from "../../govern/state/hold-file.ts";
 import { findHold, type Ruling, ruleOn } from "../../govern/state/holds.ts";
 import type { Terminal } from "../../host/terminal.ts";
 import type { Formats } from "../../report/formats.ts";
 import { type Answer, answer } from "../../workspace/workspace.ts";
 import { configField } from "../fields.ts";
-import { type ShownHold, shownHold } from "./holds.ts";
 import { visibleJson } from "./show.ts";
 
 interface RulingReport {
@@ -19,10 +20,29 @@ interface RulingReport {
 
 export const rulingFields = {
   id: required(text({ argv: "<id>", help: "The hold's id, from the agent or from `jpack govern holds`" })),
+  reason: text({ argv: "--reason <text>", help: "Why, for the log. The agent is told the reason for a rejection" }),
   config: configField,
 };
-function callText({ id, call: { tool, arguments: given, caller }, digest }: Hold): string {
-  return `Hold ${id} is for this call:\n${visibleJson({ tool, caller, arguments: given })}\nIts digest, recomputed: ${digest}\n`;
+
+function callText({ id, call: { tool, arguments: given, caller }, digest, reason }: Hold): string {
+  const lines = [
+    `Hold ${id} is for this call:`,
+    visibleJson({ tool, caller, arguments: given }),
+    `Its digest, recomputed: ${digest}`,
+    ...(reason === undefined ? [] : [`It was held because ${sanitize(reason)}`]),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+/** A container may run under a number that has no name. */
+function accountName(): string {
+  const unnamed = `uid ${process.getuid?.() ?? "unknown"}`;
+  try {
+    const { username } = userInfo();
+    return username === "" || username === "unknown" ? unnamed : username;
+  } catch {
+    return unnamed;
+  }
 }
 
 function unconfirmed({ stderr, readSomeStdin }: Terminal): Failure | undefined {
@@ -39,7 +59,7 @@ function unconfirmed({ stderr, readSomeStdin }: Terminal): Failure | undefined {
 }
 
 export function rule(
-  given: { id: string; config: string | undefined; yes?: boolean },
+  given: { id: string; config: string | undefined; reason: string | undefined; yes?: boolean },
   ruling: Ruling,
   context: Context<"govern-state">,
   { terminal, format }: Invocation,
@@ -55,7 +75,8 @@ export function rule(
   if (asks && terminal.stderr.isTerminal) terminal.stderr.write(callText(hold.value));
   else if (format === "human") terminal.stdout.write(callText(hold.value));
   const state = { folder, permit: context.permit };
-  const ruled = (asks && unconfirmed(terminal)) || ruleOn(state, hold.value, ruling);
+  const ruler = { by: accountName(), yes: given.yes === true, reason: given.reason };
+  const ruled = (asks && unconfirmed(terminal)) || ruleOn(state, hold.value, ruling, ruler);
   return ruled.ok ? answer({ status: ruling, hold: shownHold(ruled.value) }) : ruled;
 }
 

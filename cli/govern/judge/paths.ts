@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
-import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { CONFIG_NAME } from "../../workspace/open.ts";
 import { declaredPaths } from "../../workspace/project.ts";
 import { PINS_NAME } from "../setup/pins.ts";
@@ -20,7 +20,7 @@ const AMBIGUOUS = /\s$|\.\.\\|\\\.\./;
 
 export interface Resolved {
   readonly absolute: string;
-  /** Its parts below the project's root. */
+  /** Its parts below the root. */
   readonly segments: readonly string[];
 }
 
@@ -52,12 +52,13 @@ function follow(from: string, path: string, budget: { links: number }): string {
   return here;
 }
 
-/** Undefined if the path leaves the project or cannot be followed. */
-function resolveInside(projectRoot: string, path: string): Resolved | undefined {
+/** Undefined if the path leaves the root or cannot be followed. A relative path starts at `from`, or at the root. */
+function resolveInside(givenRoot: string, path: string, from?: string): Resolved | undefined {
   if (path === "" || path.length > LONGEST_PATH) return undefined;
   try {
-    const root = realpathSync.native(projectRoot);
-    const absolute = follow(root, path, { links: MOST_LINKS });
+    const root = realpathSync.native(givenRoot);
+    const budget = { links: MOST_LINKS };
+    const absolute = follow(from === undefined ? root : follow(root, from, budget), path, budget);
     const route = relative(root, absolute);
     const segments = route === "" ? [] : route.split(sep);
     const outside = segments[0] === ".." || isAbsolute(route) || segments.some((name) => ALIASED.test(name));
@@ -85,38 +86,82 @@ function folded(path: string): string {
   return `${path}${sep}`.toLowerCase().normalize();
 }
 
-const policyPlaces = new WeakMap<Setup, string[]>();
-
-/** A folder that holds one of `places` counts too, since it can be moved. The root itself does not. */
-function touches(places: readonly string[], { segments }: Resolved): boolean {
-  const path = folded(segments.join(sep));
-  return places.some((place) => path.startsWith(place) || place.startsWith(path));
+/** Where the project's own files are, as absolute paths with links followed. */
+interface Guarded {
+  readonly state: readonly string[];
+  readonly policy: readonly string[];
 }
 
-function isPolicy(setup: Setup, resolved: Resolved): boolean {
-  const places =
-    policyPlaces.get(setup) ??
-    policyPaths(setup)
-      .flatMap((path) => resolveInside(setup.project.folder.root, path) ?? [])
-      .map(({ segments }) => folded(segments.join(sep)));
-  policyPlaces.set(setup, places);
-  return touches(places, resolved);
+const guardedPlaces = new WeakMap<Setup, Guarded>();
+
+function placesOf(projectRoot: string, paths: readonly string[]): string[] {
+  return paths.map((path) => {
+    try {
+      return folded(follow(realpathSync.native(projectRoot), path, { links: MOST_LINKS }));
+    } catch {
+      return folded(resolve(projectRoot, path));
+    }
+  });
+}
+
+function guardedBy(setup: Setup): Guarded {
+  const { root } = setup.project.folder;
+  const guarded = guardedPlaces.get(setup) ?? {
+    state: placesOf(root, [STATE_FOLDER]),
+    policy: placesOf(root, policyPaths(setup)),
+  };
+  guardedPlaces.set(setup, guarded);
+  return guarded;
+}
+
+/** A folder that holds one of `places` counts too, since it can be moved. The root itself does not. */
+function touches(places: readonly string[], { absolute, segments }: Resolved): boolean {
+  const path = folded(absolute);
+  return places.some((place) => path.startsWith(place) || (segments.length > 0 && place.startsWith(path)));
+}
+
+/** What limits the paths of one tool. */
+export interface Confinement {
+  readonly setup: Setup;
+  readonly root: string;
+  readonly tier: Tier;
 }
 
 /** Whatever the packs say: a tool that could write a hold or a policy file could approve its own calls. */
-export function resolveForServer(setup: Setup, path: string, tier: Tier): Resolved | undefined {
-  const resolved = resolveInside(setup.project.folder.root, path);
-  if (!resolved || AMBIGUOUS.test(resolved.absolute) || touches([folded(join(STATE_FOLDER))], resolved))
-    return undefined;
-  return tier !== "readonly" && isPolicy(setup, resolved) ? undefined : resolved;
+export function resolveForServer(
+  { setup, root, tier }: Confinement,
+  path: string,
+  from?: string,
+): Resolved | undefined {
+  const resolved = resolveInside(root, path, from);
+  const { state, policy } = guardedBy(setup);
+  if (!resolved || AMBIGUOUS.test(resolved.absolute) || touches(state, resolved)) return undefined;
+  return tier !== "readonly" && touches(policy, resolved) ? undefined : resolved;
+}
+
+/**
+ * A hook cannot hand the tool the path that was judged, so the path must lead to one place however it is read:
+ * whether or not the client trims it, expands `~`, or folds `..` before it follows links.
+ */
+export function resolveForHook(confinement: Confinement, path: string, cwd: string): Resolved | undefined {
+  if (path !== path.trim() || path.startsWith("~")) return undefined;
+  const resolved = resolveForServer(confinement, path, cwd);
+  const isPlain = !path.includes("..") && !cwd.includes("..");
+  return isPlain || resolveInside(confinement.root, resolve(cwd, path))?.absolute === resolved?.absolute
+    ? resolved
+    : undefined;
 }
 
 /** A command's path. Every failure looks the same, so that a caller learns nothing of what lies outside. */
-export function resolveForCommand(setup: Setup, path: string, type: "path" | "new-path"): Resolved | undefined {
-  const { root } = setup.project.folder;
+export function resolveForCommand(
+  { setup, root }: Confinement,
+  path: string,
+  type: "path" | "new-path",
+): Resolved | undefined {
   const resolved = parse(path).root === "" ? resolveInside(root, path) : undefined;
-  if (!resolved || resolved.segments.some((name) => name.startsWith(".")) || isPolicy(setup, resolved))
-    return undefined;
+  if (!resolved || resolved.segments.some((name) => name.startsWith("."))) return undefined;
+  const { state, policy } = guardedBy(setup);
+  if (touches(state, resolved) || touches(policy, resolved)) return undefined;
   const stats = statsAt(resolved.absolute);
   if (type === "path") return stats?.isFile() ? resolved : undefined;
   // A dangling link resolves to a name that is free, so the name as given must be free too.

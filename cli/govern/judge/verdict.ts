@@ -1,12 +1,12 @@
 import { describeProblem, type Failure } from "../../core/diagnostic/result.ts";
-import { quote } from "../../core/diagnostic/text.ts";
+import { abbreviate, listed, quote, sanitize } from "../../core/diagnostic/text.ts";
 import type { Decision } from "../../core/evaluate/disposition.ts";
-import type { Observation } from "../../core/evaluate/observation.ts";
-import { describeDisposition } from "../../core/evaluate/words.ts";
+import { explain } from "../../core/evaluate/explain.ts";
+import type { Observation, Step } from "../../core/evaluate/observation.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import type { Evaluated, Policy, Run } from "../setup/policy.ts";
-import type { Tool } from "../setup/setup.ts";
+import type { Governed } from "../setup/setup.ts";
 
 export const VERDICTS = ["SEAL", "HOLD", "VOID"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -33,18 +33,64 @@ function ignoredClause(evaluated: Evaluated, harmless: readonly string[]): strin
   for (const { stage, clause, verdict } of evaluated.observation.steps) {
     if (typeof verdict === "string" || verdict.truth !== "unknown" || clause?.onUnknown !== "ignore") continue;
     if (stage === "rule" && "outcome" in clause && harmless.includes(clause.outcome)) continue;
-    return `the ${stage} ${quote(clause.id)}${placeOf(evaluated)} was ignored as unknown`;
+    const words = inOwnWords(evaluated.observation, (step) => step.clause === clause);
+    return because(`the ${stage} ${quote(clause.id)}${placeOf(evaluated)} was ignored as unknown`, words);
   }
   return undefined;
 }
 
+const MOST_REASONS = 3;
+const REASON_LENGTH = 500;
+
+/** The clauses' own descriptions, to follow a sentence. */
+function inOwnWords({ steps }: Observation, isWanted: (step: Step, truth: string) => boolean): string {
+  const descriptions = steps.flatMap((step) => {
+    const { clause, verdict } = step;
+    return clause && typeof verdict !== "string" && isWanted(step, verdict.truth) ? clause.description : [];
+  });
+  const shown = [...new Set(descriptions)].slice(0, MOST_REASONS);
+  return shown.map((text) => sanitize(abbreviate(text.replace(/\s+/g, " "), REASON_LENGTH))).join(" / ");
+}
+
+function because(sentence: string, words: string): string {
+  return words === "" ? sentence : `${sentence}: ${words}`;
+}
+
+function givesOutcome({ clause }: Step, truth: string): boolean {
+  return truth === "true" && clause !== undefined && "outcome" in clause;
+}
+
+function whyNoOutcome(evaluated: Evaluated): string {
+  const { observation } = evaluated;
+  const { reasons } = observation.decision.disposition;
+  const policy = `the policy${placeOf(evaluated)}`;
+  if (reasons.includes("unknown")) {
+    const { facts = [], evidence = [] } = explain(observation).needs ?? {};
+    const needs = [...facts, ...evidence].slice(0, MOST_REASONS).map(quote);
+    const words = inOwnWords(observation, ({ clause }, truth) => truth === "unknown" && clause?.onUnknown !== "ignore");
+    return because(`${policy} cannot decide${needs.length > 0 ? ` without ${listed(needs)}` : ""}`, words);
+  }
+  if (reasons.includes("exception-escalation")) {
+    const escalates = ({ clause }: Step, truth: string): boolean =>
+      truth === "true" && clause !== undefined && "effect" in clause && clause.effect === "escalate";
+    return because(`${policy} hands the call off`, inOwnWords(observation, escalates));
+  }
+  if (reasons.includes("conflict"))
+    return because(`rules of ${policy} disagree`, inOwnWords(observation, givesOutcome));
+  return reasons.includes("missing-required-evidence")
+    ? `${policy} lacks evidence that it requires`
+    : `no rule of ${policy} covers the call`;
+}
+
 function objectionTo({ nodes, result }: Run, allow: readonly string[]): string | undefined {
-  const { disposition } = result.observation.decision;
-  if (disposition.outcomeId === undefined) return `the policy gave no outcome: ${describeDisposition(disposition)}`;
-  if (!allow.includes(disposition.outcomeId)) return `the outcome ${quote(disposition.outcomeId)} is not allowed`;
+  const { outcomeId } = result.observation.decision.disposition;
+  // A node that gave no outcome is the likelier cause: those after it only lack what it would have fed them.
+  const undecided = nodes.find(({ observation }) => observation.decision.disposition.handoff.state === "requested");
+  if (outcomeId === undefined) return whyNoOutcome(undecided ?? result);
+  if (!allow.includes(outcomeId))
+    return because(`the outcome ${quote(outcomeId)} is not allowed`, inOwnWords(result.observation, givesOutcome));
+  if (undecided) return whyNoOutcome(undecided);
   for (const evaluated of nodes) {
-    if (evaluated.observation.decision.disposition.handoff.state === "requested")
-      return `a handoff was requested${placeOf(evaluated)}`;
     // `allow` names outcomes of the result's pack. The same id in another node may mean anything.
     const ignored = ignoredClause(evaluated, evaluated === result ? allow : []);
     if (ignored) return ignored;
@@ -63,7 +109,7 @@ function evaluate(policy: Policy, allow: readonly string[], facts: JsonObject, a
 }
 
 /** What the policy says of a call, whatever has been approved. */
-export function judge({ policy, entry: { tier, allow = [] } }: Tool, facts: JsonObject): Judgment {
+export function judge({ policy, entry: { tier, allow = [] } }: Governed, facts: JsonObject): Judgment {
   if (!policy) return { verdict: tier === "readonly" ? "SEAL" : "VOID", evaluations: [] };
   const evaluations: Evaluation[] = [];
   for (const approved of tier === "irreversible" ? [true] : [false, true]) {
@@ -80,16 +126,25 @@ export function objectionOf({ evaluations }: Judgment): Failure {
   return evaluations.at(-1)?.objection ?? deny("DENIED", "no policy allows the call");
 }
 
-/** The decision on the call as it stands, with the first handoff target that any node names. */
-export function decisionOf({ evaluations: [first] }: Judgment): Partial<Omit<Decision, "canonical">> {
-  const decisions = first?.run ? [first.run.result, ...first.run.nodes].map((node) => node.observation.decision) : [];
+/** Why a call is held: what stands in its way until it is approved. */
+export function holdReason({ evaluations: [first] }: Judgment): string {
+  return first?.objection?.refusal.message ?? "the tool is irreversible";
+}
+
+/** The decision that the verdict's reason speaks of, with the first handoff target that any node names. */
+export function decisionOf({
+  verdict,
+  evaluations,
+}: Judgment): Partial<Pick<Decision, "disposition" | "handoffTarget">> {
+  const run = evaluations.at(verdict === "VOID" ? -1 : 0)?.run;
+  const decisions = run ? [run.result, ...run.nodes].map((node) => node.observation.decision) : [];
   return {
     disposition: decisions[0]?.disposition,
     handoffTarget: decisions.find(({ handoffTarget }) => handoffTarget)?.handoffTarget,
   };
 }
 
-export interface Decided extends Omit<Decision, "canonical"> {
+export interface Decided extends Pick<Decision, "disposition" | "handoffTarget"> {
   readonly approved: boolean;
   readonly node: string | undefined;
 }

@@ -2,11 +2,12 @@ import type { Failure, Result } from "../../core/diagnostic/result.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
 import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
-import { type Caller, type Prepared, prepare } from "../judge/facts.ts";
-import { type Judgment, judge, objectionOf, type Verdict } from "../judge/verdict.ts";
-import type { Setup, Tool } from "../setup/setup.ts";
+import type { Sender } from "../judge/counting.ts";
+import { judgeAndCount, type Ruled } from "../judge/enforce.ts";
+import type { Caller, Prepared } from "../judge/facts.ts";
+import { prepare } from "../judge/prepare.ts";
+import { rootOf, type Setup, type Tool } from "../setup/setup.ts";
 import type { State } from "../state/folder.ts";
-import { claimHold } from "../state/holds.ts";
 import type { Catalog } from "../tools/catalog.ts";
 import { commandSender } from "../tools/command.ts";
 import { requestFor, type Send } from "../tools/dispatch.ts";
@@ -18,13 +19,8 @@ export interface GovernorContext {
   readonly env: Surroundings["env"];
 }
 
-/** How far a call got. Only one that may run has `send`. */
-export type Authorization = {
-  readonly verdict: Verdict;
-  readonly facts?: JsonObject;
-  readonly judgment?: Judgment;
-  readonly holdId?: string;
-} & ({ readonly send: Send } | { readonly failure: Failure });
+/** Only a call that may run has `send`. */
+export type Authorization = Omit<Ruled, "failure"> & ({ readonly send: Send } | { readonly failure: Failure });
 
 export function voided(failure: Failure): Authorization {
   return { verdict: "VOID", failure };
@@ -37,44 +33,21 @@ function senderFor(
   call: Prepared,
   caller: Caller,
 ): Result<Send> {
-  if ("argv" in tool.entry) return commandSender({ cwd: setup.project.folder.root, env }, tool.entry, call.argv);
+  if ("argv" in tool.entry) return commandSender({ cwd: rootOf(setup, tool.entry), env }, tool.entry, call.argv);
   const server = catalog.of(caller).serverOf(tool);
   if (!server) return deny("OFFLINE", "the server is OFFLINE");
   return { ok: true, value: (dispatch) => server.request(requestFor(tool, definition, call.arguments), dispatch) };
 }
 
 /** Pin, arguments, verdict, approval. It is synchronous, so nothing in this process can change between the steps. */
-export function authorize(context: GovernorContext, tool: Tool, given: Json, caller: Caller): Authorization {
+export function authorize(context: GovernorContext, tool: Tool, given: Json, from: Sender): Authorization {
+  const { caller } = from;
   const definition = context.catalog.of(caller).definitionOf(tool);
   if (!definition.ok) return voided(definition);
   const prepared = prepare(context.setup, tool, definition.value, given, caller);
   if (!prepared.ok) return voided(prepared);
   const sender = senderFor(context, tool, definition.value, prepared.value, caller);
   if (!sender.ok) return voided(sender);
-
-  const { facts } = prepared.value;
-  const judgment = judge(tool, facts);
-  const judged = { verdict: judgment.verdict, facts, judgment };
-  if (judgment.verdict === "SEAL" || tool.entry.tier === "c1") return { ...judged, send: sender.value };
-  if (judgment.verdict === "VOID") return { ...judged, failure: objectionOf(judgment) };
-
-  const call = { tool: tool.name, arguments: prepared.value.arguments, caller, digests: tool.digests };
-  const hold = claimHold(context.state, call);
-  if (!hold.ok) return { ...judged, verdict: "VOID", failure: hold };
-  const { id: holdId, state, expiresAt } = hold.value;
-  switch (state) {
-    case "approved":
-      return { ...judged, verdict: "SEAL", facts: { ...facts, approved: true }, holdId, send: sender.value };
-    case "rejected":
-      return {
-        ...judged,
-        verdict: "VOID",
-        holdId,
-        failure: deny("REJECTED", `a person rejected this call, until ${expiresAt}`),
-      };
-    case "pending": {
-      const hint = `ask them to run \`jpack govern approve ${holdId}\`, then repeat the identical call`;
-      return { ...judged, holdId, failure: deny("HELD", "this call waits for a person's approval", hint) };
-    }
-  }
+  const { failure, ...ruled } = judgeAndCount(context, tool, prepared.value, from);
+  return failure ? { ...ruled, failure } : { ...ruled, send: sender.value };
 }

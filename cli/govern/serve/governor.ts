@@ -1,29 +1,33 @@
 import { newRunId } from "../../audit/stamp.ts";
 import { describeProblem, type Failure, ok, type Result } from "../../core/diagnostic/result.ts";
-import { abbreviate, quote } from "../../core/diagnostic/text.ts";
+import { quote } from "../../core/diagnostic/text.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Flawed } from "../../protocol/jsonrpc/members.ts";
 import { RPC } from "../../protocol/jsonrpc/message.ts";
 import { causeOf, deny } from "../denial.ts";
+import type { Sender } from "../judge/counting.ts";
+import { callRecord } from "../judge/enforce.ts";
 import { type Caller, LOCAL_CALLER } from "../judge/facts.ts";
-import { dispositionsOf } from "../judge/verdict.ts";
 import { LIMITS } from "../limits.ts";
 import { digestOfJson } from "../setup/pins.ts";
+import { reloader } from "../setup/reload.ts";
 import type { Setup, Tool } from "../setup/setup.ts";
 import { STATUS_TOOL } from "../setup/shape.ts";
 import type { State } from "../state/folder.ts";
+import { takeBack } from "../state/history.ts";
+import type { Hold } from "../state/hold-file.ts";
 import { record } from "../state/log.ts";
 import { Catalog, findTool } from "../tools/catalog.ts";
 import type { Dispatch, Reply } from "../tools/dispatch.ts";
 import { NEVER_STARTED, Queue, rateLimiter } from "./admission.ts";
 import { type Authorization, authorize, type GovernorContext, voided } from "./authorize.ts";
+import { HoldNotices, ruledOnWithin } from "./holding.ts";
 import { refusalReply } from "./refusal.ts";
 
-export interface Call extends Omit<Dispatch, "timeoutMs"> {
+export interface Call extends Omit<Dispatch, "timeoutMs">, Sender {
   readonly name: string;
   readonly arguments: Json | Flawed;
-  readonly caller: Caller;
   /** Whether it reads a resource or gets a prompt. */
   readonly relayed?: boolean;
 }
@@ -37,7 +41,8 @@ function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
 
 /** Stands between callers and tools, whatever the transport. */
 export class Governor implements GovernorContext {
-  readonly setup: Setup;
+  /** A reload replaces it with one that differs only in its packs and graphs. */
+  setup: Setup;
   readonly catalog: Catalog;
   readonly state: State;
   readonly env: GovernorContext["env"];
@@ -47,6 +52,8 @@ export class Governor implements GovernorContext {
   private readonly queue = new Queue();
   private readonly overRate = rateLimiter();
   private readonly calls = new Map<AbortController, Promise<Reply>>();
+  private readonly notices: HoldNotices;
+  private readonly reload: (() => Promise<Setup>) | undefined;
   private shown: string | undefined;
   private closing = false;
 
@@ -55,6 +62,8 @@ export class Governor implements GovernorContext {
     this.state = state;
     this.env = env;
     this.warn = warn;
+    this.notices = new HoldNotices(setup, env, warn);
+    this.reload = reloader(setup, warn);
     this.catalog = new Catalog(setup, env, () => this.announce());
   }
 
@@ -90,6 +99,7 @@ export class Governor implements GovernorContext {
     this.closing = true;
     for (const controller of this.calls.keys()) controller.abort();
     await Promise.allSettled([...this.calls.values(), this.catalog.close()]);
+    await this.notices.close();
   }
 
   /** A tool that is shown has its pinned definition, so the names say it all. */
@@ -123,21 +133,34 @@ export class Governor implements GovernorContext {
         signal.aborted ? voided(NEVER_STARTED) : authorizeStatus(this.catalog.of(caller), given, caller),
       );
 
-    const server = this.catalog.of(caller).serverOf(tool);
+    // A call that waits for a person gives up its place in the queue, and is then judged afresh.
+    const deadline = performance.now() + this.setup.config.holdWaitMs;
+    for (;;) {
+      const { reply, hold } = await this.takeTurn(call, tool, given);
+      if (hold?.state !== "pending" || !(await ruledOnWithin(this.state.folder, hold, deadline, signal))) return reply;
+    }
+  }
+
+  private async takeTurn(call: Call, queued: Tool, given: Json): Promise<{ reply: Reply; hold?: Hold | undefined }> {
+    const { caller, signal } = call;
+    const server = this.catalog.of(caller).serverOf(queued);
     const turn = await this.queue.enter(server === undefined, signal);
-    if (!turn.ok) return refuse(turn);
+    if (!turn.ok) return { reply: await this.conclude(call, queued, voided(turn)) };
     try {
       const pending = signal.aborted ? undefined : server?.pending();
       if (pending) await untilAborted(pending, signal);
-      return await this.conclude(call, tool, signal.aborted ? voided(NEVER_STARTED) : this.judge(tool, given, caller));
+      if (this.reload) this.setup = await this.reload();
+      const tool = this.setup.tools.get(queued.name) ?? queued;
+      const authorization = signal.aborted ? voided(NEVER_STARTED) : this.judge(tool, given, call);
+      return { reply: await this.conclude(call, tool, authorization), hold: authorization.claim?.hold };
     } finally {
       turn.value();
     }
   }
 
-  private judge(tool: Tool, given: Json, caller: Caller): Authorization {
+  private judge(tool: Tool, given: Json, from: Sender): Authorization {
     try {
-      return authorize(this, tool, given, caller);
+      return authorize(this, tool, given, from);
     } catch (thrown) {
       return voided(deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
     }
@@ -151,30 +174,23 @@ export class Governor implements GovernorContext {
 
   /** Records the call and then, if it may run, sends it. This is the only place that does. */
   private async conclude(call: Call, tool: Tool | undefined, authorization: Authorization): Promise<Reply> {
-    const { verdict, facts, judgment, holdId } = authorization;
-    const refusal = "failure" in authorization ? authorization.failure.refusal : undefined;
+    const { verdict, judgment, claim, postings } = authorization;
+    const holdId = claim?.hold.id;
     const callId = newRunId();
-    const logged = this.log("call", {
-      id: callId,
-      tool: abbreviate(call.name, 200),
-      ...(facts
-        ? { facts }
-        : { caller: call.caller, arguments: call.arguments instanceof Flawed ? null : call.arguments }),
-      digests: tool?.digests,
-      dispositions: judgment && dispositionsOf(judgment, () => ({})),
-      policyVerdict: judgment?.verdict,
-      verdict,
-      code: refusal?.code,
-      message: refusal?.message,
-      holdId,
-    });
-    if (!logged.ok) return refusalReply({ callId, verdict: "VOID", failure: logged });
-    if ("failure" in authorization) return refusalReply({ callId, ...authorization });
+    const given = call.arguments instanceof Flawed ? null : call.arguments;
+    const logged = this.log("call", callRecord(callId, { ...call, arguments: given }, tool, authorization));
+    if (claim?.isNew) this.notices.send(claim.hold);
+    if (!logged.ok) {
+      takeBack(this.state, postings);
+      return refusalReply({ callId, verdict: "VOID", failure: logged });
+    }
+    if ("failure" in authorization) return refusalReply({ callId, ...authorization, holdId });
 
     const reply = await authorization
       .send({ ...call, timeoutMs: tool?.entry.timeoutMs ?? LIMITS.callMs })
       .catch((thrown: unknown) => deny("INTERNAL", `the governor has a fault: ${causeOf(thrown)}`));
     const sent = reply.ok || reply.refusal.code !== "JPS-GOVERN-START";
+    if (!sent) takeBack(this.state, postings);
     this.log("result", {
       id: callId,
       ...(reply.ok ? summaryOf(reply.value) : { status: sent ? "unknown" : "not-started", code: reply.refusal.code }),

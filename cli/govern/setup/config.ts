@@ -13,6 +13,7 @@ import {
   GOVERN_VERSION,
   type GovernConfig,
   GovernShape,
+  type HookEntry,
   type Parameter,
   STATUS_TOOL,
   type ToolEntry,
@@ -55,7 +56,7 @@ function* parameterFaults(params: readonly Parameter[]): Generator<Fault> {
   }
 }
 
-function* policyFaults({ tier, pack, graph, allow }: ToolEntry): Generator<Fault> {
+function* policyFaults({ tier, pack, graph, allow }: ToolEntry | HookEntry): Generator<Fault> {
   if (tier === "readonly") {
     if ((pack ?? graph ?? allow) !== undefined)
       yield ["/tier", "a readonly tool is never judged, so it takes no `pack`, `graph` or `allow`"];
@@ -75,7 +76,12 @@ function* toolFaults(name: string, entry: ToolEntry, config: GovernConfig, taken
   for (const claim of entry.visibleTo?.keys() ?? [])
     if (!config.http?.claims?.includes(claim))
       yield ["/visibleTo", `no caller has the claim ${quote(claim)}`, "list it in `http.claims`"];
-  if ("argv" in entry) return yield* parameterFaults(entry.params);
+  if ("argv" in entry) {
+    const names = entry.params.map((parameter) => parameter.name);
+    for (const stray of entry.shell.filter((argument) => !names.includes(argument)))
+      yield ["/shell", `there is no parameter ${quote(stray)}`, choiceHint(stray, names)];
+    return yield* parameterFaults(entry.params);
+  }
   const { server, name: downstream = name } = entry;
   if (!config.mcpServers?.has(server))
     yield ["/server", `\`mcpServers\` has no ${quote(server)}`, choiceHint(server, config.mcpServers?.keys() ?? [])];
@@ -96,6 +102,31 @@ function* connectionFaults({ mcpServers, http }: GovernConfig): Generator<Fault>
     yield ["/http", "give one of `jwksFile` and `jwksUri`"];
 }
 
+function* hookFaults(name: string, entry: HookEntry, { tools }: GovernConfig): Generator<Fault> {
+  if (tools.has(name)) yield ["", `${quote(name)} is the name of a tool too`, "rename the tool, and give its `name`"];
+  yield* policyFaults(entry);
+}
+
+function* counterFaults(counted: readonly string[], config: GovernConfig): Generator<Fault> {
+  const names = [...config.tools, ...relayedEntries(config), ...config.hooks].map(([name]) => name);
+  for (const [index, name] of counted.entries())
+    if (!names.includes(name))
+      yield [`/tools/${index}`, `there is no tool or hook ${quote(name)}`, choiceHint(name, names)];
+}
+
+function* below(place: string, faults: Iterable<Fault>): Generator<Fault> {
+  for (const [pointer, ...words] of faults) yield [place + pointer, ...words];
+}
+
+function* configFaults(config: GovernConfig): Generator<Fault> {
+  const taken = new Set<string>();
+  for (const [name, entry] of [...config.tools, ...relayedEntries(config)])
+    yield* below(toolPointer(name), toolFaults(name, entry, config, taken));
+  for (const [name, entry] of config.hooks) yield* below(pointerTo(["hooks", name]), hookFaults(name, entry, config));
+  for (const [name, { tools }] of config.history ?? []) yield* below(`/history/${name}`, counterFaults(tools, config));
+  yield* connectionFaults(config);
+}
+
 export function readGovernConfig(source: Source): Result<Configured> {
   const parsed = readSavedJson(source);
   if (!parsed.ok) return recode(parsed, "GOVERN-CONFIG", EXIT.malformed);
@@ -103,12 +134,9 @@ export function readGovernConfig(source: Source): Result<Configured> {
     versionFault(source, parsed.value, "governVersion") ??
     readShape(GovernShape, parsed.value, { source, code: "GOVERN-CONFIG", exit: EXIT.failed });
   if (!config.ok) return config;
-  const taken = new Set<string>();
-  for (const [name, entry] of [...config.value.tools, ...relayedEntries(config.value)]) {
-    const [fault] = toolFaults(name, entry, config.value, taken);
-    if (fault) return misconfigured(source, toolPointer(name) + fault[0], fault[1], fault[2]);
-  }
-  const [fault] = connectionFaults(config.value);
+  if ((member(parsed.value, "tools") ?? member(parsed.value, "hooks")) === undefined)
+    return misconfigured(source, "", "the member `tools` is missing", "give `tools`, `hooks` or both");
+  const [fault] = configFaults(config.value);
   if (fault) return misconfigured(source, ...fault);
   return ok({ ...config.value, source, document: parsed.value });
 }

@@ -65,6 +65,16 @@ export async function packPolicy(project: Project, id: string): Promise<Result<P
   );
 }
 
+/** Graphs that were written before calls had these facts may feed one of the same name, and the edge then wins. */
+const YIELDING_FACTS = ["paths", "commands", "history", "now"];
+
+function factsFor(incoming: readonly Edge[], facts: JsonObject): JsonObject {
+  const fed = YIELDING_FACTS.filter((name) =>
+    incoming.some(({ fact }) => fact === `/${name}` || (name !== "history" && fact?.startsWith(`/${name}/`))),
+  );
+  return fed.length === 0 ? facts : Object.fromEntries(Object.entries(facts).filter(([name]) => !fed.includes(name)));
+}
+
 export async function graphPolicy(project: Project, id: string): Promise<Result<Policy>> {
   const entry = findGraph(project, id);
   if (!entry.ok) return entry;
@@ -86,6 +96,8 @@ export async function graphPolicy(project: Project, id: string): Promise<Result<
     if (node === graph.result) outcomes = policy.value.outcomes;
   }
   const run = (facts: JsonObject): Result<Run> =>
-    decider.value.decide({ nodes: new Map(steps.map(({ node }) => [node, { facts }])) });
+    decider.value.decide({
+      nodes: new Map(steps.map(({ node, incoming }) => [node, { facts: factsFor(incoming, facts) }])),
+    });
   return ok({ kind: "graph", id, documents, parts, outcomes, run });
 }

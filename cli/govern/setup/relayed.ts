@@ -37,7 +37,7 @@ export function relayedEntries({ mcpServers }: GovernConfig): [string, ServerToo
   return [...(mcpServers ?? [])].flatMap(([server, entry]) =>
     JUDGED_KINDS.filter((kind) => entry.expose?.includes(kind)).map((kind): [string, ServerToolEntry] => [
       relayedName(server, kind),
-      { tier: "readonly", ...entry[kind], server, name: relayedName(server, kind), paths: [] },
+      { tier: "readonly", ...entry[kind], server, name: relayedName(server, kind), paths: [], shell: [] },
     ]),
   );
 }

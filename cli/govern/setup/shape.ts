@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AnyJson, closed, keyed, Text } from "../../core/json/shape.ts";
+import { AnyJson, closed, keyed, Pointer, Text } from "../../core/json/shape.ts";
 import { isLoopback } from "../../protocol/http/access.ts";
 import { LIMITS } from "../limits.ts";
 
@@ -49,6 +49,9 @@ const judged = {
   timeoutMs: v.optional(wholeNumber(1, LONGEST_TIMER)),
 };
 
+const ArgumentNames = v.optional(v.array(Text), []);
+const Argv = v.tupleWithRest([Program], Word);
+
 const visibleTo = v.optional(
   v.pipe(
     keyed(
@@ -64,6 +67,7 @@ export const KINDS = ["resources", "prompts", "completions", "logging", "elicita
 export type Kind = (typeof KINDS)[number];
 
 const anyServer = {
+  root: v.optional(Program),
   expose: v.optional(v.array(v.picklist(KINDS))),
   resources: v.optional(closed({ ...judged, visibleTo })),
   prompts: v.optional(closed({ ...judged, visibleTo })),
@@ -92,14 +96,17 @@ const RemoteServer = closed({
 const ServerToolShape = closed({
   server: Text,
   name: v.optional(Text),
-  paths: v.optional(v.array(Text), []),
+  paths: ArgumentNames,
+  shell: ArgumentNames,
   additionalProperties: v.optional(v.boolean()),
   visibleTo,
   ...judged,
 });
 
 const CommandToolShape = closed({
-  argv: v.tupleWithRest([Program], Word),
+  argv: Argv,
+  root: v.optional(Program),
+  shell: ArgumentNames,
   description: v.optional(Text),
   params: v.optional(v.array(ParameterShape), []),
   okExit: v.optional(v.pipe(v.array(wholeNumber(0, 255)), v.nonEmpty("must not be empty")), [0]),
@@ -107,6 +114,40 @@ const CommandToolShape = closed({
   visibleTo,
   ...judged,
 });
+
+const HookShape = closed({ paths: ArgumentNames, shell: ArgumentNames, ...judged });
+
+const DURATION = /^([1-9][0-9]{0,6})(ms|s|m|h|d)$/;
+const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Undefined if the text is not a duration such as `24h`. */
+export function millisecondsIn(text: string): number | undefined {
+  const [, amount, unit = ""] = DURATION.exec(text) ?? [];
+  const length = UNIT_MS[unit];
+  return length === undefined ? undefined : Number(amount) * length;
+}
+
+const CounterShape = closed({
+  tools: v.pipe(v.array(Text), v.nonEmpty("must name a tool")),
+  sum: v.optional(Pointer),
+  window: v.pipe(
+    v.string(),
+    v.check(
+      (text) => text === "session" || millisecondsIn(text) !== undefined,
+      'must be "session", or a duration such as "90s", "30m", "24h" or "7d"',
+    ),
+  ),
+  per: v.optional(v.picklist(["caller", "all"]), "caller"),
+});
+
+const OnHoldShape = closed({ argv: Argv, env: Environment });
+
+/** A program alone, a program with its arguments, or those with `env`. */
+const OnHold = v.pipe(
+  v.unknown(),
+  v.transform((given) => (typeof given === "string" || Array.isArray(given) ? { argv: [given].flat() } : given)),
+  OnHoldShape,
+);
 
 const HttpShape = closed({
   resource: v.pipe(v.string(), v.check(isSafeUrl, URL_RULE)),
@@ -140,10 +181,19 @@ export const GovernShape = closed({
       v.lazy((given) => (has(given, "url") ? RemoteServer : LocalServer)),
     ),
   ),
-  tools: keyed(
-    Name,
-    v.lazy((given) => (has(given, "argv") ? CommandToolShape : ServerToolShape)),
+  tools: v.optional(
+    keyed(
+      Name,
+      v.lazy((given) => (has(given, "argv") ? CommandToolShape : ServerToolShape)),
+    ),
+    {},
   ),
+  hooks: v.optional(keyed(Text, HookShape), {}),
+  root: v.optional(Program),
+  history: v.optional(keyed(Name, CounterShape)),
+  onHold: v.optional(OnHold),
+  holdWaitMs: v.optional(wholeNumber(0, LONGEST_TIMER), 0),
+  reload: v.optional(v.boolean(), false),
   http: v.optional(HttpShape),
   maxMessageBytes: v.optional(wholeNumber(KIB, LIMITS.largestMessageBytes), LIMITS.messageBytes),
 });
@@ -156,5 +206,6 @@ export type Parameter = v.InferOutput<typeof ParameterShape>;
 export type CommandEntry = v.InferOutput<typeof CommandToolShape>;
 export type ServerToolEntry = v.InferOutput<typeof ServerToolShape>;
 export type ToolEntry = CommandEntry | ServerToolEntry;
+export type HookEntry = v.InferOutput<typeof HookShape>;
 export type HttpEntry = v.InferOutput<typeof HttpShape>;
 export type Tier = ToolEntry["tier"];

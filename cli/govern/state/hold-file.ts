@@ -27,6 +27,9 @@ const HoldShape = closed({
   createdAt: Time,
   expiresAt: Time,
   digest: Digest,
+  /** Why the policy held the call. */
+  reason: v.optional(v.string()),
+  ruling: v.optional(closed({ by: v.string(), yes: v.boolean(), reason: v.optional(v.string()) })),
   call: closed({
     tool: v.string(),
     arguments: AnyObject,
@@ -36,6 +39,13 @@ const HoldShape = closed({
 });
 
 export type Hold = v.InferOutput<typeof HoldShape>;
+
+/** A hold as commands and `onHold` publish it. */
+export type ShownHold = Omit<Hold, "holdVersion" | "call"> & Hold["call"];
+
+export function shownHold({ id, state, createdAt, expiresAt, digest, reason, ruling, call }: Hold): ShownHold {
+  return { id, state, createdAt, expiresAt, digest, reason, ruling, ...call };
+}
 
 export function isLive({ expiresAt }: Hold): boolean {
   return Date.now() < Date.parse(expiresAt);
@@ -79,6 +89,12 @@ export function listHolds(folder: TrailFile): Listing {
 
 export function readHolds(folder: Folder): Result<Listing> {
   return readingState(folder, HOLDS, { holds: [], unreadable: [] }, (holds) => onFile(holds, () => listHolds(holds)));
+}
+
+/** Whether the hold still waits for a person. If that cannot be read, it does not. */
+export function isPending(folder: Folder, { id, digest }: Hold): boolean {
+  const hold = readingState<Hold | undefined>(folder, HOLDS, undefined, (holds) => readHold(fileOf(holds, digest)));
+  return hold.ok && hold.value?.id === id && hold.value.state === "pending" && isLive(hold.value);
 }
 
 /** Runs `work` on the folder of holds, while no other process can. */

@@ -16,7 +16,12 @@ function after(milliseconds: number): string {
   return new Date(Date.now() + milliseconds).toISOString();
 }
 
-function open(folder: TrailFile, call: Hold["call"], digest: string): Result<Hold> {
+export interface Claim {
+  readonly hold: Hold;
+  readonly isNew: boolean;
+}
+
+function open(folder: TrailFile, call: Hold["call"], digest: string, reason: string): Result<Claim> {
   let held = 0;
   for (const hold of listHolds(folder).holds) {
     if (!isLive(hold)) unlinkSync(fileOf(folder, hold.digest).path);
@@ -25,9 +30,9 @@ function open(folder: TrailFile, call: Hold["call"], digest: string): Result<Hol
   if (held >= LIMITS.holdsPerCaller)
     return deny("HOLD-LIMIT", `this caller already has ${LIMITS.holdsPerCaller} holds`);
   const times = { createdAt: after(0), expiresAt: after(LIMITS.holdMs) };
-  const hold: Hold = { holdVersion: GOVERN_VERSION, id: newRunId(), state: "pending", ...times, digest, call };
+  const hold: Hold = { holdVersion: GOVERN_VERSION, id: newRunId(), state: "pending", ...times, digest, reason, call };
   writeHold(folder, hold);
-  return ok(hold);
+  return ok({ hold, isNew: true });
 }
 
 function tampered({ id }: Hold): Failure {
@@ -36,18 +41,19 @@ function tampered({ id }: Hold): Failure {
 }
 
 /** The hold for a call, opened if there is none. If it comes back approved, this caller alone has spent it. */
-export function claimHold(state: State, call: Hold["call"]): Result<Hold> {
+export function claimHold(state: State, call: Hold["call"], reason: string): Result<Claim> {
   const digest = digestOfJson(call);
   return withHolds(state, (folder) => {
     const file = fileOf(folder, digest);
     const hold = existsSync(file.path) ? readHold(file) : undefined;
-    if (!hold || (hold.ok && !isLive(hold.value))) return open(folder, call, digest);
+    if (!hold || (hold.ok && !isLive(hold.value))) return open(folder, call, digest, reason);
     if (!hold.ok) return hold;
     if (hold.value.digest !== digest || digestOfJson(hold.value.call) !== digest) return tampered(hold.value);
-    if (hold.value.state !== "approved") return hold;
-    unlinkSync(file.path);
-    syncFolder(folder.path);
-    return hold;
+    if (hold.value.state === "approved") {
+      unlinkSync(file.path);
+      syncFolder(folder.path);
+    }
+    return ok({ hold: hold.value, isNew: false });
   });
 }
 
@@ -66,14 +72,14 @@ export function findHold(holds: readonly Hold[], id: string, ruling: Ruling): Re
 }
 
 /** Rules on the hold that was shown, and on no other. The record comes first, so none takes effect without one. */
-export function ruleOn(state: State, shown: Hold, ruling: Ruling): Result<Hold> {
+export function ruleOn(state: State, shown: Hold, ruling: Ruling, ruler: NonNullable<Hold["ruling"]>): Result<Hold> {
   return withHolds(state, (folder) => {
     const current = listHolds(folder).holds.filter(({ digest }) => digest === shown.digest);
     const found = findHold(current, shown.id, ruling);
     if (!found.ok) return found;
     const expiresAt = ruling === "approved" ? after(LIMITS.approvalMs) : found.value.expiresAt;
-    const hold = { ...found.value, state: ruling, expiresAt };
-    const members = { holdId: hold.id, tool: hold.call.tool, digest: hold.digest, expiresAt };
+    const hold = { ...found.value, state: ruling, expiresAt, ruling: ruler };
+    const members = { holdId: hold.id, tool: hold.call.tool, digest: hold.digest, expiresAt, ...ruler };
     const logged = record(state, ruling === "approved" ? "approval" : "rejection", members);
     if (!logged.ok) return logged;
     writeHold(folder, hold);

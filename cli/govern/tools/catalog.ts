@@ -8,7 +8,7 @@ import { type Caller, pinnedDefinition, REPIN } from "../judge/facts.ts";
 import { LIMITS, messagesOf } from "../limits.ts";
 import { isSame } from "../setup/pins.ts";
 import { relayedKind } from "../setup/relayed.ts";
-import type { Setup, Tool } from "../setup/setup.ts";
+import { rootOf, type Setup, type Tool } from "../setup/setup.ts";
 import type { Tier } from "../setup/shape.ts";
 import { Downstream, type ServerCheck } from "./downstream.ts";
 import { headerFault } from "./param-headers.ts";
@@ -79,7 +79,7 @@ export class Catalog {
     for (const [name, entry] of setup.config.mcpServers ?? []) {
       let server = entry.perCaller ? undefined : owner?.shared.servers.get(name);
       if (!server) {
-        const route = owner?.refusal ?? routeTo(entry, { cwd: setup.project.folder.root, env }, messages);
+        const route = owner?.refusal ?? routeTo(entry, { cwd: rootOf(setup, entry), env }, messages);
         server = new Downstream(route, onCheck);
         this.started.push(server);
       }
