@@ -1,5 +1,5 @@
 import { analyzePack, type PackAnalysis } from "../core/analysis/analyze.ts";
-import type { AnalysisFinding, FindingKind } from "../core/analysis/finding.ts";
+import { type AnalysisFinding, type FindingKind, type Findings, isExactFor } from "../core/analysis/finding.ts";
 import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../core/analysis/graph/joins.ts";
 import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
@@ -106,9 +106,9 @@ export async function analyzeProject(
   return { packs, graphs };
 }
 
-/** Under `--fail-on`, an analysis that is not exact fails too: it cannot show that there is no such finding. */
-export function failsOn(kinds: readonly FindingKind[], { exact, findings }: GraphAnalysis): boolean {
-  return kinds.length > 0 && (!exact || findings.some(({ kind }) => kinds.includes(kind)));
+/** Under `--fail-on`, a kind that was not searched to the end fails too: it cannot show that there is no such finding. */
+export function failsOn(kinds: readonly FindingKind[], analysis: Findings): boolean {
+  return !isExactFor(kinds, analysis) || analysis.findings.some(({ kind }) => kinds.includes(kind));
 }
 
 export interface AnalysisReport extends ProjectFindings {

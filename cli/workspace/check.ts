@@ -1,4 +1,10 @@
-import { type AnalysisFinding, FINDING_KINDS, type FindingKind, withoutEchoes } from "../core/analysis/finding.ts";
+import {
+  type AnalysisFinding,
+  FINDING_KINDS,
+  type FindingKind,
+  isExactFor,
+  withoutEchoes,
+} from "../core/analysis/finding.ts";
 import { markUnreachable } from "../core/analysis/gates.ts";
 import type { Exactness } from "../core/analysis/logic/budget.ts";
 import type { Location } from "../core/diagnostic/diagnostic.ts";
@@ -92,14 +98,15 @@ function severityOf({ kind, severity }: AnalysisFinding, failOn: readonly Findin
 
 /** The analysis of a pack or a graph, with each finding as grave as `check` takes it to be. */
 export function gradeAnalysis(
-  { id, exact, reason, findings }: GraphFindings,
+  { id, findings, ...proof }: GraphFindings,
   location: Location,
   failOn: readonly FindingKind[],
 ): { readonly analysis: Exactness; readonly findings: readonly CheckFinding[] } {
   const told = failOn.includes("redundant-rule") ? findings : withoutEchoes(findings);
   const graded = told.map((finding): CheckFinding => ({ ...finding, severity: severityOf(finding, failOn) }));
+  const { exact, reason } = proof;
   if (exact) return { analysis: { exact }, findings: graded };
-  const gated = failOn.length > 0;
+  const gated = !isExactFor(failOn, proof);
   const doubt: CheckFinding = {
     kind: "not-exact",
     severity: gated ? "error" : "warning",

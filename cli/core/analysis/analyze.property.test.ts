@@ -2,10 +2,15 @@ import { expect, test } from "bun:test";
 import { operandTypes } from "../evaluate/comparable.ts";
 import { canonicalText } from "../evaluate/disposition.ts";
 import { compile } from "../evaluate/evaluator.ts";
+import { rule } from "../evaluate/testing/packs.ts";
 import { select } from "../json/pointer.ts";
 import { typeOf } from "../json/value.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { analyzePack } from "./analyze.ts";
+import { has } from "./geometry/runs.ts";
+import { Budget } from "./logic/budget.ts";
+import { Space } from "./space/space.ts";
+import { pointOf } from "./space/witness.ts";
 import { seeds } from "./testing/dice.ts";
 import { packWith } from "./testing/packs.ts";
 import { packMaker } from "./testing/random-packs.ts";
@@ -59,6 +64,7 @@ function bruteForce(pack, inputs, runs) {
 
 const nameOf = ({ kind, rules, pointer, message }) =>
   `${kind} ${kind === "mixed-types" ? message.split(" ")[0] : (rules?.join(" ") ?? pointer)}`;
+const isGap = ({ decision }) => decision.disposition.reasons.includes("no-match");
 const kindsMet = new Set();
 
 test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) => {
@@ -73,7 +79,12 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
   const reached = dispositions.map(({ disposition }) => canonicalText(disposition));
   expect(reached.toSorted()).toEqual([...new Set(runs.map(({ decision }) => decision.canonical))].sort());
   expect(dispositions.map(({ witness }) => observe(witness).decision.canonical)).toEqual(reached);
-  expect(findings.map(nameOf).sort()).toEqual(bruteForce(pack, inputs, runs).sort());
+  expect(
+    findings
+      .map(nameOf)
+      .filter((name, at, names) => name !== "gap /rules" || names.indexOf(name) === at)
+      .sort(),
+  ).toEqual(bruteForce(pack, inputs, runs).sort());
 
   for (const { kind, rules, when, witness, message } of findings) {
     kindsMet.add(kind);
@@ -94,13 +105,28 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
       const type = typeOf(select(witness.facts, uses[0].comparison.path));
       expect(new Set(uses.map(({ comparison }) => operandTypes(comparison).includes(type))).size).toBe(2);
     }
-    if (kind === "gap") {
-      const isGap = ({ decision }) => decision.disposition.reasons.includes("no-match");
-      const inside = readWords(when);
-      expect(isGap(observe(witness))).toBe(true);
-      expect(inputs.filter((input, index) => inside && inside(input) !== isGap(runs[index]))).toEqual([]);
-    }
+    if (kind === "gap") expect(isGap(observe(witness))).toBe(true);
   }
+
+  // Each complete input that matches no rule lies in just one gap, and no other lies in any.
+  const regions = findings.filter(({ kind }) => kind === "gap").map(({ when }) => readWords(when));
+  const space = new Space([pack], new Budget());
+  const isComplete = (input) => [...space.complete].every(([choice, side]) => has(side, pointOf(space, input)(choice)));
+  const isMisplaced = (input, index) => regions.filter((inside) => inside(input)).length !== Number(isGap(runs[index]));
+  if (regions.every(Boolean))
+    expect(inputs.filter((input, index) => isMisplaced(input, index) && isComplete(input))).toEqual([]);
+});
+
+test.each(seeds(100))("a pack of many rules is searched to the same ends (seed %d)", (seed) => {
+  const members = packMaker(seed).members();
+  const idle = Array.from({ length: 70 }, (_, index) => rule(`idle${index}`, { op: "literal", value: false }, "yes"));
+  const [few, many] = [members.rules, [...members.rules, ...idle]].map((rules) =>
+    analyzePack(packWith({ ...members, rules })),
+  );
+  expect(many.exact).toBe(true);
+  expect(many.dispositions.map(({ disposition }) => disposition)).toEqual(
+    few.dispositions.map(({ disposition }) => disposition),
+  );
 });
 
 test("the random packs show every kind of finding", () => {

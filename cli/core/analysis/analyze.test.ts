@@ -2,10 +2,12 @@ import { expect, test } from "bun:test";
 import { all, exception, fact, rule } from "../evaluate/testing/packs.ts";
 import { analyzePack } from "./analyze.ts";
 import { comparePacks } from "./compare/compare.ts";
+import { isExactFor } from "./finding.ts";
 import { coverageShortfalls } from "./gates.ts";
 import { Budget } from "./logic/budget.ts";
 import { unreachableProbes } from "./probes.ts";
 import { is, packWith, pigeonholes } from "./testing/packs.ts";
+import { asJson, grownTable } from "./testing/tables.ts";
 
 const findingsOf = (kind, members) => analyzePack(packWith(members)).findings.filter((each) => each.kind === kind);
 const over = (value) => fact("/amount", "greater-than", value);
@@ -141,5 +143,26 @@ test("an unsettled probe counts as missing, so stopping early can only fail a ga
   expect(missed({ minCoverage: 51, requireBoundaries: true })).toMatchObject([
     { requirement: "min-coverage", detail: expect.stringContaining("it stopped") },
     { requirement: "require-boundaries", detail: expect.stringContaining("it stopped") },
+  ]);
+});
+
+test("a budget that runs out on advice leaves the other kinds exact", () => {
+  const pack = packWith(asJson(grownTable(200, 5, 0)));
+  const whole = new Budget();
+  analyzePack(pack, whole);
+  const analysis = analyzePack(pack, new Budget(whole.spent - 100));
+  expect(analysis).toMatchObject({ exact: false, inexactKinds: ["redundant-rule"] });
+  expect(isExactFor(["conflict", "gap", "dead-rule"], analysis)).toBe(true);
+  expect(isExactFor(["conflict", "redundant-rule"], analysis)).toBe(false);
+});
+
+test("each gap of a table is a finding of its own", () => {
+  const rules = [
+    rule("young", under("18"), "no", "escalate"),
+    rule("member", all(fact("/amount", "greater-than-or-equal", "21"), is("/member", true)), "yes", "escalate"),
+  ];
+  expect(findingsOf("gap", { rules }).map(({ when }) => when)).toEqual([
+    "/amount >= 18 and /amount < 21",
+    "/amount >= 21 and /member is not true",
   ]);
 });

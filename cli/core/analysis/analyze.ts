@@ -1,60 +1,48 @@
-import { quote } from "../diagnostic/text.ts";
-import type { Disposition } from "../evaluate/disposition.ts";
-import type { Pack, Target } from "../pack/pack.ts";
+import type { Pack } from "../pack/pack.ts";
 import { type AnalysisContext, contextOf } from "./context.ts";
-import { type AnalysisFinding, FINDING_KINDS } from "./finding.ts";
+import { type AnalysisFinding, FINDING_KINDS, type FindingKind, type Findings } from "./finding.ts";
 import { conflicts } from "./findings/conflicts.ts";
 import { gaps } from "./findings/gaps.ts";
 import { deadClauses, redundantRules } from "./findings/idle.ts";
 import { mixedTypes } from "./findings/mixed-types.ts";
-import { attempt, Budget, type Exactness, exactness } from "./logic/budget.ts";
-import type { Witness } from "./space/witness.ts";
-
-export interface Reachable {
-  readonly disposition: Disposition;
-  readonly handoffTarget?: Target;
-  readonly witness: Witness;
-}
+import { type Reachable, reachable, unreachableOutcomes } from "./findings/reachable.ts";
+import { attempt, Budget, exactness } from "./logic/budget.ts";
 
 /** Whatever it lists is so. Only if it is exact is nothing left out. */
-export interface PackAnalysis extends Exactness {
+export interface PackAnalysis extends Findings {
   readonly dispositions: readonly Reachable[];
-  readonly findings: readonly AnalysisFinding[];
 }
 
-function* reachable({ model, finder, replay, fewFire }: AnalysisContext): Generator<Reachable> {
-  for (const { decision, claim } of model.endings.values()) {
-    const found = finder.find([claim], fewFire);
-    if (!found) continue;
-    const { disposition, handoffTarget } = decision;
-    const witness = replay.confirmEnding(found.witness, decision);
-    yield { disposition, ...(handoffTarget && { handoffTarget }), witness };
-  }
-}
-
-function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): Generator<AnalysisFinding> {
-  const produced = new Set(dispositions.map(({ disposition }) => disposition.outcomeId));
-  for (const [index, { id }] of pack.outcomes.entries()) {
-    if (produced.has(id)) continue;
-    const message = `the outcome ${quote(id)} is declared, and no input produces it`;
-    yield { kind: "unreachable-outcome", severity: "warning", pointer: `/outcomes/${index}`, message };
-  }
+interface Search {
+  readonly kinds: readonly FindingKind[];
+  readonly run: (context: AnalysisContext) => Iterable<AnalysisFinding>;
 }
 
 /** Everything that a pack can do, over all inputs. */
 export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnalysis {
   const dispositions: Reachable[] = [];
   const findings: AnalysisFinding[] = [];
+  const outcomes = (context: AnalysisContext): Iterable<AnalysisFinding> => {
+    for (const each of reachable(context)) dispositions.push(each);
+    return unreachableOutcomes(pack, dispositions);
+  };
+  // They share one budget, so the advice comes last.
+  const left: Search[] = [
+    { kinds: ["unreachable-outcome"], run: outcomes },
+    { kinds: ["gap"], run: gaps },
+    { kinds: ["dead-rule", "dead-exception"], run: deadClauses },
+    { kinds: ["conflict"], run: conflicts },
+    { kinds: ["redundant-rule"], run: redundantRules },
+  ];
   const tried = attempt(() => {
     const context = contextOf(pack, budget);
-    for (const each of reachable(context)) dispositions.push(each);
-    for (const finding of unreachableOutcomes(pack, dispositions)) findings.push(finding);
-    for (const search of [gaps, deadClauses, conflicts, redundantRules]) {
-      for (const finding of search(context)) findings.push(finding);
+    for (let [search] = left; search; left.shift(), [search] = left) {
+      for (const finding of search.run(context)) findings.push(finding);
     }
     return context;
   });
   for (const finding of mixedTypes(pack, tried.exact ? tried.value : undefined)) findings.push(finding);
   findings.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
-  return { ...exactness(tried), dispositions, findings };
+  const inexactKinds = FINDING_KINDS.filter((kind) => left.some(({ kinds }) => kinds.includes(kind)));
+  return { ...exactness(tried), ...(!tried.exact && { inexactKinds }), dispositions, findings };
 }

@@ -1,13 +1,13 @@
-import type { Comparison, Condition, Pack } from "../pack/pack.ts";
+import type { Comparison, Condition, Pack, Rule } from "../pack/pack.ts";
 import { visitLeaves } from "../pack/sites.ts";
 import type { Budget } from "./logic/budget.ts";
-import type { Claim } from "./logic/logic.ts";
-import { fewestFiring, type Model, modelOf } from "./model.ts";
+import type { Choice, Claim } from "./logic/logic.ts";
+import { ActionIndex, fewestFiring, type Model, modelOf } from "./model.ts";
 import { RegionFinder } from "./region/finder.ts";
 import { Replay } from "./replay.ts";
 import { Conditions } from "./space/conditions.ts";
 import { WitnessFinder } from "./space/finder.ts";
-import { type Dimension, Space } from "./space/space.ts";
+import { Space } from "./space/space.ts";
 import type { Witness } from "./space/witness.ts";
 
 /** The means to ask questions about one pack. */
@@ -18,7 +18,9 @@ export interface AnalysisContext {
   readonly finder: WitnessFinder;
   readonly regions: RegionFinder;
   readonly replay: Replay;
+  /** Preferences that keep a witness simple. */
   readonly fewFire: readonly Claim[];
+  readonly actingRules: ActionIndex<Rule>;
 }
 
 export function contextOf(pack: Pack, budget: Budget, extra?: readonly Comparison[], base?: Witness): AnalysisContext {
@@ -27,15 +29,24 @@ export function contextOf(pack: Pack, budget: Budget, extra?: readonly Compariso
   const model = modelOf(conditions, pack);
   const finder = new WitnessFinder(space, base);
   const regions = new RegionFinder(space);
-  return { space, conditions, model, finder, regions, replay: new Replay(pack), fewFire: fewestFiring(model) };
+  return {
+    space,
+    conditions,
+    model,
+    finder,
+    regions,
+    replay: new Replay(pack),
+    fewFire: fewestFiring(model),
+    actingRules: new ActionIndex(space, model.rules),
+  };
 }
 
 /** What a condition reads, in its own order. */
-export function dimensionsOf(space: Space, condition: Condition): Dimension[] {
-  const found: Dimension[] = [];
+export function choicesOf(space: Space, condition: Condition): Choice[] {
+  const found: Choice[] = [];
   visitLeaves(condition, "", (leaf) => {
     const dimension = leaf.op === "fact" ? space.facts.get(leaf.path) : space.evidence.get(leaf.evidenceRequirement);
-    if (dimension) found.push(dimension);
+    if (dimension) found.push(dimension.choice);
   });
   return found;
 }

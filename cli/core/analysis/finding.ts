@@ -1,14 +1,17 @@
 import type { Finding } from "../diagnostic/finding.ts";
 import type { JsonObject } from "../json/value.ts";
+import type { Exactness } from "./logic/budget.ts";
 import type { Witness } from "./space/witness.ts";
 
 export const FINDING_KINDS = [
   "conflict",
+  "overlap",
   "gap",
   "dead-rule",
   "dead-exception",
   "redundant-rule",
   "unreachable-outcome",
+  "unknown-formula",
   "mixed-types",
   "unread-edge",
   "impossible-value",
@@ -27,6 +30,19 @@ export interface AnalysisFinding extends Finding<FindingKind> {
   readonly witness?: Witness;
   /** For an edge: the graph's inputs that lead to the witness. */
   readonly inputs?: JsonObject;
+}
+
+/** What a search found, and how far it got. */
+export interface Findings extends Exactness {
+  readonly findings: readonly AnalysisFinding[];
+  /** If it is not exact: the kinds of which there may be more, or fewer, than it lists. Left out, all of them. */
+  readonly inexactKinds?: readonly FindingKind[];
+}
+
+/** Whether the findings of these kinds are proven to be all that there are. */
+export function isExactFor(kinds: readonly FindingKind[], analysis: Omit<Findings, "findings">): boolean {
+  const { exact, inexactKinds = FINDING_KINDS } = analysis;
+  return exact || !kinds.some((kind) => inexactKinds.includes(kind));
 }
 
 /** Leaves out that a dead rule is redundant too, which tells a reader nothing. */

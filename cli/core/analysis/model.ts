@@ -14,8 +14,10 @@
 import { type Decision, decided, decisionKey, type Reason, undecided } from "../evaluate/disposition.ts";
 import { groupBy } from "../json/group-by.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
-import { ALWAYS, type Claim, type Logic, NEVER, not } from "./logic/logic.ts";
+import { BoxIndex } from "./geometry/box.ts";
+import { ALWAYS, type Choice, type Claim, type Logic, NEVER, not } from "./logic/logic.ts";
 import type { Conditions } from "./space/conditions.ts";
+import type { Space } from "./space/space.ts";
 
 /** What a rule or an exception does, supposing that evaluation gets as far as its stage. */
 export interface Action<Clause extends Rule | Exception = Rule | Exception> {
@@ -25,11 +27,37 @@ export interface Action<Clause extends Rule | Exception = Rule | Exception> {
   readonly fires: Claim;
   /** It is unknown and not suppressed, and `onUnknown` is `escalate`. */
   readonly doubts: Claim;
+  /** It fires or doubts. Everywhere else, the pack would decide alike without it. */
+  readonly acts: Claim;
+}
+
+/** Finds the few actions that can act where some claims hold. */
+export class ActionIndex<Clause extends Rule | Exception> {
+  private readonly space: Space;
+  private readonly actions: readonly Action<Clause>[];
+  private index: BoxIndex<Choice> | undefined;
+
+  constructor(space: Space, actions: readonly Action<Clause>[]) {
+    this.space = space;
+    this.actions = actions;
+  }
+
+  /** In the pack's order. Some may only seem to, but none is left out. */
+  within(claims: readonly Claim[]): Action<Clause>[] {
+    const { hulls, budget } = this.space;
+    this.index ??= new BoxIndex(this.actions.map(({ acts }) => hulls.of(acts).box));
+    const { box } = hulls.ofAll(claims);
+    const found = box ? this.index.meeting(box) : [];
+    budget.spend((this.actions.length >> 2) + 10 * found.length);
+    return found.map((at) => this.actions[at] as Action<Clause>);
+  }
 }
 
 export interface Ending {
   readonly decision: Decision;
   readonly claim: Claim;
+  /** The part of `claim` that is not the doing of the rules or the fallback. */
+  readonly apartFromRules: Claim;
 }
 
 /** The resolution steps of Core §8, as claims about the input. */
@@ -40,6 +68,7 @@ export interface Model {
   readonly lacksEvidence: Claim;
   readonly isUnsureOfEvidence: Claim;
   readonly reachesRules: Claim;
+  readonly rulesConflict: Claim;
   readonly usesFallback: Claim;
   readonly rules: readonly Action<Rule>[];
   readonly exceptions: readonly Action<Exception>[];
@@ -60,30 +89,35 @@ function proposals(logic: Logic, actions: readonly Action[]): Map<string, Claim>
   return claims;
 }
 
+/** Where a reason arises: apart from the rules, and among them. */
+type Cause = readonly [reason: Reason, apartFromRules: Claim, amongRules: Claim];
+
 /** One ending for each set of the reasons that can stand together. They must come in sorted order. */
-function unresolvedEndings(logic: Logic, pack: Pack, reasons: readonly [Reason, Claim][]): Ending[] {
+function unresolvedEndings(logic: Logic, pack: Pack, causes: readonly Cause[]): Ending[] {
   const endings: Ending[] = [];
-  for (let set = 1; set < 1 << reasons.length; set++) {
+  for (let set = 1; set < 1 << causes.length; set++) {
     const has = (index: number): boolean => (set & (1 << index)) !== 0;
-    const claim = logic.all(reasons.map(([, holds], index) => (has(index) ? holds : not(holds))));
-    const held = reasons.filter((_, index) => has(index)).map(([reason]) => reason);
-    if (claim !== NEVER) endings.push({ decision: undecided(held, pack.escalation), claim });
+    const exactly = (claims: readonly Claim[]): Claim =>
+      logic.all(claims.map((claim, index) => (has(index) ? claim : not(claim))));
+    const claim = exactly(causes.map(([, apart, among]) => logic.any([apart, among])));
+    const apartFromRules = exactly(causes.map(([, apart]) => apart));
+    const reasons = causes.filter((_, index) => has(index)).map(([reason]) => reason);
+    if (claim !== NEVER) endings.push({ decision: undecided(reasons, pack.escalation), claim, apartFromRules });
   }
   return endings;
 }
 
-/** The rule `without` never acts, as if it were removed. */
-export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Model {
+export function modelOf(conditions: Conditions, pack: Pack): Model {
   const { logic, budget } = conditions.space;
   const all = (...claims: Claim[]): Claim => logic.all(claims);
   const any = (...claims: Claim[]): Claim => logic.any(claims);
   budget.spend(2000 + 20 * (pack.rules.length + pack.exceptions.length) + 200 * pack.outcomes.length);
-  const act = <Clause extends Rule | Exception>(clause: Clause, pointer: string, live: Claim): Action<Clause> => ({
-    clause,
-    pointer,
-    fires: all(live, conditions.of(clause.when).isTrue),
-    doubts: clause.onUnknown === "escalate" ? all(live, conditions.isUnknown(clause.when)) : NEVER,
-  });
+  const act = <Clause extends Rule | Exception>(clause: Clause, pointer: string, live: Claim): Action<Clause> => {
+    const { isTrue, isFalse } = conditions.of(clause.when);
+    const fires = all(live, isTrue);
+    const acts = clause.onUnknown === "escalate" ? all(live, not(isFalse)) : fires;
+    return { clause, pointer, fires, doubts: all(acts, not(fires)), acts };
+  };
   const firing = (actions: readonly Action[] = []): Claim => logic.any(actions.map(({ fires }) => fires));
   const doubting = (actions: readonly Action[]): Claim => logic.any(actions.map(({ doubts }) => doubts));
 
@@ -102,37 +136,43 @@ export function modelOf(conditions: Conditions, pack: Pack, without?: Rule): Mod
   const reachesRules = all(proceeds, not(logic.any([...forced.values()])));
 
   const suppressors = groupBy(exceptions, ({ clause }) => ("targetRule" in clause ? clause.targetRule : undefined));
-  const rules = pack.rules.map((rule, index) =>
-    act(rule, `/rules/${index}`, rule === without ? NEVER : not(firing(suppressors.get(rule.id)))),
-  );
+  const rules = pack.rules.map((rule, index) => act(rule, `/rules/${index}`, not(firing(suppressors.get(rule.id)))));
   const proposed = proposals(logic, rules);
   const lateConflict = logic.atLeastTwo([...proposed.values()]);
   const lateDoubt = doubting(rules);
   const settles = all(reachesRules, not(lateConflict), not(lateDoubt));
   const usesFallback = all(settles, not(logic.any([...proposed.values()])));
 
-  const outcomes = pack.outcomes.map(({ id }) => ({
-    decision: decided(id, pack.escalation),
-    claim: any(
-      all(proceeds, forced.get(id) ?? NEVER),
-      all(settles, proposed.get(id) ?? NEVER),
-      id === pack.fallbackOutcome ? usesFallback : NEVER,
-    ),
-  }));
+  const outcomes = pack.outcomes.map(({ id }): Ending => {
+    const apartFromRules = all(proceeds, forced.get(id) ?? NEVER);
+    const byRules = all(settles, proposed.get(id) ?? NEVER);
+    const claim = any(apartFromRules, byRules, id === pack.fallbackOutcome ? usesFallback : NEVER);
+    return { decision: decided(id, pack.escalation), claim, apartFromRules };
+  });
+  const isUnsureOfScope = all(not(applies), not(scope.isFalse));
   const endings = [
     ...outcomes,
-    ...unresolvedEndings(logic, pack, [["not-applicable", scope.isFalse]]),
-    ...unresolvedEndings(logic, pack, [["no-match", pack.fallbackOutcome === undefined ? usesFallback : NEVER]]),
+    ...unresolvedEndings(logic, pack, [["not-applicable", scope.isFalse, NEVER]]),
+    ...unresolvedEndings(logic, pack, [["no-match", NEVER, pack.fallbackOutcome === undefined ? usesFallback : NEVER]]),
     ...unresolvedEndings(logic, pack, [
-      ["conflict", any(all(applies, earlyConflict), all(reachesRules, lateConflict))],
-      ["exception-escalation", all(applies, escalated)],
-      ["missing-required-evidence", all(applies, missing)],
-      ["unknown", any(all(not(applies), not(scope.isFalse)), all(applies, earlyDoubt), all(reachesRules, lateDoubt))],
+      ["conflict", all(applies, earlyConflict), all(reachesRules, lateConflict)],
+      ["exception-escalation", all(applies, escalated), NEVER],
+      ["missing-required-evidence", all(applies, missing), NEVER],
+      ["unknown", any(isUnsureOfScope, all(applies, earlyDoubt)), all(reachesRules, lateDoubt)],
     ]).sort((a, b) => a.decision.disposition.reasons.length - b.decision.disposition.reasons.length),
   ];
   const byKey = new Map(endings.map((ending) => [decisionKey(ending.decision), ending]));
   const stages = { applies, isOutOfScope: scope.isFalse, lacksEvidence: missing, isUnsureOfEvidence: unsure };
-  return { pack, ...stages, reachesRules, usesFallback, rules, exceptions, endings: byKey };
+  return {
+    pack,
+    ...stages,
+    reachesRules,
+    rulesConflict: lateConflict,
+    usesFallback,
+    rules,
+    exceptions,
+    endings: byKey,
+  };
 }
 
 /** Holds where the two give different dispositions or handoff targets. */

@@ -127,6 +127,14 @@ export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly hel
   "dead-exception": { title: "An exception can never apply", help: "Mend its condition, or remove it." },
   "redundant-rule": { title: "A rule changes no decision", help: "Remove it, unless it is there to be read." },
   "unreachable-outcome": { title: "An outcome is never given", help: "Add a rule that can give it, or remove it." },
+  overlap: {
+    title: "Two rows of a unique table overlap",
+    help: "Narrow one of them, or make the table's hit policy `any`.",
+  },
+  "unknown-formula": {
+    title: "A formula can be unknown on complete inputs",
+    help: "Handle the case with an `if`, or rule it out in the input's domain.",
+  },
   "mixed-types": {
     title: "A fact is compared as two types",
     help: "Compare it as one type throughout: a value can match only one of them.",

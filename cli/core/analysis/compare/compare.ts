@@ -1,6 +1,6 @@
 import type { Disposition } from "../../evaluate/disposition.ts";
 import type { Pack, Target } from "../../pack/pack.ts";
-import { dimensionsOf } from "../context.ts";
+import { choicesOf } from "../context.ts";
 import { attempt, Budget, type Exactness, exactness } from "../logic/budget.ts";
 import { not } from "../logic/logic.ts";
 import { disagreement, type Ending, fewestFiring, type Model, modelOf } from "../model.ts";
@@ -66,7 +66,7 @@ function* transitionsBetween(
   const fewFire = fewestFiring(old, next);
   for (const [from, to] of movesBetween(space, old, next)) {
     const claims = [from.claim, to.claim];
-    const { witness, grade } = finder.best(claims, fewFire);
+    const { witness, grade, point } = finder.best(claims, fewFire);
     before.confirmEnding(witness, from.decision);
     after.confirmEnding(witness, to.decision);
     const handoffOnly = isHandoffOnly(from, to);
@@ -75,7 +75,7 @@ function* transitionsBetween(
     const settings = handoffOnly
       ? ["escalation" as const]
       : active.flatMap((each) => ("setting" in each ? each.setting : []));
-    const read = clauses.flatMap((cause) => cause.conditions).flatMap((when) => dimensionsOf(space, when));
+    const read = clauses.flatMap((cause) => cause.conditions).flatMap((when) => choicesOf(space, when));
     yield {
       from: from.decision.disposition,
       to: to.decision.disposition,
@@ -83,7 +83,7 @@ function* transitionsBetween(
       ...(to.decision.handoffTarget && { toTarget: to.decision.handoffTarget }),
       rules: [...new Set(clauses.map(({ rule }) => rule))],
       ...(settings.length > 0 && { settings }),
-      when: describeRegion(regions.regionOf(space.logic.all(claims), read, witness)),
+      when: describeRegion(space, regions.regionOf(space.logic.all(claims), read, point)),
       witness,
       ordinary: grade < GRADE.missing,
     };

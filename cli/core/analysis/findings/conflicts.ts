@@ -1,20 +1,19 @@
 import { abbreviate, listed, quote } from "../../diagnostic/text.ts";
 import { describeCondition } from "../../evaluate/words.ts";
-import { groupBy } from "../../json/group-by.ts";
-import { type AnalysisContext, dimensionsOf } from "../context.ts";
+import type { Exception, Rule } from "../../pack/pack.ts";
+import { type AnalysisContext, choicesOf } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
 import { type Claim, not } from "../logic/logic.ts";
-import { type Action, outcomeOf } from "../model.ts";
-import { overlap, type Region } from "../region/box.ts";
+import { type Action, ActionIndex, outcomeOf } from "../model.ts";
+import { overlap, type Region } from "../region/region.ts";
 import { describeRegion } from "../region/words.ts";
 
 const LONGEST_CONDITION = 300;
 const FINDING_STEPS = 1000;
 
-/** Where one clause is true: as measured, in its author's own terms, and what it costs to say so once more. */
+/** Where one clause is true: as measured, and what it costs to say so once more. */
 interface MeasuredClause {
   readonly region: Region;
-  readonly words: string;
   readonly steps: number;
 }
 
@@ -40,6 +39,7 @@ function proviso(
 function* conflictsAmong(
   context: AnalysisContext,
   actions: readonly Action[],
+  index: ActionIndex<Rule | Exception>,
   reached: Claim,
   noun: string,
 ): Generator<AnalysisFinding> {
@@ -49,11 +49,9 @@ function* conflictsAmong(
     const known = measuredClauses.get(action);
     if (known) return known;
     const { when } = action.clause;
-    const dimensions = [...new Set(dimensionsOf(space, when))];
-    const region = regions.regionOf(conditions.of(when).isTrue, dimensions);
-    const size = dimensions.reduce((sum, { samples }) => sum + samples.length, 0);
-    const words = abbreviate(describeCondition(when), LONGEST_CONDITION);
-    const measured = { region, words, steps: 5 * size * (1 + region.alternatives.length ** 2) };
+    const choices = [...new Set(choicesOf(space, when))];
+    const region = regions.regionOf(conditions.of(when).isTrue, choices);
+    const measured = { region, steps: 100 * choices.length * (1 + region.alternatives.length ** 2) };
     measuredClauses.set(action, measured);
     return measured;
   };
@@ -61,19 +59,20 @@ function* conflictsAmong(
     const one = measure(first);
     const other = measure(second);
     space.budget.spend(FINDING_STEPS + one.steps + other.steps);
-    const measured = one.region.complete && other.region.complete;
-    return measured ? describeRegion(overlap(one.region, other.region)) : `(${one.words}) and (${other.words})`;
+    if (one.region.complete && other.region.complete) return describeRegion(space, overlap(one.region, other.region));
+    const words = [first, second].map(({ clause }) => abbreviate(describeCondition(clause.when), LONGEST_CONDITION));
+    return `(${words.join(") and (")})`;
   };
 
   const deciding = actions.filter((action) => outcomeOf(action) !== undefined);
-  const byOutcome = groupBy(deciding, outcomeOf);
-  const firing = Array.from(byOutcome.values(), (group) => space.logic.any(group.map(({ fires }) => fires)));
-  const clash = space.logic.atLeastTwo(firing);
-  const involved = deciding.filter(({ fires }) => finder.possible([reached, clash, fires]));
-  for (const [index, one] of involved.entries()) {
-    space.budget.spend(involved.length);
-    for (const other of involved.slice(index + 1)) {
-      const found = outcomeOf(one) !== outcomeOf(other) && finder.find([one.fires, other.fires, reached], fewFire);
+  const later = new Set(deciding);
+  for (const one of deciding) {
+    later.delete(one);
+    for (const other of index.within([one.fires])) {
+      if (!later.has(other) || outcomeOf(one) === outcomeOf(other)) continue;
+      const claims = [one.fires, other.fires, reached];
+      const point = finder.guess(claims);
+      const found = point ? finder.at(point) : finder.find(claims, fewFire);
       if (!found) continue;
       const [first, second] = [one, other].map(
         (each) => `${quote(each.clause.id)} (${abbreviate(outcomeOf(each) ?? "")})`,
@@ -93,6 +92,6 @@ function* conflictsAmong(
 
 export function* conflicts(context: AnalysisContext): Generator<AnalysisFinding> {
   const { exceptions, applies, rules, reachesRules } = context.model;
-  yield* conflictsAmong(context, exceptions, applies, "exceptions");
-  yield* conflictsAmong(context, rules, reachesRules, "rules");
+  yield* conflictsAmong(context, exceptions, new ActionIndex(context.space, exceptions), applies, "exceptions");
+  yield* conflictsAmong(context, rules, context.actingRules, reachesRules, "rules");
 }

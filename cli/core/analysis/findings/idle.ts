@@ -1,11 +1,11 @@
 import { listed, quote } from "../../diagnostic/text.ts";
-import { type Decision, decided, decisionKey } from "../../evaluate/disposition.ts";
+import type { Decision } from "../../evaluate/disposition.ts";
 import { describeDisposition } from "../../evaluate/words.ts";
 import type { Rule } from "../../pack/pack.ts";
 import type { AnalysisContext } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
-import { type Claim, not } from "../logic/logic.ts";
-import { type Action, disagreement, modelOf } from "../model.ts";
+import type { Claim } from "../logic/logic.ts";
+import type { Action } from "../model.ts";
 
 function obstacle({ model, finder }: AnalysisContext, action: Action, isTrue: Claim, decision: Decision): string {
   if (!finder.possible([isTrue, model.applies])) return "is true only where the pack does not apply";
@@ -22,7 +22,8 @@ function* dead(
 ): Generator<AnalysisFinding> {
   const { conditions, model, finder, replay, fewFire } = context;
   for (const action of actions) {
-    if (finder.possible([action.fires, reached])) continue;
+    const claims = [action.fires, reached];
+    if (finder.guess(claims) || finder.possible(claims)) continue;
     const { isTrue } = conditions.of(action.clause.when);
     const witness = finder.find([isTrue], [model.applies, ...fewFire])?.witness;
     const why = witness ? obstacle(context, action, isTrue, replay.decide(witness)) : "is true for no input at all";
@@ -44,40 +45,52 @@ export function* deadClauses(context: AnalysisContext): Generator<AnalysisFindin
 }
 
 /** An input on which the rule holds, and what else gives the same answer there. */
-function illustration(
-  { model, finder, replay, fewFire }: AnalysisContext,
-  rule: Action<Rule>,
-): Pick<AnalysisFinding, "witness" | "message"> {
+function illustration(context: AnalysisContext, rule: Action<Rule>): Pick<AnalysisFinding, "witness" | "message"> {
+  const { space, model, finder, replay, actingRules } = context;
   const message = `removing the rule ${quote(rule.clause.id)} changes no disposition`;
-  const rivals = model.rules.filter(({ clause }) => clause.outcome !== rule.clause.outcome);
-  const preferences = [...rivals.map(({ fires }) => not(fires)), ...fewFire];
-  const witness = finder.find([rule.fires, model.reachesRules], preferences)?.witness;
-  if (!witness) return { message };
-  const others = model.rules.filter((each) => each !== rule && finder.search.holds(each.fires));
-  const names = others.slice(0, 3).map(({ clause }) => quote(clause.id));
+  const claims = [rule.fires, model.reachesRules];
+  const near = actingRules.within(claims).filter((each) => each !== rule);
+  const rivals = near.filter(({ clause }) => clause.outcome !== rule.clause.outcome).map(({ fires }) => fires);
+  const point = finder.outside(claims, rivals) ?? finder.outside(claims, []);
+  if (!point) return { message };
+  const { witness } = finder.at(point);
+  const holds = space.logic.truthsAt(point);
+  const names = near.filter(({ fires }) => holds(fires)).map(({ clause }) => quote(clause.id));
   const isDecided = replay.decide(witness).disposition.kind === "outcome";
   const cover = isDecided
-    ? `${listed(names) || "the fallback"} would give the same outcome`
+    ? `${listed(names.slice(0, 3)) || "the fallback"} would give the same outcome`
     : "nothing is decided either way";
   return { witness, message: `${message}; on the witness, ${cover}` };
 }
 
-/** The usual way for a rule to matter, and the cheap one to show: somewhere it alone gives its outcome. */
-function decidesAlone({ model, finder }: AnalysisContext, rule: Action<Rule>): boolean {
+/** Core §8 leaves a rule three ways to change a disposition. Each is some claims, and others to avoid. */
+function* waysToMatter({ model, actingRules }: AnalysisContext, rule: Action<Rule>): Generator<[Claim[], Claim[]]> {
   const { outcome } = rule.clause;
-  const ending = model.endings.get(decisionKey(decided(outcome, model.pack.escalation)));
-  if (!ending || outcome === model.pack.fallbackOutcome) return false;
-  const allies = model.rules.filter((each) => each !== rule && each.clause.outcome === outcome);
-  return finder.possible([rule.fires, ...allies.map(({ fires }) => not(fires)), model.reachesRules, ending.claim]);
+  const fires = [rule.fires, model.reachesRules];
+  const near = actingRules.within(fires).filter((each) => each !== rule);
+  // It alone acts, and the fallback would not do as well.
+  if (outcome !== model.pack.fallbackOutcome) yield [fires, near.map(({ acts }) => acts)];
+  // It makes a conflict with just one other outcome.
+  for (const rival of near.filter(({ clause }) => clause.outcome !== outcome)) {
+    const others = near.filter(({ clause }) => clause.outcome !== rival.clause.outcome);
+    yield [[...fires, rival.fires], others.map((each) => each.fires)];
+  }
+  // It alone doubts. If another rule always doubts with it, that is most likely one that overlaps it.
+  const doubts = [rule.doubts, model.reachesRules];
+  const others = [...new Set([...near, ...actingRules.within(doubts)])].filter((each) => each !== rule);
+  yield [doubts, others.map((each) => each.doubts)];
+}
+
+function matters(context: AnalysisContext, rule: Action<Rule>): boolean {
+  for (const [claims, avoided] of waysToMatter(context, rule)) {
+    if (context.finder.outside(claims, avoided)) return true;
+  }
+  return false;
 }
 
 export function* redundantRules(context: AnalysisContext): Generator<AnalysisFinding> {
-  const { space, conditions, model } = context;
-  for (const rule of model.rules) {
-    if (decidesAlone(context, rule)) continue;
-    const changes = disagreement(space.logic, model, modelOf(conditions, model.pack, rule.clause));
-    // A search of its own, so that the conjunctions for one rule do not slow the questions about the next.
-    if (space.search().finds([space.logic.any([rule.fires, rule.doubts]), model.reachesRules, changes])) continue;
+  for (const rule of context.model.rules) {
+    if (matters(context, rule)) continue;
     const { pointer, clause } = rule;
     yield { kind: "redundant-rule", severity: "note", pointer, rules: [clause.id], ...illustration(context, rule) };
   }

@@ -7,6 +7,7 @@ import type { Pack } from "../../pack/pack.ts";
 import { type Site, sitesOf } from "../../pack/sites.ts";
 import type { AnalysisContext } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
+import { runsWhere } from "../geometry/runs.ts";
 import { attempt } from "../logic/budget.ts";
 import type { Witness } from "../space/witness.ts";
 
@@ -20,12 +21,13 @@ function illustration(context: AnalysisContext, path: string, sites: readonly Si
   for (const { comparison, pointer, stage } of sites.toReversed()) {
     space.budget.spend(list.length);
     const types = operandTypes(comparison);
-    const misfits = list.flatMap(({ kind, value }, position) =>
-      value === undefined || kind === "other" || types.includes(typeOf(value)) ? [] : position,
+    const misfits = runsWhere(
+      list,
+      ({ kind, value }) => value !== undefined && kind !== "other" && !types.includes(typeOf(value)),
     );
     const found = finder.find([space.logic.among(dimension.choice, misfits)], [...reached[stage], ...fewFire]);
     if (!found) continue;
-    const type = typeOf(list[finder.search.position(dimension.choice)]?.value ?? null);
+    const type = typeOf(list[found.point(dimension.choice)]?.value ?? null);
     const { disposition, handoffTarget } = replay.decide(found.witness);
     const ending = describeDisposition(disposition, handoffTarget);
     return [

@@ -5,14 +5,11 @@ import type { Plan } from "../../graph/plan.ts";
 import { showValue } from "../../json/stringify.ts";
 import type { Pack } from "../../pack/pack.ts";
 import type { PackAnalysis } from "../analyze.ts";
-import type { AnalysisFinding } from "../finding.ts";
-import type { Exactness } from "../logic/budget.ts";
+import { type AnalysisFinding, type Findings, isExactFor } from "../finding.ts";
 import { type EdgeFault, edgeFaults } from "./edge-faults.ts";
 import { Examples } from "./examples.ts";
 
-export interface GraphAnalysis extends Exactness {
-  readonly findings: readonly AnalysisFinding[];
-}
+export type GraphAnalysis = Findings;
 
 export interface AnalysedPack {
   readonly pack: Pack;
@@ -20,9 +17,9 @@ export interface AnalysedPack {
 }
 
 /** Without a proof, any declared outcome may be produced. */
-function outcomesOf({ pack, analysis: { exact, dispositions } }: AnalysedPack): string[] {
-  return exact
-    ? dispositions.flatMap(({ disposition }) => disposition.outcomeId ?? [])
+function outcomesOf({ pack, analysis }: AnalysedPack): string[] {
+  return isExactFor(["unreachable-outcome"], analysis)
+    ? analysis.dispositions.flatMap(({ disposition }) => disposition.outcomeId ?? [])
     : pack.outcomes.map(({ id }) => id);
 }
 
@@ -48,9 +45,11 @@ export function analyzeGraph(plan: Plan, packs: ReadonlyMap<string, AnalysedPack
     if (!upstream || !downstream) throw new RangeError(`edge ${index} joins a node that has no pack`);
     const join = { edge, pointer: `/edges/${index}`, outcomes: upstream.outcomes, pack: downstream.pack };
     for (const fault of edgeFaults(join)) findings.push(illustrated(fault, examples));
-    if (edge.fact !== undefined && !upstream.analysis.exact) {
+    if (edge.fact !== undefined && !isExactFor(["unreachable-outcome"], upstream.analysis)) {
       reason ??= `the analysis of node ${quote(edge.from)} is not exact: ${upstream.analysis.reason}`;
     }
   }
-  return { exact: reason === undefined, ...(reason !== undefined && { reason }), findings };
+  return reason === undefined
+    ? { exact: true, findings }
+    : { exact: false, reason, inexactKinds: ["impossible-value"], findings };
 }

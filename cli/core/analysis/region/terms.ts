@@ -3,7 +3,8 @@ import { AVAILABILITIES } from "../../evaluate/evidence.ts";
 import { NOT_DECIMAL } from "../../evaluate/thresholds.ts";
 import { describePath } from "../../evaluate/words.ts";
 import { showValue } from "../../json/stringify.ts";
-import type { ValueClass } from "../space/classes.ts";
+import { has, intersect, isSubset, positionsOf, type Runs, runsBetween, spansOf, unite } from "../geometry/runs.ts";
+import type { ValueClass, ValueClasses } from "../space/classes.ts";
 import type { Dimension, FactDimension } from "../space/space.ts";
 
 const MOST_VALUES = 6;
@@ -28,35 +29,47 @@ function span(name: string, thresholds: readonly string[], from: number, to: num
   return low.length + high.length === 0 ? [`${name} is a decimal string`] : [...low, ...high];
 }
 
-function factTerm({ path, classes: { list, thresholds } }: FactDimension, positions: readonly number[]): Term {
+/** The ranks whose decimals lie at these positions, but for those spelled as an operand. */
+function ranksIn({ list, rankStarts }: ValueClasses, side: Runs): Runs {
+  const firstFrom = (position: number): number => {
+    const { kind, rank } = list[position] as ValueClass;
+    return rank === NOT_DECIMAL ? rankStarts.length - 1 : kind === "decimal" ? rank : rank + 1;
+  };
+  const decimals = intersect(side, runsBetween(1, rankStarts.at(-1) as number));
+  return spansOf(decimals).reduce(
+    (ranks: Runs, [from, to]) => unite(ranks, runsBetween(firstFrom(from), firstFrom(to))),
+    [],
+  );
+}
+
+function factTerm({ path, classes }: FactDimension, side: Runs): Term {
+  const { list, thresholds, operandPositions, rankStarts } = classes;
   const name = describePath(path);
-  const chosen = new Set(positions.map((position) => list[position]));
-  const operands = list.filter(({ kind }) => kind === "operand");
-  const left = operands.filter((each) => !chosen.has(each));
-  const ranks = new Set(list.filter((each) => each.kind === "decimal" && chosen.has(each)).map(({ rank }) => rank));
-  const missing = chosen.has(list[0]);
-  const other = chosen.has(list.at(-1));
+  const operands = (isChosen: boolean): ValueClass[] =>
+    operandPositions
+      .filter((position) => has(side, position) === isChosen)
+      .map((position) => list[position] as ValueClass);
+  const left = operands(false);
+  const ranks = ranksIn(classes, side);
+  const missing = has(side, 0);
+  const other = has(side, list.length - 1);
   const is = (...states: (string | false)[]): string => `${name} is ${states.filter(Boolean).join(" or ")}`;
   const unless = (excluded: readonly ValueClass[]): string[] =>
     excluded.length > 0 ? [is(`not ${values(excluded)}`)] : [];
 
-  if (other && ranks.size === (thresholds.length > 0 ? 2 * thresholds.length + 1 : 0)) {
+  if (other && isSubset(runsBetween(0, rankStarts.length - 1), ranks)) {
     return [[left.length === 0 ? is("present") : is(missing && "missing", `not ${values(left)}`)]];
   }
   const ways: string[][] = [];
-  for (const from of ranks) {
-    if (ranks.has(from - 1)) continue;
+  for (const [from, end] of spansOf(ranks)) {
     if (ways.length === MOST_SPANS) {
       ways.push([`${name} lies in further ranges`]);
       break;
     }
-    let to = from;
-    while (ranks.has(to + 1)) to++;
+    const to = end - 1;
     ways.push([...span(name, thresholds, from, to), ...unless(left.filter(({ rank }) => rank >= from && rank <= to))]);
   }
-  const named = operands.filter(
-    (each) => chosen.has(each) && !(each.rank === NOT_DECIMAL ? other : ranks.has(each.rank)),
-  );
+  const named = operands(true).filter(({ rank }) => !(rank === NOT_DECIMAL ? other : has(ranks, rank)));
   const exceptions = other ? unless(left.filter(({ rank }) => rank === NOT_DECIMAL)) : [];
   const states = [
     missing && "missing",
@@ -68,8 +81,8 @@ function factTerm({ path, classes: { list, thresholds } }: FactDimension, positi
   return ways;
 }
 
-export function termOf(dimension: Dimension, positions: readonly number[]): Term {
-  if ("path" in dimension) return factTerm(dimension, positions);
-  const states = positions.map((position) => AVAILABILITIES[position] ?? "");
+export function termOf(dimension: Dimension, side: Runs): Term {
+  if ("path" in dimension) return factTerm(dimension, side);
+  const states = positionsOf(side).map((position) => AVAILABILITIES[position] ?? "");
   return [[`evidence ${abbreviate(dimension.requirement)} is ${listed(states, "or")}`]];
 }

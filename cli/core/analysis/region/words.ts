@@ -1,5 +1,9 @@
 import { count } from "../../diagnostic/text.ts";
-import type { Box, Region } from "./box.ts";
+import type { Box } from "../geometry/box.ts";
+import { isSubset } from "../geometry/runs.ts";
+import type { Choice } from "../logic/logic.ts";
+import type { Space } from "../space/space.ts";
+import type { Region } from "./region.ts";
 import { termOf } from "./terms.ts";
 
 /** More than this is no longer read. */
@@ -17,8 +21,9 @@ function either(ways: readonly Way[]): Way {
   return [`(${ways.map((way) => (way.length > 1 ? `(${way.join(" and ")})` : way.join(""))).join(" or ")})`];
 }
 
-function describeBox(box: Box): Way {
-  return [...box].flatMap(([dimension, positions]) => either(termOf(dimension, positions)));
+function describeBox(space: Space, box: Box<Choice>): Way {
+  const narrowed = [...box].filter(([{ size }, side]) => !isSubset([0, size], side));
+  return narrowed.flatMap(([choice, side]) => either(termOf(space.dimensionOf(choice), side)));
 }
 
 interface Factored {
@@ -49,22 +54,23 @@ function factor(ways: readonly Way[]): Factored {
   return { way: either(groups.map(({ way }) => way)), phrases: groups.reduce((sum, { phrases }) => sum + phrases, 0) };
 }
 
-function describeAlternatives({ alternatives, complete }: Region): Way {
-  const ways = [...new Map(alternatives.map(describeBox).map((way) => [way.toSorted().join("\n"), way])).values()];
+function describeAlternatives(space: Space, { alternatives, complete }: Region): Way {
+  const described = alternatives.map((box) => describeBox(space, box));
+  const ways = [...new Map(described.map((way) => [way.toSorted().join("\n"), way])).values()];
   const factored = complete && ways.length <= MOST_FACTORED ? factor(ways) : undefined;
   if (factored && (factored.phrases <= MOST_PHRASES || ways.length <= MOST_EXAMPLES)) return factored.way;
   return either([...ways.slice(0, MOST_EXAMPLES), ["in other ways"]]);
 }
 
 /** `/amount > 500 and /tier is "gold"`. Where that is not the whole story, the words say so. */
-export function describeRegion(region: Region): string {
+export function describeRegion(space: Space, region: Region): string {
   const { bounds, alternatives } = region;
-  const parts = [...describeBox(new Map([...bounds].slice(0, MOST_BOUNDS)))];
+  const parts = [...describeBox(space, new Map([...bounds].slice(0, MOST_BOUNDS)))];
   if (alternatives.length === 0)
     return [...parts, parts.length > 0 ? "further conditions" : "too many conditions to list (see the witness)"].join(
       " and ",
     );
-  parts.push(...describeAlternatives(region));
+  parts.push(...describeAlternatives(space, region));
   if (bounds.size > MOST_BOUNDS) parts.push(count(bounds.size - MOST_BOUNDS, "further condition"));
   const [first = "always"] = parts;
   return parts.length > 1 ? parts.join(" and ") : first.replace(/^\((.*)\)$/s, "$1");

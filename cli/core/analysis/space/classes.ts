@@ -47,6 +47,8 @@ export class ValueClasses {
   readonly thresholds: readonly string[];
   /** The position of the first class of each rank, then of the first class after the decimals. */
   readonly rankStarts: number[] = [];
+  /** The positions of the classes of operands. */
+  readonly operandPositions: number[] = [];
   private readonly ranks: Thresholds | undefined;
   private readonly positions = new Map<string, number>();
 
@@ -67,6 +69,7 @@ export class ValueClasses {
     const addOperands = (rank: number): void => {
       for (const [, members] of byRank.get(rank) ?? []) {
         for (const [key] of members) this.positions.set(key, this.list.length);
+        this.operandPositions.push(this.list.length);
         const values = members.map(([, value]) => value);
         const grade = values[0] === null ? GRADE.strained : GRADE.plain;
         this.list.push({ kind: "operand", rank, operands: values, value: values[0], grade });

@@ -1,5 +1,6 @@
 import type { Json } from "../../json/value.ts";
 import { type Comparison, type Condition, isOrdered, operandsOf } from "../../pack/pack.ts";
+import { runsOf } from "../geometry/runs.ts";
 import { ALWAYS, type Claim, NEVER, not } from "../logic/logic.ts";
 import { ABSENT, type FactDimension, PRESENT, type Space } from "./space.ts";
 
@@ -25,11 +26,6 @@ export class Conditions {
     const truths = this.known.get(condition) ?? this.translate(condition);
     this.known.set(condition, truths);
     return truths;
-  }
-
-  isUnknown(condition: Condition): Claim {
-    const { isTrue, isFalse } = this.of(condition);
-    return this.space.logic.all([not(isTrue), not(isFalse)]);
   }
 
   evidence(requirement: string): Truths {
@@ -82,13 +78,11 @@ export class Conditions {
   /** Every reference to a value set shares one array, and so one claim. */
   private isAmong(dimension: FactDimension, values: readonly Json[]): Claim {
     const claims = this.sets.get(dimension) ?? new Map<readonly Json[], Claim>();
-    const positions = (): number[] => [...new Set(values.map((value) => dimension.classes.positionOf(value)))];
-    const claim =
-      claims.get(values) ??
-      this.space.logic.among(
-        dimension.choice,
-        positions().sort((a, b) => a - b),
-      );
+    let claim = claims.get(values);
+    if (claim === undefined) {
+      const positions = new Set(values.map((value) => dimension.classes.positionOf(value)));
+      claim = this.space.logic.among(dimension.choice, runsOf([...positions].sort((a, b) => a - b)));
+    }
     this.sets.set(dimension, claims.set(values, claim));
     return claim;
   }

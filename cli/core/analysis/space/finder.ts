@@ -3,31 +3,33 @@ import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
+import { type Box, intersection, sideOf } from "../geometry/box.ts";
+import { intersect, type Runs, runsWhere } from "../geometry/runs.ts";
+import { uncovered } from "../geometry/uncovered.ts";
 import { Unproven } from "../logic/budget.ts";
-import type { Claim } from "../logic/logic.ts";
+import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "./samples.ts";
 import type { Dimension, Space } from "./space.ts";
-import { positionsOf, type Witness, witnessAt } from "./witness.ts";
+import { pointOf, type Witness, witnessAt } from "./witness.ts";
 
 export interface Found {
   readonly witness: Witness;
+  readonly point: Point;
   /** That of its least believable value. From `strained` up, no input of the kind has a better one. */
   readonly grade: number;
 }
 
 /** Priced for the memory that a witness holds, and that its report will. */
 const CHARACTER_STEPS = 8;
+/** The solver is told of this many more claims to avoid each time that its answer runs into some. */
+const AVOIDED_AT_ONCE = 8;
 
 /** For a fact that plays no part. A flag is more often off than on. */
 function usualPosition({ samples }: Dimension): number {
   const off = samples.findIndex(({ value }) => value === false);
-  return off >= 0
-    ? off
-    : Math.max(
-        0,
-        samples.findIndex(({ grade }) => grade === GRADE.plain),
-      );
+  const plain = samples.findIndex(({ grade }) => grade === GRADE.plain);
+  return off >= 0 ? off : Math.max(0, plain);
 }
 
 /** The evaluator takes any value, but a user can only give it what the reader lets through. */
@@ -38,22 +40,43 @@ function limitFault(facts: string): string | undefined {
   return read.ok ? undefined : read.refusal.message;
 }
 
-/** Finds the inputs that a person would most readily believe. */
+/** The positions that a dimension should have, the most pressing wish first. A caller's own come between the two. */
+interface Preferences {
+  readonly first: readonly Runs[];
+  readonly last: readonly Runs[];
+}
+
+function preferencesOf(dimension: Dimension, base: Point | undefined): Preferences {
+  const betterThan = (limit: Grade): Runs => runsWhere(dimension.samples, ({ grade }) => grade < limit);
+  const only = (position: number): Runs => [position, position + 1];
+  const kept = base ? only(base(dimension.choice)) : [0, dimension.choice.size];
+  return {
+    first: [betterThan(GRADE.odd), kept, betterThan(GRADE.missing), betterThan(GRADE.strained)],
+    last: [betterThan(GRADE.invented), only(usualPosition(dimension))],
+  };
+}
+
+/** Finds the inputs that a person would most readily believe. What geometry can settle, the solver is not asked. */
 export class WitnessFinder {
-  readonly search: Search;
   private readonly space: Space;
+  private readonly search: Search;
   private readonly base: Witness | undefined;
-  private preferences: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
+  private readonly preferences: ReadonlyMap<Choice, Preferences>;
+  private preferredClaims: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
 
   /** Witnesses keep as much of `base` as they can. */
   constructor(space: Space, base?: Witness) {
     this.space = space;
     this.base = base;
     this.search = space.search();
+    const near = base && pointOf(space, base);
+    this.preferences = new Map(space.dimensions.map((each) => [each.choice, preferencesOf(each, near)]));
   }
 
   possible(claims: readonly Claim[]): boolean {
-    return this.search.finds(claims);
+    if (this.space.logic.all(claims) === NEVER) return false;
+    const { box, isExact } = this.space.hulls.ofAll([...claims, this.space.coherent]);
+    return box !== undefined && (isExact || this.search.finds(claims));
   }
 
   find(claims: readonly Claim[], preferred: readonly Claim[] = []): Found | undefined {
@@ -62,34 +85,80 @@ export class WitnessFinder {
 
   /** The claims must be possible. `preferred` yields only to values being believable at all. */
   best(claims: readonly Claim[], preferred: readonly Claim[] = []): Found {
-    const { search, space } = this;
-    this.preferences ??= this.believable();
-    search.finds(claims, this.preferences.first.concat(preferred, this.preferences.last));
-    const positionOf = ({ choice }: Dimension): number => search.position(choice);
-    const grade = space.dimensions.reduce(
-      (worst, each) => Math.max(worst, each.samples[positionOf(each)]?.grade ?? 0),
-      0,
-    );
-    const witness = witnessAt(space, positionOf, this.base);
+    this.preferredClaims ??= { first: this.claimsFor("first"), last: this.claimsFor("last") };
+    this.search.finds(claims, this.preferredClaims.first.concat(preferred, this.preferredClaims.last));
+    return this.at(this.solution());
+  }
+
+  /** The most believable point of a box. */
+  pick(box: Box<Choice>): Point {
+    const positions = new Map<Choice, number>();
+    for (const [choice, { first, last }] of this.preferences) {
+      let side = sideOf(box, choice);
+      for (const runs of first.concat(last)) {
+        const narrower = intersect(side, runs);
+        if (narrower.length > 0) side = narrower;
+      }
+      positions.set(choice, side[0] as number);
+    }
+    this.space.budget.spend(20 * positions.size);
+    return (choice) => positions.get(choice) ?? 0;
+  }
+
+  /** The most believable point of the claims' hull, if they hold there. */
+  guess(claims: readonly Claim[]): Point | undefined {
+    const { hulls, logic, coherent } = this.space;
+    const all = [...claims, coherent];
+    const { box, isExact } = hulls.ofAll(all);
+    const point = box && this.pick(box);
+    return point && (isExact || all.every(logic.truthsAt(point))) ? point : undefined;
+  }
+
+  /**
+   * A point where the claims hold and none of `avoided` does. There may be thousands to avoid, so the solver hears
+   * only of those that its answers run into, the earliest first.
+   */
+  outside(claims: readonly Claim[], avoided: readonly Claim[]): Point | undefined {
+    const { hulls, logic, coherent, complete, budget } = this.space;
+    const required = [...claims, coherent];
+    const { box } = hulls.ofAll(required);
+    if (!box) return undefined;
+    const boxes = avoided.map((claim) => hulls.of(claim)).flatMap((hull) => (hull.isExact && hull.box) || []);
+    const firstIn = (within: Box<Choice> | undefined): Box<Choice> | undefined =>
+      within && uncovered(within, boxes, budget).next().value;
+    const piece = firstIn(intersection([box, complete])) ?? firstIn(box);
+    if (!piece) return undefined;
+    for (let point = this.pick(piece); ; point = this.solution()) {
+      const holds = logic.truthsAt(point);
+      const met = avoided.filter(holds);
+      if (met.length === 0 && required.every(holds)) return point;
+      required.push(...met.slice(0, AVOIDED_AT_ONCE).map(not));
+      if (!this.search.finds(required, [logic.inside(complete)])) return undefined;
+    }
+  }
+
+  /** The input at a point. */
+  at(point: Point): Found {
+    const { space } = this;
+    const grades = space.dimensions.map(({ samples, choice }) => samples[point(choice)]?.grade ?? 0);
+    const witness = witnessAt(space, point, this.base);
     const facts = stringify(witness.facts);
     space.budget.spend(CHARACTER_STEPS * (facts.length + stringify(witness.evidence).length));
     const fault = limitFault(facts);
     if (fault) throw new Unproven(`a witness would be beyond what a facts document may hold: ${fault}`);
-    return { witness, grade };
+    return { witness, point, grade: grades.reduce((worst: number, grade) => Math.max(worst, grade), 0) };
   }
 
-  private believable(): { first: Claim[]; last: Claim[] } {
-    const { space, base } = this;
-    const betterThan = (limit: Grade): Claim[] =>
-      space.dimensions.map(({ choice, samples }) => {
-        const positions = samples.flatMap(({ grade }, position) => (grade < limit ? [position] : []));
-        return space.logic.among(choice, positions);
-      });
-    const kept = base ? space.dimensions.map((each) => space.is(each, positionsOf(base)(each))) : [];
-    const usual = space.dimensions.map((each) => space.is(each, usualPosition(each)));
-    return {
-      first: [...betterThan(GRADE.odd), ...kept, ...betterThan(GRADE.missing), ...betterThan(GRADE.strained)],
-      last: [...betterThan(GRADE.invented), ...usual],
-    };
+  private solution(): Point {
+    const { search } = this;
+    const solved = [...this.preferences.keys()].filter((choice) => search.involves(choice));
+    return this.pick(new Map(solved.map((choice) => [choice, [search.position(choice), search.position(choice) + 1]])));
+  }
+
+  private claimsFor(part: keyof Preferences): Claim[] {
+    const claims = Array.from(this.preferences, ([choice, preferences]) =>
+      preferences[part].map((runs) => this.space.logic.among(choice, runs)),
+    );
+    return (claims[0] ?? []).flatMap((_, rank) => claims.map((own) => own[rank] as Claim));
   }
 }

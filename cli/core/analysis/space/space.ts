@@ -6,8 +6,11 @@ import { selectTokens, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
+import type { Box } from "../geometry/box.ts";
+import { Hulls } from "../geometry/hull.ts";
+import { runsWhere } from "../geometry/runs.ts";
 import { type Budget, Unproven } from "../logic/budget.ts";
-import { type Choice, type Claim, Logic, NEVER, not } from "../logic/logic.ts";
+import { ALWAYS, type Choice, type Claim, Logic, NEVER, not } from "../logic/logic.ts";
 import { Search } from "../logic/search.ts";
 import { ValueClasses } from "./classes.ts";
 import { GRADE, type Sample } from "./samples.ts";
@@ -61,11 +64,16 @@ export class Space {
   readonly evidence = new Map<string, EvidenceDimension>();
   readonly dimensions: readonly Dimension[];
   /** Holds for exactly the positions that some facts document has. */
-  private readonly coherent: Claim;
+  readonly coherent: Claim;
+  /** The inputs with no missing or odd value. */
+  readonly complete: Box<Choice>;
+  readonly hulls: Hulls;
+  private readonly byChoice: ReadonlyMap<Choice, Dimension>;
 
   constructor(packs: readonly Pack[], budget: Budget, extra: readonly Comparison[] = []) {
     this.budget = budget;
     this.logic = new Logic(budget);
+    this.hulls = new Hulls(this.logic);
     const comparisons = new Set([...packs.flatMap(sitesOf).map((site) => site.comparison), ...extra]);
     budget.spend(comparisons.size * COMPARISON_STEPS);
     const byPath = groupBy(comparisons, ({ path }) => path);
@@ -84,12 +92,26 @@ export class Space {
       this.evidence.set(requirement, { requirement, samples, choice: this.logic.choice(samples.length) });
     }
     this.dimensions = [...this.facts.values(), ...this.evidence.values()];
+    this.byChoice = new Map(this.dimensions.map((dimension) => [dimension.choice, dimension]));
+    this.complete = new Map(
+      this.dimensions.map(({ choice, samples }) => [choice, runsWhere(samples, ({ grade }) => grade < GRADE.missing)]),
+    );
     const noDocument = this.root.dimension ? this.is(this.root.dimension, 0) : NEVER;
     this.coherent = this.logic.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
   }
 
   is({ choice }: Dimension, position: number): Claim {
     return this.logic.between(choice, position, position + 1);
+  }
+
+  dimensionOf(choice: Choice): Dimension {
+    return this.byChoice.get(choice) as Dimension;
+  }
+
+  /** The inputs for which a claim holds, if they are known to be a box. */
+  boxOf(claim: Claim): Box<Choice> | undefined {
+    const { box, isExact } = this.hulls.of(claim);
+    return isExact && this.coherent === ALWAYS ? box : undefined;
   }
 
   /** A search among real inputs. */

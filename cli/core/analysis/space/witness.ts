@@ -1,5 +1,6 @@
 import { arrayIndex, select, selectTokens } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject, member, setMember } from "../../json/value.ts";
+import type { Point } from "../logic/logic.ts";
 import type { Branch, Dimension, Space } from "./space.ts";
 
 /** An input that shows something. Evidence that is unknown is left out. */
@@ -8,14 +9,12 @@ export interface Witness {
   readonly evidence: JsonObject;
 }
 
-type Positions = (dimension: Dimension) => number;
-
-function container({ branches }: Branch, positionOf: Positions, base: Json | undefined): Json | undefined {
+function container({ branches }: Branch, point: Point, base: Json | undefined): Json | undefined {
   const members = new Map<string, Json>(isObject(base) || isArray(base) ? Object.entries(base) : []);
   let changed = false;
   for (const [name, branch] of branches) {
     const before = base === undefined ? undefined : selectTokens(base, [name]);
-    const value = valueAt(branch, positionOf, before);
+    const value = valueAt(branch, point, before);
     changed ||= value !== before;
     if (value === undefined) members.delete(name);
     else members.set(name, value);
@@ -29,37 +28,40 @@ function container({ branches }: Branch, positionOf: Positions, base: Json | und
   return object;
 }
 
-function valueAt(branch: Branch, positionOf: Positions, base: Json | undefined): Json | undefined {
+function valueAt(branch: Branch, point: Point, base: Json | undefined): Json | undefined {
   const { dimension, branches } = branch;
-  if (!dimension) return container(branch, positionOf, base);
-  const position = positionOf(dimension);
+  if (!dimension) return container(branch, point, base);
+  const position = point(dimension.choice);
   const fits = (value: Json | undefined): boolean => dimension.classes.positionOf(value) === position;
   if (branches.size === 0 || position < dimension.samples.length - 1) {
     return fits(base) ? base : dimension.samples[position]?.value;
   }
-  const built = container(branch, positionOf, base) ?? {};
+  const built = container(branch, point, base) ?? {};
   if (fits(built)) return built;
   const padded: Record<string, Json> = isObject(built) || isArray(built) ? { ...(built as JsonObject) } : {};
   for (let turn = 1; !fits(padded); turn++) if (!branches.has(`other-${turn}`)) padded[`other-${turn}`] ??= true;
   return padded;
 }
 
-/** Where an input lies. */
-export function positionsOf({ facts, evidence }: Witness): Positions {
-  return (dimension) => {
-    if ("path" in dimension) return dimension.classes.positionOf(select(facts, dimension.path));
-    const state = member(evidence, dimension.requirement);
-    return dimension.samples.findIndex(({ value }) => value === state || value === undefined);
-  };
+function positionOf(dimension: Dimension, { facts, evidence }: Witness): number {
+  if ("path" in dimension) return dimension.classes.positionOf(select(facts, dimension.path));
+  const state = member(evidence, dimension.requirement);
+  return dimension.samples.findIndex(({ value }) => value === state || value === undefined);
 }
 
-/** An input at the given positions. Whatever of `base` can stay, stays. */
-export function witnessAt(space: Space, positionOf: Positions, base?: Witness): Witness {
+/** Where an input lies. */
+export function pointOf(space: Space, witness: Witness): Point {
+  const positions = new Map(space.dimensions.map((dimension) => [dimension.choice, positionOf(dimension, witness)]));
+  return (choice) => positions.get(choice) ?? 0;
+}
+
+/** An input at a point. Whatever of `base` can stay, stays. */
+export function witnessAt(space: Space, point: Point, base?: Witness): Witness {
   const evidence: Record<string, Json> = {};
   for (const [requirement, dimension] of space.evidence) {
-    const state = dimension.samples[positionOf(dimension)]?.value;
+    const state = dimension.samples[point(dimension.choice)]?.value;
     if (state !== undefined) setMember(evidence, requirement, state);
   }
-  const facts = valueAt(space.root, positionOf, base?.facts);
+  const facts = valueAt(space.root, point, base?.facts);
   return { facts: facts === undefined ? {} : facts, evidence };
 }
