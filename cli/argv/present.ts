@@ -43,9 +43,9 @@ function printJson({ name, terminal, pretty }: Invocation, report: Report): void
   print(terminal.stdout, stringifyInPieces(payloadOf(name, report), { indent: pretty }), "\n");
 }
 
-export function printNotes(invocation: Invocation, notes: readonly string[]): void {
+export function printNotes(invocation: Invocation, notes: readonly string[], label = "note:"): void {
   const { stderr } = invocation.terminal;
-  for (const note of notes) stderr.write(`${viewOf(invocation, stderr).warn("note:")} ${sanitize(note)}\n`);
+  for (const note of notes) stderr.write(`${viewOf(invocation, stderr).warn(label)} ${sanitize(note)}\n`);
 }
 
 export function presentRefusal(invocation: Invocation, refusal: Refusal): ExitCode {
@@ -73,9 +73,10 @@ export async function present<R extends Report>(
     if (other) print(terminal.stdout, other);
     return presentRefusal(invocation, result.refusal);
   }
-  const { report, exit, document, notes = [], subjects } = result.value;
+  const { report, exit, document, notes = [], warnings = [], subjects } = result.value;
   const view = format === "human" ? viewOf(invocation) : viewFor(false);
   printNotes(invocation, notes);
+  if (format !== "json") printNotes(invocation, warnings, "warning:");
   const render = format === "human" ? formats.human : formats.others?.[format];
   if (format === "human" && document !== undefined) printDocument(invocation, document);
   else if (render) print(terminal.stdout, await render(payloadOf(name, report), view, subjects));

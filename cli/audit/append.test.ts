@@ -3,8 +3,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
-import { appendRecords } from "./append.ts";
-import { repairTrail } from "./repair.ts";
+import { append, repair } from "./append.ts";
 import { timestamp } from "./stamp.ts";
 import { scratchTrails, sha256 } from "./testing/scratch.ts";
 
@@ -41,7 +40,7 @@ test("an unchained trail is sealed as one block and continued", () => {
 test("the id survives a stretch without chaining", () => {
   const trail = scratch();
   unwrap(trail.add("a"));
-  unwrap(appendRecords(trail, ['{"note":"b"}'], { chain: false }));
+  unwrap(append(trail, ['{"note":"b"}'], { chain: false }));
   const before = trail.text();
   unwrap(trail.add("c"));
   const [first, second, third] = trail.lines().map((line) => JSON.parse(line));
@@ -69,7 +68,7 @@ test("an append does not read what lies before the last line", () => {
 
 test.each([true, false])("nothing is glued onto a torn line (chain %p)", (chain) => {
   const trail = scratch(`${LEGACY}{"recordVer`);
-  expect(appendRecords(trail, ['{"note":"c"}'], { chain }).refusal).toMatchObject({ code: "JPS-AUDIT-WRITE", exit: 4 });
+  expect(append(trail, ['{"note":"c"}'], { chain }).refusal).toMatchObject({ code: "JPS-AUDIT-WRITE", exit: 4 });
   expect(trail.text()).toBe(`${LEGACY}{"recordVer`);
 });
 
@@ -82,8 +81,8 @@ test("wherever a run is cut, repair keeps every byte and the trail goes on", () 
     const trail = scratch(text.slice(0, cut));
     expect(trail.verify().findings).toMatchObject([{ name: "incomplete-last-line" }]);
     const line = cut > firstEnd ? 2 : 1;
-    expect(unwrap(repairTrail(trail))).toMatchObject({ reason: "incomplete-last-line", line });
-    expect(unwrap(repairTrail(trail))).toBeUndefined();
+    expect(unwrap(repair(trail)).discontinuity).toMatchObject({ reason: "incomplete-last-line", line });
+    expect(unwrap(repair(trail))).toBeUndefined();
     unwrap(trail.add("c"));
     expect(trail.text()).toStartWith(`${text.slice(0, cut)}\n`);
     expect(trail.verify()).toMatchObject({
@@ -99,7 +98,7 @@ test("a repair that was itself cut short can be repaired", () => {
     unwrap(trail.add("a"));
     fs.appendFileSync(trail.path, rest);
     expect(trail.add("b").ok).toBe(false);
-    unwrap(repairTrail(trail));
+    unwrap(repair(trail));
     unwrap(trail.add("b"));
     expect(trail.verify()).toMatchObject({ status: "segmented", segments: [{ lastLine: 1 }, {}] });
   }

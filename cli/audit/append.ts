@@ -82,16 +82,21 @@ export interface Stored {
   readonly repaired?: Discontinuity | undefined;
 }
 
+/** `recordVersion`, the link if there is one, then the record's own members. */
+export function lineOf(record: string, link: Link | undefined): string {
+  if (!record.startsWith('{"') || record.includes("\n")) throw new TypeError("a record is one compact JSON object");
+  const head = JSON.stringify({ recordVersion: RECORD_VERSION, ...link });
+  return `${head.slice(0, -1)},${record.slice(1)}`;
+}
+
 /** The lines of one append. */
 class Lines {
   text = "";
   readonly chained: { readonly position: Position; readonly digest: string }[] = [];
 
-  /** `recordVersion`, the link if there is one, then the record's own members. Answers with the next link. */
+  /** Answers with the next link. */
   add(record: string, link: Link | undefined): Link | undefined {
-    if (!record.startsWith('{"') || record.includes("\n")) throw new TypeError("a record is one compact JSON object");
-    const head = JSON.stringify({ recordVersion: RECORD_VERSION, ...link });
-    const line = `${head.slice(0, -1)},${record.slice(1)}`;
+    const line = lineOf(record, link);
     this.text += `${line}\n`;
     if (!link) return undefined;
     if (link.sequence > LAST_SEQUENCE) throw new AuditFault("it is full", "move it away to start a new trail");
@@ -148,6 +153,17 @@ function openChain(lines: Lines, extent: Extent, options: AppendOptions): Openin
   throw new AuditFault(`its last line ${cause}`, `run \`${repairCommand}\`, which keeps the line and marks the gap`);
 }
 
+/** Sources whose copy this process has read back. From then on, its size is taken as proof. */
+const compared = new WeakSet<Source>();
+
+function isSaved({ path, name }: TrailFile, source: Source): boolean {
+  if (lstatSync(path, { throwIfNoEntry: false })?.size !== source.bytes.length) return false;
+  if (compared.has(source)) return true;
+  const found = readRegularFile(path, name, source.bytes.length);
+  if (found.ok && Buffer.compare(found.value.bytes, source.bytes) === 0) compared.add(source);
+  return compared.has(source);
+}
+
 /** Undefined if the source is saved already. A copy that a crash cut short is replaced. */
 function sourceAddition(files: OpenFiles, trail: TrailFile, source: Source): Addition | undefined {
   const folder = sourcesFolderOf(trail);
@@ -155,8 +171,7 @@ function sourceAddition(files: OpenFiles, trail: TrailFile, source: Source): Add
   if (isNew) mkdirSync(folder.path, 0o700);
   if (!lstatSync(folder.path).isDirectory()) throw new AuditFault("it is not a folder");
   const copy = { path: join(folder.path, savedName(source)), name: folder.name };
-  const found = readRegularFile(copy.path, copy.name, source.bytes.length);
-  if (found.ok && Buffer.compare(found.value.bytes, source.bytes) === 0) return undefined;
+  if (isSaved(copy, source)) return undefined;
   rmSync(copy.path, { force: true });
   const file = files.open(copy, true);
   const folders = isNew ? [...file.folders, ...files.folder(dirname(folder.path))] : file.folders;
@@ -183,7 +198,7 @@ export function signingRequired(reason: string): Failure {
   return refuse("AUDIT-SIGNING-REQUIRED", EXIT.failed, `the project requires signed records, and ${reason}`, { hint });
 }
 
-function unsigned(reason: string): AuditWarning {
+export function unsigned(reason: string): AuditWarning {
   return { code: "JPS-AUDIT-UNSIGNED", message: `the record is not signed: ${reason}` };
 }
 
@@ -268,11 +283,6 @@ export function append(file: WritableTrail, records: readonly string[], options:
   return (
     oversizedRecord(file.name, records) ?? lockAndWrite(file, (unlock) => appending(file, unlock, records, options))
   );
-}
-
-export function appendRecords(file: WritableTrail, records: readonly string[], options?: AppendOptions): Result<void> {
-  const stored = append(file, records, options);
-  return stored.ok ? ok(undefined) : stored;
 }
 
 export interface Repair {

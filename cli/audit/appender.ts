@@ -2,10 +2,11 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { MIB } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
-import { type AppendOptions, appending, oversizedRecord, type Stored, type WritableTrail } from "./append.ts";
+import { type AppendOptions, appending, oversizedRecord, type Stored } from "./append.ts";
 import { writeInBackground } from "./durable.ts";
 import { attemptWrite } from "./fault.ts";
 import { retryDelay, tryLock } from "./process-lock.ts";
+import type { TrailPlace } from "./project-trail.ts";
 import type { Signing } from "./sidecar.ts";
 import { lockPathOf } from "./trail-file.ts";
 
@@ -19,9 +20,6 @@ const MOST_GROUP_TEXT = 4 * MIB;
 /** A busy appender would hold the lock nearly always. It stands back this often, for longer than others wait to retry. */
 const BUSY_MILLISECONDS = 200;
 const STAND_BACK_MILLISECONDS = 2;
-
-/** Calls `use` with the trail. The path that it is given is good only during the call. */
-export type TrailPlace = <T>(use: (file: WritableTrail) => Result<T>) => Result<T>;
 
 export interface AppenderOptions {
   /** True unless given. */

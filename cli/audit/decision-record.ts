@@ -1,6 +1,6 @@
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import type { Disposition } from "../core/evaluate/disposition.ts";
-import type { Observation } from "../core/evaluate/observation.ts";
+import { contributorsOf, type Observation } from "../core/evaluate/observation.ts";
 import { distinct, traceOf } from "../core/evaluate/trace.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
@@ -10,16 +10,20 @@ import type { Json } from "../core/json/value.ts";
 import type { Citation } from "../core/matrix/citations.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { digestOf } from "../host/digest.ts";
+import type { Binding } from "./binding.ts";
 import { timestamp } from "./stamp.ts";
 
 /** What the records of one call share. */
 export interface RunHeader {
   readonly run: string;
   readonly surface: string;
-  readonly tool: { readonly name: string; readonly version: string };
+  readonly tool: { readonly name: string; readonly version: string; readonly digest?: string | undefined };
+  /** The caller's name for the case. */
+  readonly ref?: string | undefined;
   readonly reviewed?: boolean | undefined;
   readonly reviewedSet?: object | undefined;
   readonly cites?: readonly Citation[] | undefined;
+  readonly binding?: Binding | undefined;
 }
 
 /** An admitted document: the caller's own bytes where there are any, which keep every spelling. */
@@ -41,12 +45,21 @@ function distinctIfAny<T>(items: T[]): readonly T[] | undefined {
   return items.length === 0 ? undefined : distinct(items);
 }
 
-function opening({ run, surface, tool }: RunHeader, kind: string, specVersions: readonly string[]): object {
-  return { run, at: timestamp(), kind, surface, tool, evaluatorSpecVersion: evaluatorVersionFor(specVersions) };
+function opening({ run, surface, tool, ref }: RunHeader, kind: string, specVersions: readonly string[]): object {
+  const evaluatorSpecVersion = evaluatorVersionFor(specVersions);
+  return { run, at: timestamp(), kind, surface, tool, evaluatorSpecVersion, ref: ref?.toWellFormed() };
 }
 
-function closing({ reviewed, reviewedSet, cites }: RunHeader, specVersion: string, disposition: Disposition): object {
-  return { artifact: { specVersion }, reviewed, reviewedSet, cites: cites?.length ? cites : undefined, disposition };
+function closing(header: RunHeader, specVersion: string, disposition: Disposition): object {
+  const { reviewed, reviewedSet, cites, binding } = header;
+  return {
+    artifact: { specVersion },
+    reviewed,
+    reviewedSet,
+    cites: cites?.length ? cites : undefined,
+    binding,
+    disposition,
+  };
 }
 
 function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: object): string {
@@ -59,6 +72,7 @@ function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: obj
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({
     ...closing(header, specVersion, observation.decision.disposition),
+    contributors: contributorsOf(observation),
     unknownCauses: distinctIfAny(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
     typeMismatches: distinctIfAny(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
   });

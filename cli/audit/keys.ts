@@ -171,11 +171,11 @@ export interface KeyRules {
   /** The project's folder, in which the seed may not lie. */
   readonly project?: string | undefined;
   /** The public key that it must have, in hex. */
-  readonly expected?: readonly string[];
+  readonly expected?: string | undefined;
 }
 
 /** Reads a seed that only this user can read or replace. Fails with `AUDIT-KEY-REFUSED` or `AUDIT-KEY-READ`. */
-export function readSeed(path: string, { project, expected = [] }: KeyRules = {}): Result<SigningKey> {
+export function readSeed(path: string, { project, expected }: KeyRules = {}): Result<SigningKey> {
   if (!isAbsolute(path) || path.includes("\0")) return refused(path, "it must be named by its absolute path");
   if (path.split(sep).includes("..")) return refused(path, "its path holds `..`", "name it by its real path");
   const read = attempt(
@@ -184,7 +184,7 @@ export function readSeed(path: string, { project, expected = [] }: KeyRules = {}
     () => folderFault(path, project) ?? seedAt(path),
   );
   const key = read.ok ? read.value : read;
-  if (!key.ok || expected.every((hex) => hex === key.value.publicKey.hex)) return key;
+  if (!key.ok || !expected || expected.toLowerCase() === key.value.publicKey.hex) return key;
   return refused(path, `it is key ${key.value.publicKey.id}, which is not the expected one`);
 }
 

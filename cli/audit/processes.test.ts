@@ -4,8 +4,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
+import { repair } from "./append.ts";
 import { Appender } from "./appender.ts";
-import { repairTrail } from "./repair.ts";
 import { scratchTrails } from "./testing/scratch.ts";
 
 const scratch = scratchTrails();
@@ -71,7 +71,7 @@ test(
       writer.kill("SIGKILL");
       answered.push(...(await writer).stdout.split("\n").filter(Boolean));
       if (!trail.text().endsWith("\n")) expect(trail.add("glued").ok).toBe(false);
-      unwrap(repairTrail(trail));
+      unwrap(repair(trail));
     }
     unwrap(trail.add("end"));
     expect(trail.verify().findings).toEqual([]);

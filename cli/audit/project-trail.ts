@@ -6,7 +6,6 @@ import type { Folder } from "../host/files.ts";
 import type { Permit } from "../host/permit.ts";
 import { makeFolder } from "../host/write-file.ts";
 import { type WritableTrail, writable } from "./append.ts";
-import type { TrailPlace } from "./appender.ts";
 import { attemptWrite } from "./fault.ts";
 import type { TrailFile } from "./trail-file.ts";
 
@@ -30,19 +29,15 @@ export function withProjectTrail<T>(folder: Folder, dir: string, use: (file: Tra
   return within(folder, dir, "AUDIT-READ", use);
 }
 
-/** The same for a writer. Missing folders are made, for their owner alone. */
-export function withWritableProjectTrail<T>(
-  permit: Permit<"audit">,
-  folder: Folder,
-  dir: string,
-  use: (file: WritableTrail) => Result<T>,
-): Result<T> {
-  permit.demand("audit");
-  return within(folder, dir, "AUDIT-WRITE", (file) => use(writable(file, permit, "audit")), makeFolder);
-}
+/** Calls `use` with the trail. The path that it is given is good only during the call. */
+export type TrailPlace = <T>(use: (file: WritableTrail) => Result<T>) => Result<T>;
 
+/** The same for a writer. Missing folders are made, for their owner alone. */
 export function projectTrail(permit: Permit<"audit">, folder: Folder, dir: string): TrailPlace {
-  return (use) => withWritableProjectTrail(permit, folder, dir, use);
+  return (use) => {
+    permit.demand("audit");
+    return within(folder, dir, "AUDIT-WRITE", (file) => use(writable(file, permit, "audit")), makeFolder);
+  };
 }
 
 /** The trail in a folder that the operator named, which may lie anywhere. */

@@ -250,7 +250,7 @@ test.each([
   ["not a regular file", (_, folder) => folder],
   ["64 hex digits", (seed) => fs.appendFileSync(seed, "00")],
   ["inside the project", (_, folder, rules) => void Object.assign(rules, { project: folder })],
-  ["not the expected one", (_, __, rules) => void Object.assign(rules, { expected: [second.publicKey.hex] })],
+  ["not the expected one", (_, __, rules) => void Object.assign(rules, { expected: second.publicKey.hex })],
 ])("a seed is refused, and never quoted: %s", (cause, arrange) => {
   const folder = fs.realpathSync(scratch().folder);
   const seed = join(folder, "seed");

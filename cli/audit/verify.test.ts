@@ -3,10 +3,9 @@ import { appendFileSync, readdirSync, truncateSync } from "node:fs";
 import fc from "fast-check";
 import { unwrap } from "../core/diagnostic/testing/unwrap.ts";
 import { sourceFromText } from "../core/json/source.ts";
-import { appendRecords } from "./append.ts";
+import { append, repair } from "./append.ts";
 import { readCheckpoints } from "./checkpoint.ts";
 import { LINE_BYTES } from "./lines.ts";
-import { repairTrail } from "./repair.ts";
 import { scratchTrails, sha256 } from "./testing/scratch.ts";
 
 const scratch = scratchTrails();
@@ -41,8 +40,8 @@ test("with a checkpoint, no changed byte goes unnoticed", () => {
   const trail = scratch('{"note":"old"}\n');
   unwrap(trail.add("a"));
   appendFileSync(trail.path, "torn");
-  unwrap(repairTrail(trail));
-  unwrap(appendRecords(trail, ['{"note":"loose"}'], { chain: false }));
+  unwrap(repair(trail));
+  unwrap(append(trail, ['{"note":"loose"}'], { chain: false }));
   unwrap(trail.add("b"));
   const { head, status, coverage, segments } = trail.verify();
   expect(status).toBe("segmented");
@@ -117,7 +116,7 @@ function repaired() {
   const trail = scratch();
   unwrap(trail.add("a", "b"));
   appendFileSync(trail.path, "torn");
-  unwrap(repairTrail(trail, { surface: "audit repair", tool: {} }));
+  unwrap(repair(trail, { surface: "audit repair", tool: {} }));
   return trail;
 }
 
@@ -152,7 +151,7 @@ test("a repair is not repaired, and a record that says so excuses nothing", () =
   const trail = repaired();
   const lines = trail.lines();
   truncateSync(trail.path, trail.text().length - 1);
-  expect(repairTrail(trail).refusal.code).toBe("JPS-AUDIT-REPAIR-DISCONTINUITY");
+  expect(repair(trail).refusal.code).toBe("JPS-AUDIT-REPAIR-DISCONTINUITY");
   const discontinuity = { reason: "incomplete-last-line", line: 4, bytes: lines[3].length, digest: sha256(lines[3]) };
   trail.rewrite([
     ...lines,
@@ -188,7 +187,7 @@ test("a sequence is plain digits", () => {
 test("a misshapen binding is a finding that moves no coverage", () => {
   const trail = scratch();
   const bound = (kind) => JSON.stringify({ binding: { kind, digest: sha256("") } });
-  unwrap(appendRecords(trail, [bound("job"), bound("A Job"), bound("job")]));
+  unwrap(append(trail, [bound("job"), bound("A Job"), bound("job")]));
   const verified = trail.verify({ expect: [trail.verify().head] });
   expect(found(verified)).toEqual(["2 binding-malformed"]);
   expect(verified.coverage).toMatchObject({ checkpointed: 3, witnessed: 3, unwitnessed: 0 });

@@ -10,7 +10,7 @@ import type { Source } from "../core/json/source.ts";
 import { isObject, type Json, member } from "../core/json/value.ts";
 import type { Declarations, Hint } from "./project.ts";
 
-export const CONFIG_VERSIONS = ["1", "2", "3", "4", "5", "6"] as const;
+export const CONFIG_VERSIONS = ["1", "2", "3", "4", "5", "6", "7", "8"] as const;
 
 const HintShape = v.pipe(
   closed({ source: v.optional(Text), hint: v.optional(Text) }),
@@ -40,6 +40,8 @@ export const ConfigShape = closed({
       dir: Text,
       chain: v.optional(v.boolean()),
       signingKey: v.optional(Text),
+      signingPublicKey: v.optional(v.pipe(v.string(), v.regex(/^[0-9a-fA-F]{64}$/, "must be 64 hex digits"))),
+      requireSigning: v.optional(v.boolean()),
       timestampAuthority: v.optional(Text),
     }),
   ),
@@ -47,13 +49,17 @@ export const ConfigShape = closed({
   requireComparableFacts: v.optional(v.boolean()),
 });
 
-export const NOT_BUILT = ["/audit/signingKey", "/audit/timestampAuthority"];
+export const NOT_BUILT = ["/audit/timestampAuthority"];
+/** Only a chained record is signed. */
+export const NEED_CHAIN = ["/audit/signingKey", "/audit/requireSigning"];
 export const SINCE: readonly (readonly [pointer: string, version: number])[] = [
   ["/graphs", 2],
   ["/audit", 3],
   ["/requireReviewed", 4],
   ["/requireComparableFacts", 5],
-  ...["/audit/chain", ...NOT_BUILT].map((pointer) => [pointer, 6] as const),
+  ...["/audit/chain", "/audit/signingKey", ...NOT_BUILT].map((pointer) => [pointer, 6] as const),
+  ["/audit/signingPublicKey", 7],
+  ["/audit/requireSigning", 8],
 ];
 
 function readVersion(source: Source, document: Json): Result<number> {
@@ -90,9 +96,14 @@ export function readConfig(source: Source): Result<Declarations> {
       { pointer: early, part: "name", message: `${quote(early)} needs "configVersion": "${since}"` },
       blame,
     );
+  const unchained = config.value.audit?.chain === false && NEED_CHAIN.find(has);
+  if (unchained) {
+    const message = `${quote(unchained)} cannot stand beside "chain": false, since only a chained record is signed`;
+    return refuseMisfit({ pointer: unchained, part: "name", message }, blame);
+  }
   const unbuilt = NOT_BUILT.find(has);
   if (unbuilt) {
-    const message = `${quote(unbuilt.slice(1).replace("/", "."))} is not supported: this runtime neither signs nor timestamps records`;
+    const message = `${quote(unbuilt.slice(1).replace("/", "."))} is not supported: jpack does not timestamp records`;
     return refuseMisfit(
       { pointer: unbuilt, part: "name", message },
       { source, code: "CAPABILITY-UNSUPPORTED", exit: EXIT.unsupported },
@@ -110,7 +121,7 @@ export function readConfig(source: Source): Result<Declarations> {
       evidence: hints(evidence),
     })),
     graphs: sortedEntries(graphs ?? []).map(([id, entry]) => ({ id, ...entry })),
-    audit: audit && { dir: audit.dir, chain: audit.chain ?? true },
+    audit: audit && { ...audit, chain: audit.chain ?? true },
     requireReviewed,
     requireComparableFacts,
     strayFiles: [],

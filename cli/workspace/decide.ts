@@ -1,5 +1,6 @@
 // The one decider. Every door that decides under a project's rules does so through this file.
 
+import type { Binding } from "../audit/binding.ts";
 import type { Input } from "../audit/decision-record.ts";
 import { EXIT, type Failure, ok, type Result, refuse, type Success } from "../core/diagnostic/result.ts";
 import { admitInputs, type Inputs, type LoadedPack, type Offered } from "../core/evaluate/admit.ts";
@@ -16,7 +17,7 @@ import type { Citation } from "../core/matrix/citations.ts";
 import type { ChosenGraph, ChosenPack } from "./choose.ts";
 import { loadNodePacks, planIn } from "./load.ts";
 import type { Declarations, Project, ReadableProject } from "./project.ts";
-import type { Recorder } from "./recorder.ts";
+import type { Recorded, Recorder, ServiceRecording } from "./recorder.ts";
 import { type Review, type ReviewMembers, reviewOf, type Subject, UNCHECKED } from "./review.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -38,12 +39,19 @@ export interface PackDecided extends Made {
 
 export interface GraphDecided extends Made, GraphRun {}
 
-interface Decider {
+export interface Decider {
   readonly isRehearsal: boolean;
   readonly isRecorded: boolean;
   readonly review: ReviewMembers;
   /** One append, synced. A decision that cannot be recorded is not given. */
-  store(records: readonly string[]): Result<void>;
+  store(records: readonly string[]): Result<Recorded>;
+  /** The same for a service: it does not block, and shares the append with other callers. */
+  storeShared(records: readonly string[]): Promise<Result<Recorded>>;
+}
+
+export interface CaseOptions {
+  /** The caller's name for the case, which its record keeps. */
+  readonly ref?: string | undefined;
 }
 
 export interface PackDecider extends Decider {
@@ -52,19 +60,21 @@ export interface PackDecider extends Decider {
   /** Whether the evaluator's bare answer is the decision, because nothing is recorded or checked beside it. */
   readonly allowsFastPath: boolean;
   /** Values must already be within the limits on a document. */
-  decide(given: Inputs | Documents): Result<PackDecided>;
+  decide(given: Inputs | Documents, options?: CaseOptions): Result<PackDecided>;
 }
 
 export interface GraphDecider extends Decider {
   readonly plan: Plan;
   readonly load: PackLoader;
-  decide(inputs: GraphInputs): Success<GraphDecided> | GraphFailure;
+  decide(inputs: GraphInputs, options?: CaseOptions): Success<GraphDecided> | GraphFailure;
 }
 
 export interface DeciderOptions {
   readonly rehearsal: boolean;
   readonly supportedExtensions: readonly string[];
   readonly cites?: readonly Citation[] | undefined;
+  readonly binding?: Binding | undefined;
+  readonly service?: ServiceRecording | undefined;
 }
 
 /** What a project demands of a decider. */
@@ -86,21 +96,26 @@ async function termsFor(
   workspace: Workspace<"audit">,
   project: Project | undefined,
   subject: Subject,
-  { rehearsal, supportedExtensions, cites = [] }: DeciderOptions,
+  { rehearsal, supportedExtensions, cites = [], binding, service }: DeciderOptions,
 ): Promise<Result<Terms>> {
   const rehearsed = rehearsalTerms(project, supportedExtensions);
+  const hasTrail = Boolean(project?.audit ?? service?.auditDir ?? service?.onRecord);
+  if (binding && (rehearsal || !hasTrail)) {
+    const cause = rehearsal ? "a rehearsal leaves no record" : "there is no audit trail";
+    return refuse("INVOCATION-BINDING", EXIT.malformed, `the binding would be lost: ${cause}`);
+  }
   if (rehearsal) return ok(rehearsed);
-  if (cites.length > 0 && !project?.audit) {
+  if (cites.length > 0 && !hasTrail) {
     const hint = "declare `audit.dir` in jpack.json, or leave the citations out";
     return refuse("INVOCATION-CITES", EXIT.malformed, "citations would be lost: there is no audit trail", { hint });
   }
   const review = project ? reviewOf(project, subject) : ok(UNCHECKED);
   if (!review.ok) return review;
   const terms = { ...rehearsed, isRehearsal: false, review: review.value };
-  if (!project?.audit) return ok(terms);
+  if (!project || !hasTrail) return ok(terms);
   const { recorderFor } = await import("./recorder.ts");
-  const recorder = recorderFor(workspace, project.folder, project.audit, { ...review.value.members, cites });
-  return ok({ ...terms, recorder });
+  const recorder = await recorderFor(workspace, project, { ...review.value.members, cites, binding }, service);
+  return recorder.ok ? ok({ ...terms, recorder: recorder.value }) : recorder;
 }
 
 function deciderUnder({ isRehearsal, review, recorder }: Terms): Decider {
@@ -108,7 +123,8 @@ function deciderUnder({ isRehearsal, review, recorder }: Terms): Decider {
     isRehearsal,
     isRecorded: recorder !== undefined,
     review: review.members,
-    store: (records) => recorder?.append(records) ?? ok(undefined),
+    store: (records) => recorder?.store(records) ?? ok({}),
+    storeShared: (records) => recorder?.storeShared(records) ?? Promise.resolve(ok({})),
   };
 }
 
@@ -121,16 +137,19 @@ function packDecider(loaded: LoadedPack, terms: Terms): Result<PackDecider> {
   const evaluator = loaded.evaluator.value;
   const { rules, recorder } = terms;
 
-  function decideOn({ facts, evidence }: Inputs, documents?: Documents): Result<PackDecided> {
+  function decideOn({ facts, evidence }: Inputs, ref: string | undefined, documents?: Documents): Result<PackDecided> {
     const observed = observeCase(evaluator, { facts, evidence }, rules);
     if (!observed.ok) return observed;
     const observation = observed.value;
-    const record = recorder?.packRecord({
-      loaded,
-      facts: recordedInput(facts, documents?.offeredFacts),
-      evidence: evidence === undefined ? undefined : recordedInput(evidence, documents?.offeredEvidence),
-      observation,
-    });
+    const record = recorder?.packRecord(
+      {
+        loaded,
+        facts: recordedInput(facts, documents?.offeredFacts),
+        evidence: evidence === undefined ? undefined : recordedInput(evidence, documents?.offeredEvidence),
+        observation,
+      },
+      ref,
+    );
     return ok({ observation, facts, records: record === undefined ? [] : [record] });
   }
 
@@ -139,10 +158,10 @@ function packDecider(loaded: LoadedPack, terms: Terms): Result<PackDecider> {
     loaded,
     evaluator,
     allowsFastPath: recorder === undefined && !rules.requireComparableFacts,
-    decide(given) {
-      if ("facts" in given) return decideOn(given);
+    decide(given, options) {
+      if ("facts" in given) return decideOn(given, options?.ref);
       const inputs = admitInputs(evaluator.pack, given.offeredFacts, given.offeredEvidence);
-      return inputs.ok ? decideOn(inputs.value, given) : inputs;
+      return inputs.ok ? decideOn(inputs.value, options?.ref, given) : inputs;
     },
   });
 }
@@ -162,9 +181,9 @@ async function graphDecider(project: ReadableProject, graph: Graph, terms: Terms
     ...deciderUnder(terms),
     plan: plan.value,
     load,
-    decide(inputs) {
+    decide(inputs, { ref } = {}) {
       const run = runGraph(plan.value, inputs, options);
-      return run.ok ? ok({ ...run.value, records: terms.recorder?.graphRecords(graph, run.value) ?? [] }) : run;
+      return run.ok ? ok({ ...run.value, records: terms.recorder?.graphRecords(graph, run.value, ref) ?? [] }) : run;
     },
   });
 }

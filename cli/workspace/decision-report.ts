@@ -1,7 +1,12 @@
 import { type TypeWarning, uncomparableFacts } from "../core/evaluate/comparable.ts";
 import type { Disposition, Reason } from "../core/evaluate/disposition.ts";
 import { type Explanation, explain } from "../core/evaluate/explain.ts";
-import type { Observation, UnmetEvidence } from "../core/evaluate/observation.ts";
+import {
+  type Contributor,
+  contributorsOf,
+  type Observation,
+  type UnmetEvidence,
+} from "../core/evaluate/observation.ts";
 import { type TraceEntry, traceOf } from "../core/evaluate/trace.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import type { EvidenceFeed, FactFeed } from "../core/graph/feed.ts";
@@ -9,15 +14,18 @@ import type { GraphRun, NodeRun } from "../core/graph/run.ts";
 import type { Json } from "../core/json/value.ts";
 import type { Target } from "../core/pack/pack.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
+import { sha256Hex } from "../host/digest.ts";
 import type { ChosenGraph } from "./choose.ts";
 import type { PackDecided, PackDecider } from "./decide.ts";
 import { CLAIM, type FormatMembers, formatMembers } from "./members.ts";
+import type { Recorded } from "./recorder.ts";
 import type { ReviewMembers } from "./review.ts";
 
 /** The members that report one decision, in a pack's payload or a graph's node. */
 export interface DecisionMembers {
   readonly disposition: Disposition;
   readonly handoffTarget?: Target | undefined;
+  readonly contributors?: readonly Contributor[] | undefined;
   readonly unmetEvidence?: readonly UnmetEvidence[] | undefined;
   readonly trace: readonly TraceEntry[];
   readonly explanation: Explanation;
@@ -30,6 +38,7 @@ export function decisionMembers(observation: Observation, facts: Json): Decision
   return {
     disposition: decision.disposition,
     handoffTarget: decision.handoffTarget,
+    contributors: contributorsOf(observation),
     unmetEvidence: unmetEvidence.length > 0 ? unmetEvidence : undefined,
     trace: traceOf(observation),
     explanation: explain(observation, undefined, facts),
@@ -37,7 +46,7 @@ export function decisionMembers(observation: Observation, facts: Json): Decision
   };
 }
 
-export interface EvaluationReport extends DecisionMembers, ReviewMembers {
+export interface EvaluationReport extends DecisionMembers, ReviewMembers, Recorded {
   readonly status: "evaluated";
   readonly experimental: true;
   readonly rehearsal?: true | undefined;
@@ -72,6 +81,7 @@ export interface NodeReport extends DecisionMembers {
   readonly packId: string;
   readonly packVersion: string;
   readonly specVersion: string;
+  readonly packSha256: string;
   readonly factFeeds: readonly FactFeed[];
   readonly evidenceFeeds: readonly EvidenceFeed[];
 }
@@ -91,6 +101,8 @@ export interface RunMembers extends FormatMembers {
   readonly graphPath: string;
   readonly graphId: string;
   readonly graphVersion: string;
+  readonly graphSha256: string;
+  readonly configSha256?: string | undefined;
   readonly resultNode: string;
   readonly disposition: Disposition;
   readonly handoffTarget?: Target | undefined;
@@ -99,7 +111,7 @@ export interface RunMembers extends FormatMembers {
   readonly artifact: { readonly specVersion: string };
 }
 
-export interface GraphEvaluationReport extends RunMembers, ReviewMembers {
+export interface GraphEvaluationReport extends RunMembers, ReviewMembers, Recorded {
   readonly status: "evaluated";
   readonly experimental: true;
   readonly rehearsal?: true | undefined;
@@ -109,7 +121,16 @@ function nodeReport(run: NodeRun): NodeReport {
   const { node, pack, loaded, factFeeds, evidenceFeeds } = run;
   const { packId, packVersion, specVersion } = loaded;
   return {
-    ...{ node, pack, packId, packVersion, specVersion, factFeeds, evidenceFeeds },
+    ...{
+      node,
+      pack,
+      packId,
+      packVersion,
+      specVersion,
+      packSha256: sha256Hex(loaded.source.bytes),
+      factFeeds,
+      evidenceFeeds,
+    },
     ...decisionMembers(run.observation, run.facts),
     explanation: explainNode(run),
   };
@@ -131,6 +152,8 @@ export function runMembers({ project, graph, path }: ChosenGraph, { nodes, resul
     graphPath: path,
     graphId: graph.id,
     graphVersion: graph.version,
+    graphSha256: sha256Hex(graph.source.bytes),
+    configSha256: project.config && sha256Hex(project.config.bytes),
     resultNode: result.node,
     disposition,
     handoffTarget,

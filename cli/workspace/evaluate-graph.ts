@@ -1,14 +1,14 @@
 import { ok, type Result } from "../core/diagnostic/result.ts";
 import { INPUTS_BYTES, readInputs } from "../core/graph/inputs.ts";
 import { chooseGraph, type GraphChoice } from "./choose.ts";
-import { openGraphDecider } from "./decide.ts";
+import { type CaseOptions, openGraphDecider } from "./decide.ts";
 import { type GraphEvaluationReport, runMembers } from "./decision-report.ts";
 import { type DocumentRef, documentsFault, readDocument } from "./documents.ts";
-import { readCitations } from "./evaluate.ts";
+import { readCitations, recordedAnswer } from "./evaluate.ts";
 import { withSizeCode } from "./load.ts";
-import { type Answer, answer, type Workspace } from "./workspace.ts";
+import type { Answer, Workspace } from "./workspace.ts";
 
-export interface EvaluateGraphOptions extends GraphChoice {
+export interface EvaluateGraphOptions extends GraphChoice, CaseOptions {
   readonly inputs: DocumentRef | undefined;
   readonly cites: DocumentRef | undefined;
   readonly rehearsal: boolean;
@@ -34,7 +34,7 @@ export async function evaluateGraph(
   if (!decider.ok) return decider;
   const inputs = source ? readInputs(graph, source.value) : ok({ nodes: new Map() });
   if (!inputs.ok) return inputs;
-  const run = decider.value.decide(inputs.value);
+  const run = decider.value.decide(inputs.value, input);
   if (!run.ok) return run;
   const report: GraphEvaluationReport = {
     status: "evaluated",
@@ -43,6 +43,5 @@ export async function evaluateGraph(
     ...decider.value.review,
     ...runMembers(chosen.value, run.value),
   };
-  const stored = decider.value.store(run.value.records);
-  return stored.ok ? answer(report) : stored;
+  return recordedAnswer(report, decider.value, run.value.records, input);
 }

@@ -1,3 +1,4 @@
+import { BINDING_BYTES, Binding } from "../audit/binding.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import type { Offered } from "../core/evaluate/admit.ts";
 import { DOCUMENT_BYTES, MIB } from "../core/json/limits.ts";
@@ -6,10 +7,11 @@ import { readShape } from "../core/json/shape.ts";
 import { type Citation, Citations } from "../core/matrix/citations.ts";
 import { isOversized } from "../host/read-file.ts";
 import { type ChosenPack, choosePack, type PackChoice } from "./choose.ts";
-import { type DeciderOptions, openPackDecider } from "./decide.ts";
+import { type CaseOptions, type Decider, type DeciderOptions, openPackDecider } from "./decide.ts";
 import { type EvaluationReport, evaluationReport } from "./decision-report.ts";
 import { type DocumentRef, documentsFault, isStdin, readDocument } from "./documents.ts";
-import { type Answer, answer, type Workspace } from "./workspace.ts";
+import type { Recorded } from "./recorder.ts";
+import { type Answer, answer, type Report, type Workspace } from "./workspace.ts";
 
 const CITATIONS_BYTES = MIB;
 const CODE = "INVOCATION-CITES";
@@ -25,7 +27,33 @@ export function readCitations(workspace: Workspace, reference: DocumentRef | und
   return readShape(Citations, parsed.value, { source: source.value, code: CODE, exit: EXIT.malformed });
 }
 
-export interface EvaluateOptions extends PackChoice, Omit<DeciderOptions, "cites"> {
+function readBinding(workspace: Workspace, reference: DocumentRef | undefined): Result<Binding | undefined> {
+  if (reference === undefined) return ok(undefined);
+  if (isStdin(reference)) return refuse("INVOCATION-STDIN", EXIT.malformed, "the binding cannot come from stdin");
+  const source = readDocument(workspace, reference, BINDING_BYTES);
+  if (!source.ok) return isOversized(source) ? recode(source, "INVOCATION-BINDING", EXIT.malformed) : source;
+  const parsed = readSavedJson(source.value);
+  if (!parsed.ok) return recode(parsed, "INVOCATION-BINDING", EXIT.malformed);
+  return readShape(Binding, parsed.value, { source: source.value, code: "INVOCATION-BINDING", exit: EXIT.malformed });
+}
+
+/** The answer to one call, once its records are stored. */
+export function recordedAnswer<R extends Report>(
+  report: R,
+  decider: Decider,
+  records: readonly string[],
+  { ref }: CaseOptions,
+): Result<Answer<R & Recorded>> {
+  const stored = decider.store(records);
+  if (!stored.ok) return stored;
+  const warnings = stored.value.diagnostics?.map(({ message }) => message) ?? [];
+  if (ref && !decider.isRecorded && !decider.isRehearsal)
+    warnings.push("the ref is kept nowhere: there is no audit trail");
+  return answer({ ...report, ...stored.value }, EXIT.ok, { warnings });
+}
+
+export interface EvaluateOptions extends PackChoice, CaseOptions, Omit<DeciderOptions, "cites" | "binding"> {
+  readonly binding: DocumentRef | undefined;
   readonly facts: DocumentRef;
   readonly evidence: DocumentRef | undefined;
   readonly cites: DocumentRef | undefined;
@@ -42,6 +70,8 @@ export async function evaluateCase(
   if (isStdin(input.evidence)) return refuse("INVOCATION-STDIN", EXIT.malformed, "the evidence cannot come from stdin");
   const cites = readCitations(workspace, input.cites);
   if (!cites.ok) return cites;
+  const binding = readBinding(workspace, input.binding);
+  if (!binding.ok) return binding;
   const chosen = await choosePack(input, workspace);
   if (!chosen.ok) return chosen;
   const facts = readDocument(workspace, input.facts, DOCUMENT_BYTES);
@@ -51,11 +81,14 @@ export async function evaluateCase(
   const objection = inspect?.(chosen.value, facts, evidence);
   if (objection) return objection;
 
-  const decider = await openPackDecider(workspace, chosen.value, { ...input, cites: cites.value });
+  const decider = await openPackDecider(workspace, chosen.value, {
+    ...input,
+    cites: cites.value,
+    binding: binding.value,
+  });
   if (!decider.ok) return decider;
-  const decided = decider.value.decide({ offeredFacts: facts, offeredEvidence: evidence });
+  const decided = decider.value.decide({ offeredFacts: facts, offeredEvidence: evidence }, input);
   if (!decided.ok) return decided;
   const report = evaluationReport(decider.value, decided.value);
-  const stored = decider.value.store(decided.value.records);
-  return stored.ok ? answer(report) : stored;
+  return recordedAnswer(report, decider.value, decided.value.records, input);
 }

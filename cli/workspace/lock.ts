@@ -8,7 +8,7 @@ import { DOCUMENT_BYTES, MIB } from "../core/json/limits.ts";
 import { locator } from "../core/json/locate.ts";
 import { sortedEntries } from "../core/json/order.ts";
 import { readSavedJson } from "../core/json/read.ts";
-import { Digest, keyed, readShape, Text } from "../core/json/shape.ts";
+import { closed, Digest, keyed, readShape, Text } from "../core/json/shape.ts";
 import { byteLength, displayText, type Source } from "../core/json/source.ts";
 import { stringify } from "../core/json/stringify.ts";
 import { isObject, member } from "../core/json/value.ts";
@@ -47,12 +47,12 @@ export interface LockPlace {
   readonly config: Source;
 }
 
-const Pins = v.nullish(keyed(v.string(), v.object({ path: Text, digest: Digest })));
-const LockShape = v.object({ config: v.object({ digest: Digest }), packs: Pins, graphs: Pins });
+const Pins = v.nullish(keyed(v.string(), closed({ path: Text, digest: Digest })));
+const LockShape = closed({ lockVersion: v.string(), config: closed({ digest: Digest }), packs: Pins, graphs: Pins });
 
 const REWRITE = "review the project, then write the lock again with `jpack packs lock`";
 
-function parseLock(source: Source): Result<Lock> {
+export function parseLock(source: Source): Result<Lock> {
   const parsed = readSavedJson(source);
   if (!parsed.ok) {
     const { message, location } = parsed.refusal;

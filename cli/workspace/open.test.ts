@@ -20,7 +20,15 @@ describe("configuration", () => {
     [{ configVersion: "1", packs, constructor: 1 }, "PROJECT-CONFIG-SCHEMA", 1],
     [{ configVersion: "1", packs: { Bad: packs.a } }, "PROJECT-CONFIG-SCHEMA", 1],
     [{ configVersion: "1", packs: { a: { path: "a", facts: { "/a": {} } } } }, "PROJECT-CONFIG-SCHEMA", 1],
-    [{ configVersion: "6", packs, audit: { dir: "audit", signingKey: "/key" } }, "CAPABILITY-UNSUPPORTED", 2],
+    [{ configVersion: "6", packs, audit: { dir: "audit", timestampAuthority: "x" } }, "CAPABILITY-UNSUPPORTED", 2],
+    [{ configVersion: "6", packs, audit: { dir: "a", chain: false, signingKey: "/key" } }, "PROJECT-CONFIG-SCHEMA", 1],
+    [
+      { configVersion: "8", packs, audit: { dir: "a", chain: false, requireSigning: true } },
+      "PROJECT-CONFIG-SCHEMA",
+      1,
+    ],
+    [{ configVersion: "7", packs, audit: { dir: "a", requireSigning: true } }, "PROJECT-CONFIG-SCHEMA", 1],
+    [{ configVersion: "6", packs, audit: { dir: "a", signingPublicKey: "a".repeat(64) } }, "PROJECT-CONFIG-SCHEMA", 1],
   ])("%j is refused with its place", (config, code, exit) => {
     const { refusal } = open(folderWith({ "jpack.json": config }));
     expect([refusal.code, refusal.exit, refusal.location.file]).toEqual([`JPS-${code}`, exit, "jpack.json"]);

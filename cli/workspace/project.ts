@@ -35,12 +35,21 @@ export interface StrayFile {
   readonly detail: string;
 }
 
+export interface AuditEntry {
+  readonly dir: string;
+  readonly chain: boolean;
+  /** The path of the seed. */
+  readonly signingKey?: string | undefined;
+  readonly signingPublicKey?: string | undefined;
+  readonly requireSigning?: boolean | undefined;
+}
+
 /** What a project declares. Entries and hints are sorted. */
 export interface Declarations {
   readonly configVersion: string;
   readonly packs: readonly PackEntry[];
   readonly graphs: readonly GraphEntry[];
-  readonly audit?: { readonly dir: string; readonly chain: boolean } | undefined;
+  readonly audit?: AuditEntry | undefined;
   readonly requireReviewed: boolean;
   readonly requireComparableFacts: boolean;
   readonly strayFiles: readonly StrayFile[];

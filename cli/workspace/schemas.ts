@@ -5,7 +5,7 @@ import { GraphShape } from "../core/graph/read-graph.ts";
 import { tokensOf } from "../core/json/pointer.ts";
 import type { JsonObject } from "../core/json/value.ts";
 import { implies } from "../core/pack/structure/object.ts";
-import { CONFIG_VERSIONS, ConfigShape, NOT_BUILT, SINCE } from "./config.ts";
+import { CONFIG_VERSIONS, ConfigShape, NEED_CHAIN, NOT_BUILT, SINCE } from "./config.ts";
 
 /** JSON Schema for what a valibot shape accepts. Its `check` actions have no counterpart, and are left out. */
 export function jsonSchemaOf(shape: v.GenericSchema): JsonObject {
@@ -34,12 +34,14 @@ export function configSchema(): JsonObject {
     at(pointer, { minProperties: 1 }),
   );
   const unsupported = NOT_BUILT.map((pointer) => at(pointer, false));
+  const isUnchained = at("/audit", { required: ["chain"], ...at("/chain", { const: false }) });
+  const unchained = NEED_CHAIN.map((pointer) => implies(isUnchained, at(pointer, false)));
   return {
     $schema,
     $id: CONFIG_SCHEMA_ID,
     title: "jpack.json",
     ...shape,
-    allOf: [...tooEarly, ...nonEmpty, ...unsupported],
+    allOf: [...tooEarly, ...nonEmpty, ...unchained, ...unsupported],
   };
 }
 

@@ -1,12 +1,10 @@
 import { resolve } from "node:path";
-import { writable } from "../audit/append.ts";
+import { type Discontinuity, repair, writable } from "../audit/append.ts";
 import { type Checkpoint, readCheckpoints } from "../audit/checkpoint.ts";
 import { withProjectTrail } from "../audit/project-trail.ts";
 import { resemblesTrail } from "../audit/recognise.ts";
-import { type Discontinuity, repairTrail } from "../audit/repair.ts";
 import { readTrail, type TrailFile } from "../audit/trail-file.ts";
-import type { Verification } from "../audit/verification.ts";
-import { verifyTrail } from "../audit/verify.ts";
+import { type Verification, verifyTrail } from "../audit/verify.ts";
 import { badArguments, EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { MIB } from "../core/json/limits.ts";
@@ -168,12 +166,12 @@ export function repairChosenTrail(input: TrailChoice, workspace: Workspace<"audi
     const known = readTrail(file, (extent) => !input.trail || resemblesTrail(extent));
     if (!known.ok) return known;
     if (!known.value) return notATrail(file);
-    const repaired = repairTrail(writable(file, workspace.permit, "audit"), { surface: workspace.command, tool: TOOL });
+    const repaired = repair(writable(file, workspace.permit, "audit"), { surface: workspace.command, tool: TOOL });
     if (!repaired.ok) return repaired;
     return answer({
       status: repaired.value ? "repaired" : "intact",
       trailPath: file.name,
-      discontinuity: repaired.value,
+      discontinuity: repaired.value?.discontinuity,
     });
   });
 }

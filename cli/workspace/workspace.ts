@@ -59,6 +59,8 @@ export interface Answer<R extends Report = Report> {
   readonly document?: string | undefined;
   /** Remarks for stderr. */
   readonly notes?: readonly string[] | undefined;
+  /** For stderr too, but not beside JSON, whose payload has them. */
+  readonly warnings?: readonly string[] | undefined;
   /** The project that the report is about, for a renderer that shows its packs and graphs too. */
   readonly subjects?: (() => Project) | undefined;
 }
@@ -66,7 +68,7 @@ export interface Answer<R extends Report = Report> {
 export function answer<R extends Report>(
   report: R,
   exit: ExitCode = EXIT.ok,
-  extras?: Pick<Answer, "document" | "notes" | "subjects">,
+  extras?: Pick<Answer, "document" | "notes" | "warnings" | "subjects">,
 ): Success<Answer<R>> {
   return ok({ report, exit, ...extras });
 }

@@ -3,7 +3,7 @@
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { appendRecords, type WritableTrail, writable } from "../../cli/audit/append.ts";
+import { append as appendRecords, type WritableTrail, writable } from "../../cli/audit/append.ts";
 import { permitFor } from "../../cli/host/permit.ts";
 
 const RECORDS = Number(process.argv[2] ?? 1_000_000);

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unwrap } from "../../core/diagnostic/testing/unwrap.ts";
-import { appendRecords } from "../append.ts";
+import { append } from "../append.ts";
 import { bytesExtent, readTrail } from "../trail-file.ts";
 import { verifyTrail } from "../verify.ts";
 
@@ -34,7 +34,7 @@ export function scratchTrails() {
       lines: () => text().split("\n").slice(0, -1),
       rewrite: (lines) => writeFileSync(file.path, lines.map((line) => `${line}\n`).join("")),
       add: (...notes) =>
-        appendRecords(
+        append(
           file,
           notes.map((note) => JSON.stringify({ note })),
         ),

@@ -1,6 +1,6 @@
 // A process for tests, on any runtime: writer.ts PATH (hold | COUNT [PADDING [grouped]]). It prints each note once it is stored.
 import { writeSync } from "node:fs";
-import { appendRecords } from "../append.ts";
+import { append } from "../append.ts";
 import { Appender } from "../appender.ts";
 import { withProcessLock } from "../process-lock.ts";
 
@@ -16,7 +16,7 @@ const appender = new Appender((use) => use(file), { repairer: {} });
 for (let index = 0; index < Number(times); index++) {
   const note = `${process.pid}-${index}`;
   const records = ["first", "second"].map((part) => JSON.stringify({ note, part, pad: "x".repeat(Number(padding)) }));
-  const stored = grouped ? await appender.append(records) : appendRecords(file, records);
+  const stored = grouped ? await appender.append(records) : append(file, records);
   if (!stored.ok) {
     writeSync(2, stored.refusal.message);
     process.exit(stored.refusal.exit);

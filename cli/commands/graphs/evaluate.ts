@@ -9,8 +9,8 @@ import { indent, page } from "../../report/layout.ts";
 import type { View } from "../../report/view.ts";
 import type { GraphEvaluationReport, NodeReport } from "../../workspace/decision-report.ts";
 import { evaluateGraph } from "../../workspace/evaluate-graph.ts";
-import { citesField } from "../cites-field.ts";
 import { configField, graphChoiceFault, graphField, supportedExtensionsField } from "../fields.ts";
+import { citesField, refField } from "../record-fields.ts";
 
 function nodeLines(report: NodeReport, view: View): string[] {
   const fed = [
@@ -74,6 +74,7 @@ export const command = defineCommand({
     }),
     supportedExtensions: supportedExtensionsField,
     rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
+    ref: { ...refField, tool: undefined },
     cites: { ...citesField, tool: undefined },
     config: configField,
   },

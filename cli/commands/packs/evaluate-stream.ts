@@ -44,7 +44,7 @@ async function gated(
     isSummarized: path !== undefined,
     pack: { path: pathOf(input.pack), packIdRef: input.packId },
   });
-  const inputs = [input.pack, input.facts, input.evidence, input.cites, input.batch].flatMap(
+  const inputs = [input.pack, input.facts, input.evidence, input.cites, input.binding, input.batch].flatMap(
     (given) => pathOf(given) ?? [],
   );
   const unusable = path === undefined ? undefined : clearSummary(permit, cwd, path, inputs);
@@ -66,8 +66,11 @@ async function gated(
   return final.exitCode;
 }
 
-function batchFlagFault({ facts, evidence, cites }: EvaluateInput, { pretty }: Invocation): Failure | undefined {
-  const given = Object.entries({ facts, evidence, cites, pretty }).find(([, value]) => value)?.[0];
+function batchFlagFault(
+  { facts, evidence, cites, binding, ref }: EvaluateInput,
+  { pretty }: Invocation,
+): Failure | undefined {
+  const given = Object.entries({ facts, evidence, cites, binding, ref, pretty }).find(([, value]) => value)?.[0];
   return given ? refuse("INVOCATION-BATCH", EXIT.malformed, `--batch cannot be used with --${given}`) : undefined;
 }
 

@@ -9,8 +9,8 @@ import { indent, page } from "../../report/layout.ts";
 import type { EvaluationReport } from "../../workspace/decision-report.ts";
 import { evaluateCase } from "../../workspace/evaluate.ts";
 import type { Answer } from "../../workspace/workspace.ts";
-import { citesField } from "../cites-field.ts";
 import { configField, packChoiceFault, supportedExtensionsField } from "../fields.ts";
+import { bindingField, citesField, refField } from "../record-fields.ts";
 
 const fields = {
   pack: document({ argv: "[pack]", tool: "pack", help: "The pack, if it is not one of the project's" }),
@@ -30,7 +30,9 @@ const fields = {
     tool: "rehearsal",
     help: "Decide without recording, and without checking the lock",
   }),
+  ref: refField,
   cites: citesField,
+  binding: bindingField,
   quantifiers: flag({ argv: "--rfc0008-quantifiers", help: "Not supported" }),
   config: configField,
   batch: document({ argv: "--batch <file>", help: "Many cases in place of --facts: JSON Lines, CSV, TSV or xlsx" }),

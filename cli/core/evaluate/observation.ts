@@ -71,3 +71,20 @@ export function decidingLeaves(verdict: Verdict, leaves: Verdict[] = []): Verdic
     if (verdict.condition.op === "not" || part.truth === verdict.truth) decidingLeaves(part, leaves);
   return leaves;
 }
+
+export interface Contributor {
+  readonly kind: "rule" | "forcing-exception";
+  readonly id: string;
+}
+
+/** The clauses that held and gave the outcome, sorted by id. Undefined for a fallback, and where there is no outcome. */
+export function contributorsOf({ decision, steps }: Observation): Contributor[] | undefined {
+  if (decision.disposition.kind !== "outcome") return undefined;
+  const contributors: Contributor[] = [];
+  // Every one that holds gives the same outcome, and under a forcing exception no rule is evaluated.
+  for (const { stage, clause, verdict } of steps) {
+    if (!clause || !("outcome" in clause) || typeof verdict === "string" || verdict.truth !== "true") continue;
+    contributors.push({ kind: stage === "rule" ? "rule" : "forcing-exception", id: clause.id });
+  }
+  return contributors.length > 0 ? contributors.sort((a, b) => (a.id < b.id ? -1 : 1)) : undefined;
+}

@@ -1,6 +1,6 @@
-import { appendRecords, writable } from "../../audit/append.ts";
+import { append, writable } from "../../audit/append.ts";
 import { timestamp } from "../../audit/stamp.ts";
-import { type Result, recode } from "../../core/diagnostic/result.ts";
+import { ok, type Result, recode } from "../../core/diagnostic/result.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import { type State, writingState } from "./folder.ts";
 
@@ -12,9 +12,9 @@ export type RecordKind = "call" | "result" | "approval" | "rejection" | "relay";
 export function record(state: State, kind: RecordKind, members: object): Result<void> {
   const text = stringify({ kind, at: timestamp(), ...members });
   const written = writingState(state, LOG_NAME, (file) =>
-    appendRecords(writable(file, state.permit, "govern-state"), [text], {
+    append(writable(file, state.permit, "govern-state"), [text], {
       repairCommand: `jpack audit repair --trail ${file.name}`,
     }),
   );
-  return written.ok ? written : recode(written, "GOVERN-LOG");
+  return written.ok ? ok(undefined) : recode(written, "GOVERN-LOG");
 }

@@ -8,6 +8,7 @@ import { MIB } from "../../core/json/limits.ts";
 import { choosePack, type PackChoice } from "../choose.ts";
 import { openPackDecider, type PackDecider } from "../decide.ts";
 import { evaluationReport } from "../decision-report.ts";
+import type { Recorded } from "../recorder.ts";
 import type { Workspace } from "../workspace.ts";
 import { chooseReader } from "./choose-reader.ts";
 import type { OutcomeGate } from "./gate.ts";
@@ -37,13 +38,25 @@ function quickly({ evaluator }: PackDecider, file: string, supportedExtensions: 
   return (items, release) => void release(items.map(decide));
 }
 
+/** Each item that was decided has one of the group's records, in order. */
+function withRecords(group: readonly ItemResult[], records: number, { record: last, diagnostics }: Recorded) {
+  let later = records;
+  return group.map((result): ItemResult => {
+    if (!result.report || records === 0) return result;
+    later--;
+    const report = { ...result.report, record: last && { ...last, sequence: last.sequence - later }, diagnostics };
+    return { ...result, decision: ok(report), report };
+  });
+}
+
 /** With each item's trace, its record and the project's rules. */
-function inFull(decider: PackDecider, file: string): DecideItems {
+function inFull(decider: PackDecider, file: string, receiver: Receiver): DecideItems {
+  const warned = new Set<string>();
   function decide(item: Item): ItemResult & { readonly records?: readonly string[] } {
     if (!item.inputs.ok) return { item, decision: item.inputs };
     const given = item.inputs.value;
     if ("disposition" in given) throw new Error("a line that needs a whole evaluation was skimmed");
-    const decided = decider.decide(given);
+    const decided = decider.decide(given, { ref: item.id });
     if (!decided.ok) return { item, decision: onLine(decided, file, item.line) };
     const report = evaluationReport(decider, decided.value);
     return { item, decision: ok(report), report, warnings: report.warnings, records: decided.value.records };
@@ -55,7 +68,11 @@ function inFull(decider: PackDecider, file: string): DecideItems {
     function flush(): Failure | undefined {
       const stored = decider.store(pending);
       if (!stored.ok) return stored;
-      release(group);
+      for (const { message } of stored.value.diagnostics ?? []) {
+        if (!warned.has(message) && !receiver.wantsReports) receiver.note([message]);
+        warned.add(message);
+      }
+      release(withRecords(group, pending.length, stored.value));
       group = [];
       pending = [];
       bytes = 0;
@@ -186,7 +203,7 @@ export async function runBatch(
     if (!start.ok) return start;
     const decideItems = isQuick
       ? quickly(decider.value, source.name, supportedExtensions)
-      : inFull(decider.value, source.name);
+      : inFull(decider.value, source.name, receiver);
     return drain({ source, ...start.value }, decideItems, batch, receiver);
   } finally {
     source.close();

@@ -1,1 +1,0 @@
-export type { Verification } from "./verify.ts";
