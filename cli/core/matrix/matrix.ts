@@ -2,7 +2,7 @@ import type { Location } from "../diagnostic/diagnostic.ts";
 import type { Decision } from "../evaluate/disposition.ts";
 import type { Evaluator } from "../evaluate/evaluator.ts";
 import { JSON_LIMITS, type JsonLimits, MIB } from "../json/limits.ts";
-import type { Json } from "../json/value.ts";
+import type { Json, JsonObject } from "../json/value.ts";
 import type { Citation } from "./citations.ts";
 import type { OpenExpectation } from "./expectation.ts";
 
@@ -27,6 +27,8 @@ export interface Row {
   readonly expectedErrorPhase?: string | undefined;
   /** Null asserts that no target is reported. */
   readonly expectedHandoffTarget?: ExpectedTarget | null | undefined;
+  /** By name. An output that is left out is not tested. */
+  readonly expectedOutputs?: JsonObject | undefined;
   readonly expect?: OpenExpectation | undefined;
   readonly origin?: string | undefined;
   readonly specSection?: string | undefined;

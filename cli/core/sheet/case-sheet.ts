@@ -4,10 +4,9 @@ import { quote } from "../diagnostic/text.ts";
 import type { Inputs } from "../evaluate/admit.ts";
 import { tokensOf } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
-import { factUses } from "../pack/fact-uses.ts";
-import type { Pack } from "../pack/pack.ts";
-import { brokenCell, type CellReader, type ColumnContext, cellReader, Misfit, readAvailability } from "./cells.ts";
-import type { Layout } from "./header.ts";
+import { brokenCell, type CellReader, type ColumnContext, Misfit, readAvailability } from "./cells.ts";
+import type { Fact, PackFacts } from "./facts.ts";
+import { type Layout, type Names, nameKey } from "./header.ts";
 import { DecimalMarks } from "./numbers.ts";
 import { RowShapes } from "./row-shape.ts";
 import { SeenIds } from "./seen-ids.ts";
@@ -29,28 +28,46 @@ export interface CaseRow {
   readonly inputs: Result<readonly Inputs[]>;
 }
 
-interface Column {
+interface Column extends Pick<Fact, "path" | "literals"> {
   readonly index: number;
-  /** The objects that lead to the value, and its name in the last of them. */
-  readonly parents: readonly string[];
-  readonly name: string;
   readonly read: CellReader;
-  /** Given if the column takes any text. */
-  readonly literals?: readonly unknown[] | undefined;
+  /** It has no value of its own, and only shows that its item is there. */
+  readonly isPresence?: boolean;
 }
+
+/** What becomes of a cell that cannot take its type. */
+type OnMisfit = "refuse" | "keep";
 
 const MOST_NOTES_A_COLUMN = 20;
 const MOST_LONE = 3;
 
 type Branch = Record<string, Json>;
 
-function place(root: Branch, { parents, name }: Column, value: Json): void {
+const GAP = new Misfit("belongs to an item that comes after a blank one", "fill in the items of a list from the first");
+const GIVEN_TWICE = new Misfit("belongs to a list that another cell gives whole", "leave one of the two blank");
+
+/** Each list before its items, and those in order. */
+function byPath({ path: a }: Column, { path: b }: Column): number {
+  const at = a.findIndex((step, index) => step !== b[index]);
+  const left = a[at];
+  const right = b[at];
+  if (left === undefined || right === undefined) return a.length - b.length;
+  return typeof left === "number" && typeof right === "number" ? left - right : left < right ? -1 : 1;
+}
+
+/** `wholes` holds the lists that were read from one cell. */
+function place(root: Branch, { path, isPresence }: Column, value: Json, wholes: readonly Json[]): Misfit | undefined {
   let branch = root;
-  for (const parent of parents) {
-    if (!Object.hasOwn(branch, parent)) setMember<Json>(branch, parent, {});
-    branch = branch[parent] as Branch;
+  for (let depth = 0; depth < path.length; depth++) {
+    const step = path[depth] as string | number;
+    const next = path[depth + 1];
+    if (typeof step === "number" && (!Array.isArray(branch) || wholes.includes(branch))) return GIVEN_TWICE;
+    if (typeof step === "number" && step > Number(branch.length)) return GAP;
+    if (next === undefined && !isPresence) setMember(branch, String(step), value);
+    else if (!Object.hasOwn(branch, step)) setMember<Json>(branch, String(step), typeof next === "number" ? [] : {});
+    branch = branch[step] as Branch;
   }
-  setMember(branch, name, value);
+  return undefined;
 }
 
 /** A spreadsheet whose header is known. It types the rows below it. */
@@ -70,35 +87,52 @@ export class CaseSheet {
   private readonly topics = new Map<number, Set<string>>();
   private lone = 0;
 
-  constructor(origin: Origin, header: SheetRow, layout: Layout, packs: readonly Pack[]) {
+  constructor(origin: Origin, header: SheetRow, layout: Layout, names: Names) {
     this.origin = origin;
     this.header = header;
     this.layout = layout;
     this.notes = [...layout.notes];
-    this.given = [...layout.facts.values(), ...layout.evidence.values(), layout.own.get("expect") ?? -1];
-    const numeric: number[] = [];
-    this.columns = packs.map((pack) => ({
-      facts: factUses(pack).flatMap((use) => {
-        const index = layout.facts.get(use.path);
-        if (index === undefined) return [];
-        if (use.types.includes("decimal-string") || use.types.includes("number")) numeric.push(index);
-        const parents = tokensOf(use.path);
-        const name = parents.pop() ?? "";
-        const literals = use.types.every((type) => type === "string" || type === "null") ? use.values : undefined;
-        return { index, parents, name, literals, read: cellReader(use, this.contextOf(index)) };
-      }),
-      evidence: pack.evidenceRequirements.flatMap(({ id }) => {
+    this.given = [
+      ...layout.facts.values(),
+      ...layout.items.keys(),
+      ...layout.evidence.values(),
+      layout.own.get("expect") ?? -1,
+    ];
+    this.columns = names.facts.map((facts) => ({
+      facts: this.factColumns(facts),
+      evidence: facts.evidence.flatMap((id) => {
         const index = layout.evidence.get(id);
-        return index === undefined ? [] : { index, parents: [], name: id, read: readAvailability };
+        return index === undefined ? [] : { index, path: [id], read: readAvailability };
       }),
     }));
+    const numeric = [
+      ...[...layout.facts].filter(([pointer]) => names.facts.some((facts) => facts.at(pointer)?.isNumeric)),
+      ...[...layout.expected].filter(([name]) => names.numericOutputs.has(nameKey(name))),
+    ].map(([, index]) => index);
     this.shapes = new RowShapes(origin, header, layout, numeric);
     // A file of one column shows no separator.
     this.marks = new DecimalMarks(numeric, header.cells.length > 1 ? origin.separator : undefined);
   }
 
-  private contextOf(index: number): ColumnContext {
+  private factColumns(facts: PackFacts): Column[] {
+    const columns: Column[] = [];
+    for (const [pointer, index] of this.layout.facts) {
+      const fact = facts.at(pointer);
+      if (fact)
+        columns.push({ index, path: fact.path, literals: fact.literals, read: fact.readerFor(this.contextOf(index)) });
+    }
+    for (const [index, pointer] of this.layout.items) {
+      const list = facts.at(pointer.slice(0, pointer.lastIndexOf("/")));
+      const path = list && [...list.path, Number(tokensOf(pointer).at(-1))];
+      // An item that is a plain value has no members to show it.
+      if (path && !facts.at(pointer)) columns.push({ index, path, literals: [], read: textOf, isPresence: true });
+    }
+    return facts.inLists.length > 0 ? columns.sort(byPath) : columns;
+  }
+
+  contextOf(index: number): ColumnContext {
     return {
+      dateSystem: this.origin.dateSystem,
       settle: () => this.marks.settle(index),
       note: (message, topic = message) => this.note(index, message, topic),
     };
@@ -157,25 +191,32 @@ export class CaseSheet {
     this.notes.push(`${this.origin.file}: row ${row} gives no fact; remove it if it is not a case`);
   }
 
-  inputsOf(row: SheetRow): Result<readonly Inputs[]> {
+  inputsOf(row: SheetRow, onMisfit: OnMisfit = "refuse"): Result<readonly Inputs[]> {
     const inputs: Inputs[] = [];
     for (const columns of this.columns) {
       const facts: Branch = {};
       const evidence: Branch = {};
-      const failure = this.fill(facts, columns.facts, row) ?? this.fill(evidence, columns.evidence, row);
+      const failure =
+        this.fill(facts, columns.facts, row, onMisfit) ?? this.fill(evidence, columns.evidence, row, onMisfit);
       if (failure) return failure;
       inputs.push({ facts, evidence: columns.evidence.length > 0 ? evidence : undefined });
     }
     return ok(inputs);
   }
 
-  private fill(root: Branch, columns: readonly Column[], row: SheetRow): Failure | undefined {
+  private fill(root: Branch, columns: readonly Column[], row: SheetRow, onMisfit: OnMisfit): Failure | undefined {
+    const wholes: Json[] = [];
     for (const column of columns) {
       const cell = row.cells[column.index];
       if (cell === undefined || cell === "") continue;
-      const value = column.read(cell);
+      const read = column.read(cell);
+      const value = read instanceof Misfit && onMisfit === "keep" ? (brokenCell(cell) ?? textOf(cell)) : read;
       if (value instanceof Misfit) return this.refuseCell(row, column.index, value);
-      place(root, column, value);
+      // `NULL` in the columns of a third member does not make one.
+      if (value === null && column.path.some((step) => typeof step === "number")) continue;
+      const misplaced = place(root, column, value, wholes);
+      if (misplaced) return this.refuseCell(row, column.index, misplaced);
+      if (Array.isArray(value)) wholes.push(value);
     }
     return undefined;
   }

@@ -1,16 +1,18 @@
 import type { Problem } from "../diagnostic/finding.ts";
 import { listed, quote } from "../diagnostic/text.ts";
+import type { InputType } from "../formula/extension.ts";
 import { isDecimal } from "../json/decimal.ts";
 import { numberFromToken } from "../json/exact-number.ts";
 import { readJson } from "../json/read.ts";
 import { sourceFromText } from "../json/source.ts";
 import { type Json, typeOf } from "../json/value.ts";
 import type { FactType, FactUse } from "../pack/fact-uses.ts";
-import { writtenDateParts } from "./dates.ts";
+import { type DateSystem, dateOfSerial, daysMeant, instantMeant, writtenDateParts } from "./dates.ts";
 import { Literals } from "./literals.ts";
 import { isShortened, readNumber, type SettledMark } from "./numbers.ts";
 import { type Cell, textOf } from "./sheet.ts";
 import { booleanOf, isDittoMark, isErrorValue, isExportedNull, mayMeanMissing } from "./spellings.ts";
+import { withoutTextGuard } from "./write-csv.ts";
 
 /** Why a cell cannot take its type. The message goes on from the cell's value: "`ten` is not a number". */
 export class Misfit implements Problem {
@@ -27,6 +29,8 @@ export class Misfit implements Problem {
 export type CellReader = (cell: Cell) => Json | Misfit;
 
 export interface ColumnContext {
+  /** Known for a workbook only. */
+  readonly dateSystem: DateSystem | undefined;
   /** The column's decimal mark, if it is settled. */
   readonly settle: () => SettledMark | undefined;
   /** Hears of a reading that rests on a guess. Only the first note on a topic is shown. */
@@ -91,7 +95,7 @@ function readDecimal(cell: Cell, { settle, note }: ColumnContext): string | Misf
   return decimal;
 }
 
-function readWritten(type: "null" | "array" | "object", cell: Cell): Json | Misfit {
+export function readWritten(type: "null" | "array" | "object", cell: Cell): Json | Misfit {
   const text = textOf(cell);
   const parsed = readJson(sourceFromText("", type === "null" ? text.toLowerCase() : text));
   return parsed.ok && typeOf(parsed.value) === type ? parsed.value : new Misfit(`is not a JSON ${type}`);
@@ -134,10 +138,12 @@ function asOtherText(cell: Cell, literals: Literals, { note }: ColumnContext): s
   if (damage) return new Misfit(damage.message, damage.hint);
   if (isExportedNull(text)) return new Misfit("is an export's mark for a missing value", "leave the cell blank");
   if (isDittoMark(text)) return new Misfit("is a ditto mark", "write the value out");
+  const bare = withoutTextGuard(text);
+  if (bare !== text) note(`${quote(text)} is read as ${quote(bare)}`, "guard");
   const meant = literals.nearly(text);
   if (meant !== undefined) note(`${quote(text)} does not match the pack's ${quote(meant)}`);
   else if (mayMeanMissing(text)) note(`${quote(text)} is read as text; leave the cell blank if the fact is missing`);
-  return text;
+  return bare;
 }
 
 /** A column of text repeats a few values, and each takes many tests. */
@@ -191,5 +197,65 @@ export function cellReader({ types, values }: Pick<FactUse, "types" | "values">,
     const damage = literals.damage(cell);
     if (damage) return new Misfit(damage.message, damage.hint);
     return fit !== undefined ? fit : (readings[strict.findIndex((type) => type !== "null")] ?? null);
+  };
+}
+
+/** From 1927 to 2099. A year, or a date without separators, is never one. */
+const PLAUSIBLE_SERIAL = /^(?:[1-6][0-9]|7[0-2])[0-9]{3}$/;
+
+function readDate(cell: Cell, { dateSystem, note }: ColumnContext): string | Misfit {
+  const text = textOf(cell);
+  const [day, otherDay] = daysMeant(text);
+  if (otherDay !== undefined) return new Misfit(`may mean ${day} or ${otherDay}`, "write the one that is meant");
+  if (day !== undefined) return day;
+  if (typeof cell !== "string" && cell.kind === "number" && dateSystem && PLAUSIBLE_SERIAL.test(text)) {
+    const date = dateOfSerial(Number(text), dateSystem).toISOString().slice(0, 10);
+    note(`the number ${text} is read as the date ${date}; format the column as dates to see them`, "serial");
+    return date;
+  }
+  const message = /[0-9]:[0-9]/.test(text) ? "has a time of day" : "is not a date with a day, a month and a full year";
+  return new Misfit(message, "write it like 2026-03-01");
+}
+
+function readDateTime(cell: Cell): string | Misfit {
+  const text = textOf(cell);
+  const instant = instantMeant(text);
+  if (instant !== undefined) return instant;
+  const message = writtenDateParts(text) ? "is not an ISO date and time with an offset from UTC" : "is not a date-time";
+  return new Misfit(message, "write it as text, like 2026-03-01T09:30:00+01:00 or 2026-03-01T08:30:00Z");
+}
+
+function readList(cell: Cell): Json | Misfit {
+  const list = readWritten("array", cell);
+  if (!(list instanceof Misfit)) return list;
+  return new Misfit(list.message, 'write it like ["a", "b"] with straight quotes, or [] for an empty list');
+}
+
+const DECLARED_READERS: Record<
+  Exclude<InputType, "text"> | "list",
+  (cell: Cell, context: ColumnContext) => Json | Misfit
+> = {
+  boolean: readBoolean,
+  integer: readDecimal,
+  decimal: readDecimal,
+  date: readDate,
+  "date-time": readDateTime,
+  list: readList,
+};
+
+/** Types a cell as its input is declared, and gives null for a missing one. The pack checks the domain itself. */
+export function declaredReader(
+  type: InputType | "list",
+  literals: readonly string[],
+  context: ColumnContext,
+): CellReader {
+  const read: CellReader =
+    type === "text"
+      ? textReader(new Literals(literals), context)
+      : (cell) => brokenCell(cell) ?? DECLARED_READERS[type](cell, context);
+  return (cell) => {
+    if (typeof cell !== "string" || !isExportedNull(cell) || literals.includes(cell)) return read(cell);
+    context.note(`${quote(cell)} is read as a missing value`);
+    return null;
   };
 }

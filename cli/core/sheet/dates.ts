@@ -1,5 +1,5 @@
-// Recognises what a spreadsheet program makes of a text that it takes for a date or a time: `1-10` comes back as
-// `10-Jan`, `01.10.2025` or `45667`. Nothing here reads a date. It only finds the cells that must be refused.
+// Dates as spreadsheet programs and people write them. A declared date is read if it can mean only one day. The rest
+// recognises a text that a program took for a date, such as `1-10` that came back as `10-Jan`, so that it is refused.
 import { monthOf } from "./spellings.ts";
 
 export type DateSystem = 1900 | 1904;
@@ -62,6 +62,37 @@ export function serialDateParts(text: string): number[] | undefined {
 /** The same for a text that a spreadsheet program may take for a date as it is typed: `1-10`, `1.2.3`, `SEPT2`. */
 export function proneDateParts(text: string): number[] | undefined {
   return DATE_PRONE.test(text) ? numbersIn(text) : writtenDateParts(text);
+}
+
+function isoDay(year: number, month: number, day: number): string {
+  return [String(year).padStart(4, "0"), ...[month, day].map((part) => String(part).padStart(2, "0"))].join("-");
+}
+
+const MIDNIGHT = /(?:T|[, ]+)(?:0?0:00(?::00(?:\.0+)?)?(?: ?Z| UTC)?|12:00(?::00)?\s?AM)$/i;
+
+/** The days, in ISO form, that a text with a full year may mean: two for `01/02/2024`. They need not exist. */
+export function daysMeant(text: string): string[] {
+  const day = text.replace(MIDNIGHT, "");
+  const parts = TIME.test(day) ? undefined : writtenDateParts(day);
+  const digits: readonly string[] = day.match(/[0-9]+/g) ?? [];
+  const yearAt = digits.findIndex((part) => part.length === 4);
+  if (parts?.length !== 3 || yearAt < 0) return [];
+  const [first = 0, second = 0, third = 0] = parts;
+  const namesMonth = digits.length === 2;
+  if (namesMonth) return [yearAt === 0 ? isoDay(first, third, second) : isoDay(second, third, first)];
+  if (yearAt === 0) return [isoDay(first, second, third)];
+  const dayFirst = second <= 12 ? [isoDay(third, second, first)] : [];
+  const monthFirst = first <= 12 && first !== second ? [isoDay(third, first, second)] : [];
+  return [...dayFirst, ...monthFirst];
+}
+
+const INSTANT =
+  /^([0-9]{4}-[0-9]{2}-[0-9]{2})[T ]([0-9]{2}:[0-9]{2})(:[0-9]{2}(?:\.[0-9]+)?)? ?(?:Z|UTC|([-+][0-9]{2}):?([0-9]{2})?)$/i;
+
+/** In the form of RFC 3339, if the text has a date, a time and an offset. */
+export function instantMeant(text: string): string | undefined {
+  const [, day, time, seconds = ":00", hours, minutes = "00"] = INSTANT.exec(text) ?? [];
+  return day && `${day}T${time}${seconds}${hours ? `${hours}:${minutes}` : "Z"}`;
 }
 
 /** A year may have lost or gained its century. */

@@ -2,10 +2,9 @@ import type { Problem } from "../diagnostic/finding.ts";
 import { didYouMean, nearest } from "../diagnostic/nearest.ts";
 import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { abbreviate, listed, quote } from "../diagnostic/text.ts";
-import { isAncestor, tokensOf } from "../json/pointer.ts";
-import { factUses } from "../pack/fact-uses.ts";
-import type { Pack } from "../pack/pack.ts";
+import { isAncestor, pointerTo, tokensOf } from "../json/pointer.ts";
 import { CsvSplitter } from "./csv.ts";
+import { factsOf, type PackFacts, type Steps, type Subject } from "./facts.ts";
 import { columnLetters, locateCell, type Origin, refuseSheet, type SheetRow, shownTexts, textOf } from "./sheet.ts";
 import { fold } from "./spellings.ts";
 import { INPUT_PREFIX } from "./write-csv.ts";
@@ -13,6 +12,10 @@ import { INPUT_PREFIX } from "./write-csv.ts";
 /** What a header may name. It is ambiguous when `fits` holds several, and names nothing when it is empty. */
 export type Meaning =
   | { readonly role: "id" | "origin" | "expect" }
+  | { readonly role: "expected"; readonly name: string }
+  // A member that no pack declares, of an item of a list that one does. `pointer` is the item's.
+  | { readonly role: "item"; readonly pointer: string }
+  | { readonly role: "miscounted" }
   | { readonly role: "evidence"; readonly fits: readonly string[] }
   // `whole` is the pointer whose every segment the header gives, where there is exactly one.
   | { readonly role: "fact"; readonly fits: readonly string[]; readonly whole?: string | undefined };
@@ -32,15 +35,43 @@ function pathKey(segments: readonly string[]): string {
   return nameKey(segments.join("")).replace(/[./[\]]/g, "");
 }
 
+const POSITION = /\[\s*([0-9]{1,6})\s*\]/g;
+/** Stands for any position in a key. */
+const EACH = "\0";
+
+/** `members[].born`, or with a position `members[1].born`. */
+function describeSteps(steps: Steps, position = ""): string {
+  return steps.map((step, at) => (step === null ? `[${position}]` : at === 0 ? step : `.${step}`)).join("");
+}
+
+/** The pointer of the items at these positions, which count from 1. */
+function itemPointer(steps: Steps, positions: readonly number[]): string {
+  let next = 0;
+  return pointerTo(steps.map((step) => step ?? (positions[next++] ?? 1) - 1));
+}
+
 /** The column names that some packs give a meaning to. */
 export class Names {
   readonly pointers: readonly string[];
   readonly evidence: readonly string[];
   private readonly byEnding = new Map<string, string[]>();
 
-  constructor(packs: readonly Pack[]) {
-    this.pointers = [...new Set(packs.flatMap(factUses).map(({ path }) => path))];
-    this.evidence = [...new Set(packs.flatMap((pack) => pack.evidenceRequirements).map(({ id }) => id))];
+  /** For each subject, in order. */
+  readonly facts: readonly PackFacts[];
+  readonly inLists: readonly Steps[];
+  /** The outputs that are numbers, by their key. */
+  readonly numericOutputs: ReadonlySet<string>;
+
+  constructor(subjects: readonly Subject[]) {
+    this.facts = subjects.map(factsOf);
+    this.pointers = [...new Set(this.facts.flatMap(({ pointers }) => pointers))];
+    this.evidence = [...new Set(this.facts.flatMap(({ evidence }) => evidence))];
+    const inLists = this.facts.flatMap((facts) => facts.inLists);
+    this.inLists = [...new Map(inLists.map((steps) => [JSON.stringify(steps), steps])).values()];
+    const outputs = subjects.flatMap(({ facts }) => facts?.outputs ?? []);
+    this.numericOutputs = new Set(
+      outputs.filter(({ type }) => type.kind === "number").map(({ name }) => nameKey(name)),
+    );
     for (const pointer of this.pointers) {
       const segments = tokensOf(pointer);
       if (segments.length > MOST_SEGMENTS) continue;
@@ -55,19 +86,41 @@ export class Names {
     return this.byEnding.get(key) ?? [];
   }
 
+  /** For a header such as `members[1].born`, which may leave out what comes before the list's own name. */
+  private inList(header: string): Meaning | undefined {
+    const positions = Array.from(header.matchAll(POSITION), ([, digits]) => Number(digits));
+    if (positions.length === 0) return undefined;
+    const key = pathKey([header.replace(POSITION, EACH)]);
+    const isNamed = (steps: Steps, wanted: string): boolean =>
+      steps
+        .slice(0, steps.indexOf(null))
+        .some((_, from) => pathKey(steps.slice(from).map((step) => step ?? EACH)) === wanted);
+    const fits = this.inLists.filter((steps) => isNamed(steps, key)).map((steps) => itemPointer(steps, positions));
+    const itemKey = key.slice(0, key.lastIndexOf(EACH) + 1);
+    const item = this.inLists
+      .flatMap((steps) => steps.flatMap((step, at) => (step === null ? [steps.slice(0, at + 1)] : [])))
+      .find((steps) => isNamed(steps, itemKey));
+    if (item === undefined) return undefined;
+    if (positions.includes(0)) return { role: "miscounted" };
+    return fits.length > 0 ? { role: "fact", fits } : { role: "item", pointer: itemPointer(item, positions) };
+  }
+
   meaningOf(header: string): Meaning {
     if (header.startsWith(INPUT_PREFIX) && this.endingIn(pathKey([header])).length === 0) {
       return this.meaningOf(header.replace(INPUT_PREFIXES, ""));
     }
     const key = nameKey(header);
     if (key === "id" || key === "origin" || key === "expect") return { role: key };
+    if (key.startsWith("expect:")) return { role: "expected", name: header.slice(header.search(/[:：]/) + 1).trim() };
     if (key.startsWith("evidence:")) {
       const fits = this.evidence.filter((id) => `evidence:${nameKey(id)}` === key);
       const exact = fits.filter((id) => id === header.slice(header.indexOf(":") + 1).trim());
       return { role: "evidence", fits: exact.length > 0 ? exact : fits };
     }
     const isPointer = header.startsWith("/");
-    if (isPointer && this.pointers.includes(header)) return { role: "fact", fits: [header] };
+    if (isPointer && this.facts.some((facts) => facts.at(header))) return { role: "fact", fits: [header] };
+    const inList = this.inList(header);
+    if (inList) return inList;
     const path = pathKey(isPointer ? tokensOf(header) : [header]);
     const fits = this.endingIn(path);
     const alike = fits.filter((pointer) => pathKey(tokensOf(pointer)) === path);
@@ -99,7 +152,8 @@ function assess(header: SheetRow, names: Names): Candidate {
     const name = "fits" in meaning ? meaning.fits[0] : meaning.role;
     if (name !== undefined) named.add(name);
   }
-  return { header, score: named.size, complete: named.size > 1 && names.pointers.every((path) => named.has(path)) };
+  const isNamed = (path: string): boolean => named.has(path) || [...named].some((name) => isAncestor(path, name));
+  return { header, score: named.size, complete: named.size > 1 && names.pointers.every(isNamed) };
 }
 
 /** The row that names the most. Rows above it are titles. */
@@ -149,6 +203,10 @@ export interface Layout {
   readonly facts: ReadonlyMap<string, number>;
   /** By requirement id. */
   readonly evidence: ReadonlyMap<string, number>;
+  /** The `expect:<name>` columns, by the name as written. */
+  readonly expected: ReadonlyMap<string, number>;
+  /** The columns that show only that an item of a list is there, each with the item's pointer. */
+  readonly items: ReadonlyMap<number, string>;
   /** The columns that are ignored and the facts that have none, in words. */
   readonly notes: readonly string[];
 }
@@ -162,6 +220,9 @@ function narrow(meaning: Meaning, all: readonly Meaning[]): Meaning {
 }
 
 function meaningFault(header: string, meaning: Meaning, names: Names): Problem | undefined {
+  if (meaning.role === "miscounted") {
+    return { message: `the column ${quote(header)} counts from 0`, hint: "the first item is `[1]`, as in a formula" };
+  }
   if (!("fits" in meaning)) return undefined;
   if (meaning.fits.length > 1) {
     const message = `the column ${quote(header)} fits ${listed(meaning.fits.map(quote))}`;
@@ -183,6 +244,14 @@ function notesOn(
     ...missing.flatMap((pointer) => [pointer, tokensOf(pointer).join("."), tokensOf(pointer).at(-1) ?? ""]),
     ...names.evidence.filter((id) => !layout.evidence.has(id)).map((id) => `evidence:${id}`),
   ];
+  const unnamedMembers = names.inLists.filter((steps) => {
+    const first = itemPointer(steps, []);
+    const columns = [...layout.facts.keys(), ...layout.items.values()];
+    const item = itemPointer(steps.slice(0, steps.lastIndexOf(null) + 1), []);
+    const isWithin = (outer: string) => (pointer: string) => pointer === outer || isAncestor(outer, pointer);
+    return columns.some(isWithin(item)) && !columns.some(isWithin(first));
+  });
+  spellings.push(...unnamedMembers.map((steps) => describeSteps(steps, "1")));
   const describeIgnored = (header: string): string => {
     const meant = nearest(header, spellings) ?? spellings.find((name) => name === `evidence:${header.toLowerCase()}`);
     return quote(header) + (meant ? ` (did you mean ${quote(meant)}?)` : "");
@@ -191,10 +260,18 @@ function notesOn(
     const taken = [...layout.own.keys()].find((name) => names.endingIn(name).includes(pointer));
     return quote(pointer) + (taken ? ` (the column \`${taken}\` describes the row, and is not this fact)` : "");
   };
+  const absent = [...missing.map(describeMissing), ...unnamedMembers.map((steps) => quote(describeSteps(steps)))];
   return [
     ...(ignored.length > 0 ? [`ignored, as the pack does not read it: ${listed(ignored.map(describeIgnored))}`] : []),
-    ...(missing.length > 0 ? [`no column, so unknown in every row: ${listed(missing.map(describeMissing))}`] : []),
+    ...(absent.length > 0 ? [`no column, so unknown in every row: ${listed(absent)}`] : []),
   ];
+}
+
+/** What a column is known by among those of its role, unless it is ignored. */
+function nameOf(meaning: Meaning): string | undefined {
+  if (meaning.role === "item") return undefined;
+  if (meaning.role === "expected") return meaning.name;
+  return "fits" in meaning ? meaning.fits[0] : meaning.role;
 }
 
 export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layout> {
@@ -209,6 +286,8 @@ export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layo
   const facts = new Map<string, number>();
   const evidence = new Map<string, number>();
   const ignored = new Map<string, number>();
+  const expected = new Map<string, number>();
+  const items = new Map<number, string>();
   const refuseAt = (index: number, problem: Problem): Failure =>
     refuseSheet("HEADER", problem, locateCell(origin, row, index));
 
@@ -217,9 +296,10 @@ export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layo
     const meaning = narrow(wide, meanings);
     const fault = meaningFault(header, meaning, names);
     if (fault) return refuseAt(index, fault);
-    const name = "fits" in meaning ? meaning.fits[0] : meaning.role;
-    const columns: Map<string, number> =
-      name === undefined ? ignored : meaning.role === "fact" ? facts : meaning.role === "evidence" ? evidence : own;
+    if (meaning.role === "item") items.set(index, meaning.pointer);
+    const name = nameOf(meaning);
+    const byRole: Partial<Record<Meaning["role"], Map<string, number>>> = { fact: facts, evidence, expected };
+    const columns: Map<string, number> = name === undefined ? ignored : (byRole[meaning.role] ?? own);
     const earlier = columns.get(name ?? header);
     if (earlier !== undefined) {
       const message = `the column ${quote(name ?? header)} is repeated, as ${columnLetters(earlier)} and ${columnLetters(index)}`;
@@ -228,21 +308,23 @@ export function layOut(origin: Origin, row: SheetRow, names: Names): Result<Layo
     if (header !== "") columns.set(name ?? header, index);
   }
   for (const [pointer, index] of facts) {
-    const outer = [...facts.keys()].find((other) => isAncestor(other, pointer));
+    // A list may have a column beside those of its items, in which `[]` says that it has none.
+    const isItem = !names.pointers.includes(pointer);
+    const outer = isItem ? undefined : [...facts.keys()].find((other) => isAncestor(other, pointer));
     if (outer === undefined) continue;
     return refuseAt(index, {
       message: `${quote(pointer)} is part of ${quote(outer)}`,
       hint: "keep one of the columns",
     });
   }
-  if (facts.size + evidence.size === 0 && names.pointers.length > 0) {
+  if (facts.size + evidence.size + items.size === 0 && names.pointers.length > 0) {
     return refuseAt(0, { message: "no column names a fact that the pack reads", hint: describeNames(names) });
   }
-  const given = [...facts.keys()];
+  const given = [...facts.keys(), ...items.values()];
   const missing = names.pointers.filter(
     (path) => !facts.has(path) && !given.some((other) => isAncestor(other, path) || isAncestor(path, other)),
   );
-  const layout = { headers, own, facts, evidence };
+  const layout = { headers, own, facts, evidence, expected, items };
   const notes = notesOn([...ignored.keys()], missing, layout, names);
   return ok({ ...layout, notes: notes.map((note) => `${origin.file}: ${note}`) });
 }

@@ -1,21 +1,24 @@
+// Reads a whole spreadsheet: as inputs, as the matrix of a pack, or as the rows of a graph.
 import type { Location } from "../diagnostic/diagnostic.ts";
-import { didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
-import { abbreviate, count, listed, quote, sanitize } from "../diagnostic/text.ts";
+import { choiceHint } from "../diagnostic/nearest.ts";
+import { type ErrorClass, EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
+import { count, quote } from "../diagnostic/text.ts";
 import type { Inputs } from "../evaluate/admit.ts";
-import { REASONS } from "../evaluate/disposition.ts";
 import { MIB } from "../json/limits.ts";
 import type { Source } from "../json/source.ts";
+import { type Json, type JsonObject, setMember } from "../json/value.ts";
 import type { OpenExpectation } from "../matrix/expectation.ts";
 import { MATRIX_ROWS, type Matrix, type Row } from "../matrix/matrix.ts";
 import type { Pack } from "../pack/pack.ts";
 import type { CaseRow, CaseSheet } from "./case-sheet.ts";
-import { Misfit } from "./cells.ts";
+import { type CellReader, Misfit } from "./cells.ts";
+import { outputReader, readExpectation, readExpectedError } from "./expectations.ts";
+import type { Subject } from "./facts.ts";
 import { nameKey } from "./header.ts";
 import { SheetReader } from "./reader.ts";
-import { locateCell, refuseSheet, startOf } from "./sheet.ts";
+import { locateCell, refuseSheet, type SheetRow, startOf, textOf } from "./sheet.ts";
 
-/** Ignored columns and facts without a column, to be shown once on stderr. */
+/** Ignored columns, facts without a column and guesses, to be shown once on stderr. */
 interface Noted {
   readonly notes: readonly string[];
 }
@@ -27,8 +30,13 @@ export interface SheetInput {
   readonly inputs: readonly Inputs[];
 }
 
-function readWhole({ name, bytes }: Source, packs: readonly Pack[]): Result<{ sheet: CaseSheet; rows: CaseRow[] }> {
-  const reader = new SheetReader(name, packs, Number.POSITIVE_INFINITY);
+interface Whole {
+  readonly sheet: CaseSheet;
+  readonly rows: readonly CaseRow[];
+}
+
+function readWhole({ name, bytes }: Source, subjects: readonly Subject[]): Result<Whole> {
+  const reader = new SheetReader(name, subjects, Number.POSITIVE_INFINITY);
   const rows: CaseRow[] = [];
   for (let at = 0; at <= bytes.length; at += MIB) {
     const ready = reader.push(bytes.subarray(at, at + MIB), at + MIB > bytes.length);
@@ -54,9 +62,9 @@ function allOf<T>(results: readonly Result<T>[]): Result<T[]> {
 /** A spreadsheet's rows as inputs to some packs. Its header is matched against all of them at once. */
 export function readSheetInputs(
   source: Source,
-  packs: readonly Pack[],
+  subjects: readonly Subject[],
 ): Result<Noted & { rows: readonly SheetInput[] }> {
-  const whole = readWhole(source, packs);
+  const whole = readWhole(source, subjects);
   if (!whole.ok) return whole;
   const { origin, notes } = whole.value.sheet;
   const rows = allOf(
@@ -67,60 +75,144 @@ export function readSheetInputs(
   return rows.ok ? ok({ rows: rows.value, notes }) : rows;
 }
 
-export function readSheetMatrix(source: Source, pack: Pack): Result<Matrix & Noted> {
-  const whole = readWhole(source, [pack]);
+/** What a sheet of tests is about. */
+export interface Tested {
+  readonly subjects: readonly Subject[];
+  /** The pack whose answer `expect` names, and whose outputs `expect:<name>` does. */
+  readonly result: Pack;
+  /** For a graph: the pack of each node, whose answer `expect:<node>` names. */
+  readonly nodes?: ReadonlyMap<string, Pack>;
+}
+
+/** Exactly one of `expect` and `expectedErrorClass` is given. */
+export interface SheetTest {
+  readonly id: string;
+  readonly origin: string | undefined;
+  /** In the order of the subjects. */
+  readonly inputs: readonly Inputs[];
+  readonly expect?: OpenExpectation;
+  readonly expectedErrorClass?: ErrorClass;
+  readonly expectedOutputs?: JsonObject | undefined;
+  readonly expectedNodes?: ReadonlyMap<string, OpenExpectation> | undefined;
+}
+
+type ExpectedColumn = { readonly index: number; readonly name: string } & (
+  | { readonly kind: "node"; readonly pack: Pack }
+  | { readonly kind: "output"; readonly read: CellReader }
+);
+
+/** A misspelt `expect:<name>` is refused, because ignoring it would let its tests pass unseen. */
+function expectedColumns(sheet: CaseSheet, { result, nodes = new Map() }: Tested): Result<ExpectedColumn[]> {
+  const outputs = result.facts?.outputs ?? [];
+  const names = [...new Set([...nodes.keys(), ...outputs.map(({ name }) => name)])];
+  const columns: ExpectedColumn[] = [];
+  for (const [written, index] of sheet.layout.expected) {
+    const header = quote(sheet.layout.headers[index] ?? "");
+    if (names.length === 0) {
+      sheet.notes.push(`${sheet.origin.file}: ignored, as the pack has no outputs: ${header}`);
+      continue;
+    }
+    const fits = names.includes(written) ? [written] : names.filter((name) => nameKey(name) === nameKey(written));
+    const name = fits.length === 1 ? fits[0] : undefined;
+    const location = locateCell(sheet.origin, sheet.header, index);
+    if (name === undefined) {
+      const message = `the column ${header} names no ${nodes.size > 0 ? "node or output" : "output of the pack"}`;
+      return refuseSheet("HEADER", { message, hint: choiceHint(written, names) }, location);
+    }
+    if (columns.some((column) => column.name === name)) {
+      return refuseSheet("HEADER", { message: `the column ${header} is repeated`, hint: "remove one" }, location);
+    }
+    const pack = nodes.get(name);
+    const output = outputs.find((each) => each.name === name);
+    if (pack) columns.push({ index, name, kind: "node", pack });
+    else if (output)
+      columns.push({ index, name, kind: "output", read: outputReader(output.type, sheet.contextOf(index)) });
+  }
+  return ok(columns);
+}
+
+/** Reads a row's `expect:<name>` cells. A blank one expects nothing. */
+function expectedIn(
+  sheet: CaseSheet,
+  row: SheetRow,
+  columns: readonly ExpectedColumn[],
+  expect: OpenExpectation | undefined,
+): Result<Pick<SheetTest, "expectedOutputs" | "expectedNodes">> {
+  let expectedOutputs: Record<string, Json> | undefined;
+  let expectedNodes: Map<string, OpenExpectation> | undefined;
+  for (const column of columns) {
+    const cell = row.cells[column.index];
+    if (!cell) continue;
+    if (expect === undefined || (column.kind === "output" && expect.kind !== "outcome")) {
+      const message = `cannot be tested in a row that expects ${expect ? "no outcome" : "an error"}`;
+      return sheet.refuseCell(row, column.index, { message, hint: "leave the cell blank" });
+    }
+    if (column.kind === "node") {
+      const value = readExpectation(column.pack, textOf(cell));
+      if (value instanceof Misfit) return sheet.refuseCell(row, column.index, value);
+      expectedNodes = (expectedNodes ?? new Map()).set(column.name, value);
+    } else {
+      const value = column.read(cell);
+      if (value instanceof Misfit) return sheet.refuseCell(row, column.index, value);
+      expectedOutputs ??= {};
+      setMember(expectedOutputs, column.name, value);
+    }
+  }
+  return ok({ expectedOutputs, expectedNodes });
+}
+
+export interface SheetTests<T> extends Noted {
+  readonly rows: readonly T[];
+  locate(index: number): Location;
+}
+
+/** A spreadsheet's rows as tests of a pack or a graph, each in the form that `toRow` gives it. */
+export function readSheetTests<T>(
+  source: Source,
+  tested: Tested,
+  toRow: (test: SheetTest) => T,
+): Result<SheetTests<T>> {
+  const whole = readWhole(source, tested.subjects);
   if (!whole.ok) return whole;
   const { sheet } = whole.value;
-  const column = sheet.layout.own.get("expect");
-  if (column === undefined) {
+  const expectColumn = sheet.layout.own.get("expect");
+  if (expectColumn === undefined) {
     const problem = { message: "the matrix has no `expect` column", hint: "add one, with each row's outcome" };
     return refuseSheet("HEADER", problem, locateCell(sheet.origin, sheet.header));
   }
-  const blank = new Misfit("is blank", "write the outcome that the row expects, or remove the row");
-  const known = new Map<string, OpenExpectation | Misfit>([["", blank]]);
-  const toRow = ({ id, written, inputs }: CaseRow): Result<Row> => {
-    if (!inputs.ok) return inputs;
+  const columns = expectedColumns(sheet, tested);
+  if (!columns.ok) return columns;
+  const known = new Map<string, OpenExpectation | Misfit>();
+  const readRow = ({ id, written, inputs: typed }: CaseRow): Result<T> => {
     const text = sheet.own(written, "expect");
-    const expect = known.get(text) ?? readExpectation(pack, text);
-    known.set(text, expect);
-    if (expect instanceof Misfit) return sheet.refuseCell(written, column, expect);
-    const { facts = {}, evidence } = inputs.value[0] ?? {};
-    return ok({ id, facts, evidenceAvailability: evidence, expect, origin: sheet.own(written, "origin") || undefined });
+    const meaning = known.get(text) ?? readExpectation(tested.result, text);
+    known.set(text, meaning);
+    const expect = meaning instanceof Misfit ? undefined : meaning;
+    const expectedErrorClass = expect ? undefined : readExpectedError(text);
+    // A row that expects a refused input may hold a cell of the wrong type, which the pack must then refuse itself.
+    const isMeantToMisfit = expectedErrorClass && !typed.ok && typed.refusal.code === "JPS-TABLE-CELL";
+    const inputs = isMeantToMisfit ? sheet.inputsOf(written, "keep") : typed;
+    if (!inputs.ok) return inputs;
+    if (meaning instanceof Misfit && !expectedErrorClass) return sheet.refuseCell(written, expectColumn, meaning);
+    const more = expectedIn(sheet, written, columns.value, expect);
+    if (!more.ok) return more;
+    const origin = sheet.own(written, "origin") || undefined;
+    return ok(
+      toRow({ id, origin, inputs: inputs.value, ...(expect ? { expect } : { expectedErrorClass }), ...more.value }),
+    );
   };
-  const rows = allOf(whole.value.rows.map(toRow));
+  const rows = allOf(whole.value.rows.map(readRow));
   if (!rows.ok) return rows;
   const lines = whole.value.rows.map(({ written }) => written.line);
   const locate = (index: number): Location => ({ file: source.name, line: lines[index] ?? 1, column: 1 });
   return ok({ rows: rows.value, locate, notes: sheet.notes });
 }
 
-function readReasons(text: string): OpenExpectation | Misfit {
-  const given = text.split(/[+,]/).map((word) => word.trim());
-  const stray = given.find((word) => !REASONS.some((reason) => nameKey(reason) === nameKey(word)));
-  if (stray === undefined) {
-    const keys = given.map(nameKey);
-    return { kind: "unresolved", reasons: REASONS.filter((reason) => keys.includes(nameKey(reason))) };
-  }
-  const hint = didYouMean(stray, REASONS) ?? `the reasons are ${listed(REASONS)}; join several with +`;
-  return new Misfit(stray === "" ? "lacks a reason" : `names ${quote(stray)}, which is not a reason`, hint);
+function matrixRow({ id, origin, inputs, expect, expectedErrorClass, expectedOutputs }: SheetTest): Row {
+  const { facts = {}, evidence } = inputs[0] ?? {};
+  return { id, facts, evidenceAvailability: evidence, expect, expectedErrorClass, expectedOutputs, origin };
 }
 
-/** Reads the text of an `expect` cell. */
-export function readExpectation({ outcomes }: Pack, text: string): OpenExpectation | Misfit {
-  const key = nameKey(text);
-  const exact = outcomes.filter(({ id }) => id === text);
-  const named = exact.length > 0 ? exact : outcomes.filter(({ id, label }) => [id, label].map(nameKey).includes(key));
-  const meanings: OpenExpectation[] = named.map(({ id }) => ({ kind: "outcome", outcomeId: id }));
-  if (key === "unresolved") meanings.push({ kind: "unresolved" });
-  if (key === "notapplicable") meanings.push({ kind: "not-applicable" });
-  if (meanings.length > 1) {
-    const options = meanings.map(({ kind, outcomeId }) => (outcomeId ? `the outcome ${quote(outcomeId)}` : kind));
-    return new Misfit(`may mean ${listed(options, "or")}`, "name the outcome by an id or label that is its alone");
-  }
-  if (meanings[0]) return meanings[0];
-  const reasons = /^unresolved\s*:(.*)$/is.exec(text)?.[1];
-  if (reasons !== undefined) return readReasons(reasons);
-  const choices = [...outcomes.map(({ id }) => id), "not-applicable", "unresolved"];
-  const hint = didYouMean(text, choices) ?? `write ${sanitize(abbreviate(listed(choices, "or"), 200))}`;
-  return new Misfit("is not an outcome of the pack", hint);
+export function readSheetMatrix(source: Source, pack: Pack): Result<Matrix & Noted> {
+  return readSheetTests(source, { subjects: [pack], result: pack }, matrixRow);
 }

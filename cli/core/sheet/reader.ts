@@ -3,10 +3,10 @@ import { describeSize, listed, quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
 import type { Source } from "../json/source.ts";
 import { MATRIX_BYTES } from "../matrix/matrix.ts";
-import type { Pack } from "../pack/pack.ts";
 import { type CaseRow, CaseSheet } from "./case-sheet.ts";
 import { CsvSplitter } from "./csv.ts";
 import { LineDecoder } from "./decode.ts";
+import type { Subject } from "./facts.ts";
 import { foreignFormat, isZip } from "./file-kind.ts";
 import { findHeader, findSeparator, HEADER_ROWS, layOut, Names, noHeader } from "./header.ts";
 import {
@@ -38,7 +38,6 @@ export class SheetReader {
   /** The data rows met so far, whether ready or not. */
   count = 0;
   private readonly file: string;
-  private readonly packs: readonly Pack[];
   private readonly names: Names;
   private readonly lookahead: number;
   private unread: Uint8Array[] = [];
@@ -50,11 +49,10 @@ export class SheetReader {
   /** The size up to which rows wait, because one of them depends on later ones. */
   private waitUntil: number | undefined;
 
-  constructor(file: string, packs: readonly Pack[], lookahead = LOOKAHEAD_BYTES) {
+  constructor(file: string, subjects: readonly Subject[], lookahead = LOOKAHEAD_BYTES) {
     this.file = file;
-    this.packs = packs;
     this.lookahead = lookahead;
-    this.names = new Names(packs);
+    this.names = new Names(subjects);
   }
 
   /**
@@ -78,7 +76,7 @@ export class SheetReader {
         return refuseSize({ message: `the workbook is over ${describeSize(MATRIX_BYTES)}` }, startOf(this.file));
       }
       if (!last) return ok([]);
-      return this.adopt(openWorkbook({ name: this.file, bytes: concatBytes(this.unread) }, this.names, this.packs));
+      return this.adopt(openWorkbook({ name: this.file, bytes: concatBytes(this.unread) }, this.names));
     }
     const foreign = foreignFormat(head);
     if (foreign) return refuseSheet("FORMAT", foreign, startOf(this.file));
@@ -98,7 +96,7 @@ export class SheetReader {
     const separator = found?.separator ?? ",";
     this.splitter = new CsvSplitter(separator);
     const rows = this.splitter.push(this.opening, last);
-    return this.adopt(openSheet({ file: this.file, separator }, rows, this.names, this.packs));
+    return this.adopt(openSheet({ file: this.file, separator }, rows, this.names));
   }
 
   private adopt(opened: Result<Opened>): Result<readonly SheetRow[]> {
@@ -132,7 +130,7 @@ export class SheetReader {
   }
 }
 
-export interface Opened {
+interface Opened {
   readonly sheet: CaseSheet;
   /** The rows below the header. */
   readonly rows: readonly SheetRow[];
@@ -159,21 +157,16 @@ function kindAbove(sheet: CaseSheet, row: SheetRow): "data" | "title" | "probabl
   return looksLikeCase || (isMostlyFilled && sheet.inputsOf(row).ok) ? "data" : "probably a title";
 }
 
-export function openSheet(
-  origin: Origin,
-  rows: readonly SheetRow[],
-  names: Names,
-  packs: readonly Pack[],
-): Result<Opened> {
+function openSheet(origin: Origin, rows: readonly SheetRow[], names: Names): Result<Opened> {
   const header = findHeader(rows, names)?.header;
   if (header === undefined) return refuseSheet("HEADER", noHeader(rows[0], names), startOf(origin.file));
   const layout = layOut(origin, header, names);
   if (!layout.ok) return layout;
   const at = rows.indexOf(header);
-  const probe = new CaseSheet(origin, header, layout.value, packs);
+  const probe = new CaseSheet(origin, header, layout.value, names);
   const joined = probe.shapes.swallowed(header);
   if (joined) return probe.refuseRow(header, joined);
-  const sheet = new CaseSheet(origin, header, layout.value, packs);
+  const sheet = new CaseSheet(origin, header, layout.value, names);
   const skipped: string[] = [];
   for (const row of rows.slice(0, at)) {
     const kind = kindAbove(probe, row);
@@ -194,7 +187,7 @@ export function openSheet(
 }
 
 /** Opens the one visible sheet that holds cases. Notes and look-up tables on other sheets are left alone. */
-export function openWorkbook(source: Source, names: Names, packs: readonly Pack[]): Result<Opened> {
+function openWorkbook(source: Source, names: Names): Result<Opened> {
   const sheets = readWorkbook(source);
   if (!sheets.ok) return sheets;
   const scored = sheets.value
@@ -211,7 +204,7 @@ export function openWorkbook(source: Source, names: Names, packs: readonly Pack[
     );
   }
   const chosen = rivals[0] ?? scored[0];
-  const opened = openSheet({ file: source.name }, chosen?.rows ?? [], names, packs);
+  const opened = openSheet({ file: source.name, dateSystem: chosen?.dateSystem }, chosen?.rows ?? [], names);
   const others = scored.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
   if (opened.ok && others.length > 0) {
     opened.value.sheet.notes.push(

@@ -2,6 +2,7 @@ import type { Location } from "../diagnostic/diagnostic.ts";
 import type { Problem } from "../diagnostic/finding.ts";
 import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { MIB } from "../json/limits.ts";
+import type { DateSystem } from "./dates.ts";
 
 /**
  * A cell that is more than text. A `number` is a plain decimal, a `date` is in ISO 8601 form, and a `formula` has no
@@ -34,10 +35,11 @@ export interface SheetRow {
 /** The longest row of a text file, in characters. */
 export const ROW_LENGTH = MIB;
 
-/** The file that rows come from. A workbook has no separator. */
+/** The file that rows come from. Text has a separator, and a workbook a date system. */
 export interface Origin {
   readonly file: string;
   readonly separator?: string;
+  readonly dateSystem?: DateSystem | undefined;
 }
 
 const INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u202d\u2060";

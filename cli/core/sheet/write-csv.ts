@@ -3,6 +3,8 @@ const FORMULA = /^\s*[-+=@＝＋－＠]|^[\t\r]/;
 const SIGNED_NUMBER = /^[-+]\p{Sc}?[0-9][0-9., ]*\p{Sc}?$/u;
 /** A semicolon or a tab is the separator for some readers, and what follows it could be a formula too. */
 const NEEDS_QUOTES = /[",;\t\r\n]/;
+/** Not the apostrophe of `'s-Hertogenbosch`. */
+const GUARDED = /^'[-+=@＝＋－＠0-9]/;
 const PLAIN = /^[0-9A-Za-z][-\w. ]*$/;
 
 /** One cell of CSV output. Text that would run as a formula gets an apostrophe in front, and so stays text. */
@@ -14,7 +16,7 @@ export function csvCell(text: string): string {
 
 /** Undoes the two ways in which a CSV file keeps a cell from being taken for a number or a formula: `'007`, `="007"`. */
 export function withoutTextGuard(text: string): string {
-  if (text.startsWith("'")) return text.slice(1);
+  if (text.startsWith("'")) return GUARDED.test(text) ? text.slice(1) : text;
   return /^="(.*)"$/s.exec(text)?.[1] ?? text;
 }
 

@@ -31,7 +31,8 @@ export function sheetReader(file: string, pack: Pack): ItemReader {
       if (!reader.sheet) return [];
       const { notes, layout } = reader.sheet;
       const fresh = notes.slice(told);
-      if (told === undefined && layout.own.has("expect")) fresh.push(`${file}: a batch does not check \`expect\``);
+      if (told === undefined && (layout.own.has("expect") || layout.expected.size > 0))
+        fresh.push(`${file}: a batch does not check \`expect\``);
       told = notes.length;
       return fresh;
     },

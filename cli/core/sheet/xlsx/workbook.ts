@@ -12,6 +12,7 @@ import { Archive } from "./zip.ts";
 export interface Sheet {
   readonly name: string;
   readonly isHidden: boolean;
+  readonly dateSystem: DateSystem;
   readonly rows: readonly SheetRow[];
 }
 
@@ -113,7 +114,7 @@ function readSheets(archive: Archive, which: Which): Sheet[] {
     );
   const formats = styles && archive.has(styles) ? readFormats(archive, styles) : [];
   const book: Book = { archive, strings, formats, dateSystem, isUncomputed, room: MOST_CELLS };
-  return wanted.map(({ part, ...sheet }) => ({ ...sheet, rows: readWorksheet(book, part) }));
+  return wanted.map(({ part, ...sheet }) => ({ ...sheet, dateSystem, rows: readWorksheet(book, part) }));
 }
 
 /** The sheets of an .xlsx workbook, in its order. */
