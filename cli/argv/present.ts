@@ -81,5 +81,7 @@ export async function present<R extends Report>(
   if (format === "human" && document !== undefined) printDocument(invocation, document);
   else if (render) print(terminal.stdout, await render(payloadOf(name, report), view, subjects));
   else printJson(invocation, report);
+  const alarm = format === "human" ? formats.alarm?.(report) : undefined;
+  if (alarm) terminal.stderr.write(`${viewOf(invocation, terminal.stderr).bad("error:")} ${sanitize(alarm)}\n`);
   return exit;
 }

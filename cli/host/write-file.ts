@@ -29,7 +29,7 @@ export function makeFolder(path: string): void {
 export interface NewFile {
   readonly cwd: string;
   readonly path: string;
-  readonly text: string;
+  readonly text: string | Uint8Array;
   /** The code to refuse with. */
   readonly code: string;
 }

@@ -21,6 +21,8 @@ export interface Formats<R extends Report> {
   readonly hidesPassedRows?: boolean;
   /** Whether `json` holds none either. */
   readonly jsonHidesPassedRows?: boolean;
+  /** An error for stderr beside `human`, which says that the report is not the whole story. */
+  readonly alarm?: (report: R) => string | undefined;
   readonly others?: Readonly<Record<string, Renderer<R>>>;
   /** Shows a refusal in one of the other formats, so that its reader sees the failure too. It also goes to stderr. */
   readonly refusal?: (format: string, command: string, refusal: Refusal) => Output | Promise<Output>;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { ID } from "../core/json/shape.ts";
-import { type Source, sourceFromText } from "../core/json/source.ts";
+import { displayText, type Source, sourceFromText } from "../core/json/source.ts";
 import { stringify } from "../core/json/stringify.ts";
 import { sha256Hex } from "../host/digest.ts";
 import { isOversized, oversized, readRegularFile } from "../host/read-file.ts";
@@ -60,10 +60,10 @@ export interface Delivery {
 export function deliver(
   workspace: Workspace<"new-file">,
   path: string | undefined,
-  text: string,
+  text: string | Uint8Array,
   code: string,
 ): Result<Delivery> {
-  if (path === "-") return ok({ document: text });
+  if (path === "-") return ok({ document: typeof text === "string" ? text : displayText(text) });
   if (path === undefined) return ok({});
   if (isRemote(path)) {
     const message = `--write must be a local file, not ${quotePath(path)}`;

@@ -14,6 +14,8 @@ import { count, describeSize, quote, quotePath } from "../core/diagnostic/text.t
 import { MIB } from "../core/json/limits.ts";
 import { byteLength } from "../core/json/source.ts";
 import { isObject } from "../core/json/value.ts";
+import type { Pack } from "../core/pack/pack.ts";
+import { isSpreadsheet } from "../core/sheet/file-kind.ts";
 import { deliver } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix } from "./load.ts";
@@ -35,6 +37,8 @@ export interface PackSuggestions extends PackIdentity {
 export interface Suggested {
   readonly result: PackSuggestions;
   readonly candidates: readonly Candidate[];
+  /** Unless it was skipped. */
+  readonly pack?: Pack;
 }
 
 function skipped(name: PackIdentity, { refusal }: Failure, unreadable: boolean): Suggested {
@@ -90,7 +94,8 @@ export async function suggestFor(
     exact,
     detail: remarks.filter(Boolean).join("; ") || undefined,
   };
-  return ok({ result, candidates: suggestions.map((suggestion) => candidateOf(entry.id, suggestion)) });
+  const candidates = suggestions.map((suggestion) => candidateOf(entry.id, suggestion));
+  return ok({ result, candidates, pack: evaluator.value.pack });
 }
 
 export interface SuggestionReport extends ProjectMembers {
@@ -124,6 +129,32 @@ function targetFault(project: Project, cwd: string, write: string | undefined): 
   return refuse("SUGGEST-PATH", EXIT.failed, `${quotePath(write)} is one of the project's own files`, { hint });
 }
 
+interface CandidatesFile {
+  readonly content: string | Uint8Array;
+  readonly written: number;
+  readonly notes: readonly string[];
+}
+
+/** A sheet if the file's name says so, and otherwise JSON. */
+async function candidatesFile(write: string | undefined, all: readonly Suggested[]): Promise<Result<CandidatesFile>> {
+  const candidates = all.flatMap((each) => each.candidates);
+  if (write === undefined || !isSpreadsheet(write)) {
+    return ok({ content: candidatesText(candidates), written: candidates.length, notes: [] });
+  }
+  const pack = all.length === 1 ? all[0]?.pack : undefined;
+  if (pack === undefined) {
+    const cause = all.length === 1 ? all[0]?.result.detail : `there are ${count(all.length, "pack")}`;
+    const hint = all.length > 1 ? "choose one with --id" : undefined;
+    return refuse("SUGGEST-SHEET", EXIT.failed, `a sheet takes its columns from one valid pack: ${cause}`, { hint });
+  }
+  const { writeCases } = await import("../core/sheet/write-cases.ts");
+  const sheet = writeCases(write, pack, candidates);
+  if (!sheet.ok) return sheet;
+  const { bytes, leftOut } = sheet.value;
+  const note = `left out ${count(leftOut.length, "candidate")} whose facts no cell can hold; a .json file takes all`;
+  return ok({ content: bytes, written: candidates.length - leftOut.length, notes: leftOut.length > 0 ? [note] : [] });
+}
+
 export interface SuggestOptions {
   readonly id: string | undefined;
   readonly base: string | undefined;
@@ -142,21 +173,24 @@ export async function suggest(
   if (!project.ok) return project;
   const entries = targetFault(project.value, workspace.cwd, write) ?? selectPacks(project.value, id);
   if (!entries.ok) return entries;
-  const [packs, candidates]: [PackSuggestions[], Candidate[]] = [[], []];
+  const all: Suggested[] = [];
   for (const entry of entries.value) {
-    if (!(await workspace.proceed(packs.length, entries.value.length, entry.id))) return cancelled();
+    if (!(await workspace.proceed(all.length, entries.value.length, entry.id))) return cancelled();
     const suggested = await suggestFor(project.value, entry, { base, hugs });
     if (!suggested.ok) return suggested;
-    packs.push(suggested.value.result);
-    for (const candidate of suggested.value.candidates) candidates.push(candidate);
+    all.push(suggested.value);
   }
+  const packs = all.map(({ result }) => result);
+  const candidates = all.flatMap((each) => each.candidates);
   const hint = "choose one pack with --id";
   if (candidates.length > max) {
     const message = `there are ${count(candidates.length, "candidate")}, and --max is ${max}`;
     return refuse("RESOURCE-SUGGEST-CANDIDATE-LIMIT", EXIT.malformed, message, { hint: `raise --max, or ${hint}` });
   }
-  const file = candidatesText(candidates);
-  if (byteLength(file) > OUTPUT_BYTES) {
+  const file = await candidatesFile(write, all);
+  if (!file.ok) return file;
+  const { content, written, notes } = file.value;
+  if ((typeof content === "string" ? byteLength(content) : content.length) > OUTPUT_BYTES) {
     return refuse(
       "RESOURCE-SUGGEST-OUTPUT-BYTES",
       EXIT.malformed,
@@ -164,7 +198,7 @@ export async function suggest(
       { hint },
     );
   }
-  const delivery = deliver(workspace, write, file, "SUGGEST-WRITE");
+  const delivery = deliver(workspace, write, content, "SUGGEST-WRITE");
   if (!delivery.ok) return delivery;
   const { writtenTo, document } = delivery.value;
   const suggested = packs.filter(({ status }) => status === "suggested").length;
@@ -173,11 +207,11 @@ export async function suggest(
     label: "Inputs without expectations. A person takes each expectation from the policy, not from the pack.",
     ...projectMembers(project.value),
     candidatesVersion: CANDIDATES_VERSION,
-    summary: { total: packs.length, suggested, skipped: packs.length - suggested, candidates: candidates.length },
+    summary: { total: packs.length, suggested, skipped: packs.length - suggested, candidates: written },
     packs,
     writtenTo,
   };
   const line = (pack: PackSuggestions): string =>
     `${pack.id}: ${count(pack.candidates, "candidate")}${pack.detail ? `; ${pack.detail}` : ""}`;
-  return answer(report, EXIT.ok, { document, notes: document === undefined ? [] : packs.map(line) });
+  return answer(report, EXIT.ok, { document, notes: document === undefined ? notes : packs.map(line) });
 }

@@ -1,4 +1,5 @@
 import { count, sanitize } from "../../core/diagnostic/text.ts";
+import { isSpreadsheet } from "../../core/sheet/file-kind.ts";
 import { defineCommand } from "../../door/command.ts";
 import { flag, integer, text } from "../../door/field.ts";
 import type { Formats } from "../../report/formats.ts";
@@ -23,9 +24,14 @@ function overviewRow(
   ];
 }
 
-function lastLine({ writtenTo, summary }: SuggestionReport): string {
+function lastLine({ writtenTo, summary, packs }: SuggestionReport): string {
   if (writtenTo === undefined) return "Nothing was written: add --write FILE, or --write - to print the candidates.";
-  return `Wrote ${count(summary.candidates, "candidate")} to ${sanitize(writtenTo)}. To make one a row, replace its \`rationale\` with the \`expectedDisposition\` that the policy calls for.`;
+  const wrote = `Wrote ${count(summary.candidates, "candidate")} to ${sanitize(writtenTo)}.`;
+  if (isSpreadsheet(writtenTo)) {
+    const name = `matrices/${packs[0]?.id}.matrix${writtenTo.slice(writtenTo.lastIndexOf(".")).toLowerCase()}`;
+    return `${wrote} Fill in \`expect\` as the policy calls for, and save the sheet as ${sanitize(name)}.`;
+  }
+  return `${wrote} To make one a row, replace its \`rationale\` with the \`expectedDisposition\` that the policy calls for.`;
 }
 
 const formats: Formats<SuggestionReport> = {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
-import { count, grouped, sanitize } from "../../core/diagnostic/text.ts";
+import { count, grouped, listed, quote, sanitize } from "../../core/diagnostic/text.ts";
 import { type Context, defineCommand, spelled } from "../../door/command.ts";
 import { flag, integer } from "../../door/field.ts";
 import { describeStrength, gateBlocks } from "../../report/analysis/gates.ts";
@@ -118,6 +118,11 @@ function overviewRow(pack: PackTest, view: View): string[] {
 const formats: Formats<PackTestReport> = {
   ...ciFormats<PackTestReport>("test-packs", ({ packResults }) => packResults),
   hidesPassedRows: true,
+  alarm({ packs }) {
+    const unread = packs.filter(({ problems = [] }) => problems.some(({ code }) => code?.startsWith("JPS-TABLE-")));
+    if (unread.length === 0) return undefined;
+    return `a spreadsheet of ${listed(unread.map(({ id }) => quote(id)))} was refused, so none of its rows ran`;
+  },
   human: (report, view) =>
     page(
       ...strayFileBlocks(report.strayFiles, view),
