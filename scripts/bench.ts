@@ -135,6 +135,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   mcp: () => script("mcp", jpack),
   analysis: () => script("analysis"),
   govern: () => script("govern", jpack),
+  serve: () => script("serve", jpack, ...(values.opa ? [values.opa] : [])),
   audit: () => script("audit"),
 };
 

@@ -50,6 +50,9 @@ export const registry: Registry = {
       { name: "types", load: () => import("./types.ts") },
       { name: "version", tool: "describe_runtime", load: () => import("./version.ts") },
     ],
+    "Production": [
+      { name: "serve", load: () => import("./serve.ts") },
+    ],
     "Agents": [
       { name: "mcp", load: () => import("./mcp.ts") },
       { name: "govern", load: () => import("./govern/serve.ts") },

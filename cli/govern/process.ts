@@ -1,30 +1,15 @@
 import { EXIT, type Failure, type Result, refuse } from "../core/diagnostic/result.ts";
 import { isNodeBefore, type Versions } from "../host/node-version.ts";
+import { catchingSignals } from "../host/signals.ts";
 import type { Surroundings } from "../host/terminal.ts";
 import type { Setup } from "./setup/setup.ts";
 import type { Catalog } from "./tools/catalog.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** execa needs Node 22, and the lock on the log needs 22.16. Ask before loading either. */
 export function runtimeFault(versions: Versions = process.versions): Failure | undefined {
   if (!isNodeBefore(22, 16, versions)) return undefined;
   const message = `the governor needs Node 22.16 or later, and this is Node ${versions.node}`;
   return refuse("GOVERN-RUNTIME", EXIT.unsupported, message, { hint: "or use Bun, Deno or the jpack executable" });
-}
-
-/** While `work` runs, a signal does not end the process: it resolves the promise that `work` is given. */
-export async function catchingSignals<T>(work: (signalled: Promise<void>) => Promise<T>): Promise<T> {
-  let notice = (): void => {};
-  const signalled = new Promise<void>((resolve) => {
-    notice = () => resolve();
-  });
-  for (const signal of SIGNALS) process.on(signal, notice);
-  try {
-    return await work(signalled);
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, notice);
-  }
 }
 
 /** Checks every server once, and stops them all again. */

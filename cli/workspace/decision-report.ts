@@ -136,7 +136,7 @@ function nodeReport(run: NodeRun): NodeReport {
   };
 }
 
-function handoffOf({ node, observation: { decision } }: NodeRun): NodeHandoff[] {
+export function handoffOf({ node, observation: { decision } }: NodeRun): NodeHandoff[] {
   const { state, triggeredBy = [], routes } = decision.disposition.handoff;
   return state === "requested" ? [{ node, triggeredBy, target: decision.handoffTarget, routes }] : [];
 }

@@ -5,11 +5,11 @@ import { inScratchFolder, ROOT } from "./folders.ts";
 
 const IMPORT = /(\bfrom |\bimport\()"([^"]+)"/g;
 
-/** Writes index.d.ts and only the declarations that it reaches, which may name no package: none is installed with us. */
+/** Writes the entries' declarations and only those that they reach, which may name no package: none is installed with us. */
 export function writeDeclarations(folder: string): Promise<void> {
   return inScratchFolder(async (emitted) => {
     await execa("tsc", ["--project", "tsconfig.library.json", "--outDir", emitted], { cwd: ROOT, preferLocal: true });
-    const reached = new Set(["index.d.ts"]);
+    const reached = new Set(["index.d.ts", "node.d.ts"]);
     for (const path of reached) {
       const text = readFileSync(join(emitted, path), "utf8").replace(IMPORT, (_, keyword: string, name: string) => {
         if (!name.startsWith(".")) throw new Error(`the library's declaration ${path} imports the package ${name}`);

@@ -20,8 +20,13 @@ async function buildCommand(folder: string): Promise<string[]> {
   return inputs;
 }
 
-function buildLibrary(outfile: string, flags: readonly string[]): Promise<string[]> {
-  return bunBuild([...flags, "--format=esm", "cli/index.ts", "--outfile", outfile]);
+function buildForBrowsers(outfile: string): Promise<string[]> {
+  return bunBuild([...BROWSER_FLAGS, "--format=esm", "cli/index.ts", "--outfile", outfile]);
+}
+
+/** Both entries in one build, so that they share their classes: `jpack/node` must know what `parseFacts` gives. */
+function buildEntries(folder: string): Promise<string[]> {
+  return bunBuild(["--target=node", "--format=esm", "--splitting", "cli/index.ts", "cli/node.ts", "--outdir", folder]);
 }
 
 /** Replaces `folder` with what package.json's `bin` and `exports` name. Every dependency is bundled. */
@@ -29,8 +34,8 @@ export async function buildPackage(folder: string): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
   const [command, library, browser] = await Promise.all([
     buildCommand(join(folder, "bin")),
-    buildLibrary(join(folder, "index.js"), ["--target=node"]),
-    buildLibrary(join(folder, "browser.js"), BROWSER_FLAGS),
+    buildEntries(folder),
+    buildForBrowsers(join(folder, "browser.js")),
     writeDeclarations(folder),
   ]);
   writeFileSync(join(folder, NOTICES_FILE), packageNotices([...command, ...library, ...browser]));

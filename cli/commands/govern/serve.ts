@@ -3,10 +3,11 @@ import { EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { quotePath } from "../../core/diagnostic/text.ts";
 import { type Context, defineCommand, type Invocation } from "../../door/command.ts";
 import { flag, type InputOf, integer } from "../../door/field.ts";
-import { catchingSignals, runtimeFault } from "../../govern/process.ts";
+import { runtimeFault } from "../../govern/process.ts";
 import type { Governor } from "../../govern/serve/governor.ts";
 import type { Door } from "../../govern/serve/stdio.ts";
 import { readReviewedSetup } from "../../govern/setup/setup.ts";
+import { catchingSignals } from "../../host/signals.ts";
 import { configField } from "../fields.ts";
 
 const input = {

@@ -94,7 +94,7 @@ async function respond(
   if (body === "too-slow" || body === "broken") return rpcError(408, RPC.request, "the message did not arrive whole");
   return endpoint.answer(
     new Request(http.resource, { method, headers, signal }),
-    body === "too-long" ? undefined : body,
+    typeof body === "string" ? undefined : body,
     caller,
   );
 }

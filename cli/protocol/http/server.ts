@@ -55,10 +55,12 @@ export interface BodyLimits {
   readonly bytes: number;
   /** For the whole body. No limit unless given. */
   readonly milliseconds?: number;
+  /** Asked about each chunk, by a server that bounds what all of its requests hold together. */
+  readonly admit?: (bytes: number) => boolean;
 }
 
 /** Why there is no body. `broken` means that the peer left, or the connection failed. */
-export type BodyFault = "too-long" | "too-slow" | "broken";
+export type BodyFault = "too-long" | "no-room" | "too-slow" | "broken";
 
 /** Never holds more than the limit. After a fault the rest is read and dropped, so an answer can still be sent. */
 export function readBody(body: Readable, limits: BodyLimits): Promise<Buffer<ArrayBuffer> | BodyFault> {
@@ -75,6 +77,7 @@ export function readBody(body: Readable, limits: BodyLimits): Promise<Buffer<Arr
     body.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size > limits.bytes) settle("too-long");
+      else if (chunks && limits.admit?.(chunk.length) === false) settle("no-room");
       chunks?.push(chunk);
     });
     body.on("end", () => chunks && settle(Buffer.concat(chunks, size)));

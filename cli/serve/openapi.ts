@@ -1,0 +1,157 @@
+import { AVAILABILITIES } from "../core/evaluate/evidence.ts";
+import { TARGET_KINDS, TRIGGERS } from "../core/pack/pack.ts";
+import { jsonSchemaFor } from "../library/typegen/json-schema.ts";
+import { nameTypes } from "../library/typegen/names.ts";
+import { TOOL } from "../workspace/members.ts";
+import type { Policy, Service } from "../workspace/service.ts";
+
+type Schemas = Record<string, object>;
+
+const TEXT = { type: "string" };
+const FLAG = { type: "boolean" };
+const OPEN = { type: "object", additionalProperties: true };
+
+const ref = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
+const listOf = (items: object): object => ({ type: "array", items });
+const oneOfTexts = (values: readonly string[]): object => ({ type: "string", enum: values });
+const content = (type: string, schema: object): object => ({ content: { [type]: { schema } } });
+
+function record(properties: object, required: readonly string[] = []): object {
+  return { type: "object", properties, ...(required.length > 0 && { required }) };
+}
+
+function closed(properties: object, required?: readonly string[]): object {
+  return { ...record(properties, required), additionalProperties: false };
+}
+
+/** No pack's own types can have these names, which lack their endings. */
+const COMMON: Schemas = {
+  Reason: oneOfTexts([...TRIGGERS, "exception-escalation"]),
+  Target: record({ kind: oneOfTexts(TARGET_KINDS), name: TEXT }, ["kind", "name"]),
+  Handoff: record(
+    { state: oneOfTexts(["none", "requested"]), triggeredBy: listOf(ref("Reason")), routes: listOf(ref("Target")) },
+    ["state"],
+  ),
+  NodeHandoff: record(
+    { node: TEXT, triggeredBy: listOf(ref("Reason")), target: ref("Target"), routes: listOf(ref("Target")) },
+    ["node", "triggeredBy"],
+  ),
+  Identity: record({ id: TEXT, version: TEXT, digest: TEXT }, ["id", "version", "digest"]),
+  RecordPlace: record({ trail: TEXT, sequence: { type: "integer" } }),
+  TypeWarning: record({ node: TEXT, path: TEXT, message: TEXT, hint: TEXT }, ["path", "message"]),
+  Listed: record({ id: TEXT, version: TEXT, digest: TEXT, question: TEXT, outcomes: listOf(TEXT) }, ["id", "digest"]),
+  Problem: record({ type: TEXT, title: TEXT, status: { type: "integer" }, code: TEXT, detail: TEXT, hint: TEXT }, [
+    "status",
+    "code",
+    "detail",
+  ]),
+};
+
+const PROBLEM = { description: "No decision", ...content("application/problem+json", ref("Problem")) };
+const REFUSALS = { "4XX": PROBLEM, "5XX": PROBLEM };
+
+const OPTIONS = {
+  ref: { ...TEXT, description: "Your own name for the case, kept in its record" },
+  rehearsal: { ...FLAG, description: "Decide without recording" },
+  explain: { ...FLAG, description: "Also say why" },
+};
+
+function page(operationId: string, summary: string, type: string, schema: object): object {
+  return { operationId, summary, responses: { 200: { description: summary, ...content(type, schema) }, ...REFUSALS } };
+}
+
+function decidingPaths({ kind, id, result }: Policy, name: string): object {
+  const batch = { ...TEXT, description: "JSON Lines: one request, or one answer, a line" };
+  const post = (operationId: string, summary: string, type: string, body: object, answer: object): object => ({
+    post: { ...page(operationId, summary, type, answer), requestBody: { required: true, ...content(type, body) } },
+  });
+  const { question } = result.decision;
+  return {
+    [`/v1/${kind}s/${id}/decide`]: post(
+      `decide${name}`,
+      question,
+      "application/json",
+      ref(`${name}Request`),
+      ref(`${name}Answer`),
+    ),
+    [`/v1/${kind}s/${id}/batch`]: post(`batch${name}`, "Many cases", "application/x-ndjson", batch, batch),
+  };
+}
+
+/** `types` is what the names of the deciding pack's types start with. */
+function answerSchema({ kind }: Policy, types: string, schemas: Schemas): object {
+  const disposition = {
+    kind: oneOfTexts(["outcome", "not-applicable", "unresolved"]),
+    outcomeId: ref(`${types}Outcome`),
+    reasons: listOf(ref("Reason")),
+    handoff: ref("Handoff"),
+  };
+  const members = {
+    disposition: record(disposition, ["kind", "reasons", "handoff"]),
+    handoffTarget: ref("Target"),
+    outputs: Object.hasOwn(schemas, `${types}Outputs`) ? ref(`${types}Outputs`) : undefined,
+    warnings: listOf(ref("TypeWarning")),
+    explanation: OPEN,
+    rehearsal: FLAG,
+    [kind]: ref("Identity"),
+    handoffs: kind === "graph" ? listOf(ref("NodeHandoff")) : undefined,
+    record: ref("RecordPlace"),
+  };
+  return record(members, ["disposition", kind]);
+}
+
+export function openApiFor({ packs, graphs }: Service, needsToken: boolean): object {
+  const policies = [...packs.values(), ...graphs.values()];
+  const named = nameTypes(
+    policies.map(({ kind, id, result }) => ({ id: kind === "pack" ? id : `${id}-graph`, pack: result })),
+  );
+  const ofPacks = named.slice(0, packs.size);
+  const typesOf = new Map(ofPacks.map(({ pack, prefix }) => [pack, prefix]));
+  const schemas: Schemas = JSON.parse(JSON.stringify(jsonSchemaFor(ofPacks, "project").$defs), (key, value: unknown) =>
+    key === "$ref" && typeof value === "string" ? value.replace("#/$defs/", "#/components/schemas/") : value,
+  );
+  const caseOf = (types: string | undefined): object => ({
+    facts: ref(`${types}Facts`),
+    evidence: ref(`${types}Evidence`),
+  });
+
+  function graphCase(nodes: NonNullable<Policy["nodes"]>): object {
+    const requirements = [...nodes.values()].flatMap((pack) => pack.evidenceRequirements);
+    const byNode = Array.from(nodes, ([node, pack]) => [node, closed(caseOf(typesOf.get(pack)))]);
+    return {
+      facts: { allOf: [...new Set(nodes.values())].map((pack) => ref(`${typesOf.get(pack)}Facts`)) },
+      evidence: closed(Object.fromEntries(requirements.map(({ id }) => [id, oneOfTexts(AVAILABILITIES)]))),
+      inputs: {
+        ...closed(Object.fromEntries(byNode)),
+        description: "For each node, in place of `facts` and `evidence`",
+      },
+    };
+  }
+
+  const paths = {};
+  for (const [index, policy] of policies.entries()) {
+    const name = named[index]?.prefix ?? "";
+    const types = typesOf.get(policy.result) ?? "";
+    delete schemas[`${name}Types`];
+    schemas[`${name}Request`] = policy.nodes
+      ? closed({ ...graphCase(policy.nodes), ...OPTIONS })
+      : closed({ ...caseOf(name), ...OPTIONS }, ["facts"]);
+    schemas[`${name}Answer`] = answerSchema(policy, types, schemas);
+    Object.assign(paths, decidingPaths(policy, name));
+  }
+  const listed = (kind: string): object => record({ [kind]: listOf(ref("Listed")) }, [kind]);
+  return {
+    openapi: "3.1.0",
+    info: { title: "Decisions", version: TOOL.version },
+    servers: [{ url: "/" }],
+    security: needsToken ? [{ token: [] }] : [],
+    paths: {
+      ...paths,
+      "/v1/packs": { get: page("listPacks", "The packs that are served", "application/json", listed("packs")) },
+      "/v1/graphs": { get: page("listGraphs", "The graphs that are served", "application/json", listed("graphs")) },
+      "/healthz": { get: { ...page("health", "The digests in force", "application/json", OPEN), security: [] } },
+      "/metrics": { get: page("metrics", "Prometheus metrics", "text/plain", TEXT) },
+    },
+    components: { schemas: { ...COMMON, ...schemas }, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+  };
+}
