@@ -25,6 +25,9 @@ export const LIMITS = {
   sessionsPerCaller: 100,
   callersWithOwnServers: 100,
   ownServersIdleMs: 30 * MINUTE,
+  subscriptionsPerCaller: 1000,
+  inputRounds: 16,
+  requestStateMs: 60 * MINUTE,
   holdMs: 60 * MINUTE,
   approvalMs: 15 * MINUTE,
   /** How long a timed counter remembers, so that a window which is made longer still sees earlier calls. */

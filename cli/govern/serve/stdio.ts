@@ -1,10 +1,12 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { listen } from "../../protocol/jsonrpc/listen.ts";
-import { LineTransport } from "../../protocol/jsonrpc/transport.ts";
+import type { Inbound } from "../../protocol/jsonrpc/message.ts";
+import { isSubscription, LineTransport } from "../../protocol/jsonrpc/transport.ts";
 import { LOCAL_CALLER } from "../judge/facts.ts";
 import { messagesOf } from "../limits.ts";
 import type { Governor } from "./governor.ts";
-import { mcpServer, type Origin } from "./mcp-server.ts";
+import { ClientSession, type Receipts } from "./mcp-server.ts";
 
 const LINGER_MS = 500;
 
@@ -28,24 +30,34 @@ function stdoutWriter(onClosed: () => void): (line: string) => void {
 
 export function stdioDoor(governor: Governor): Door {
   const transport = new LineTransport(stdoutWriter(() => process.stdin.destroy()));
-  const origin: Origin = ({ mcpReq }) => {
-    const pending = transport.pending(mcpReq.id);
-    return pending && { caller: LOCAL_CALLER, arguments: pending.arguments };
+  const { relay } = governor;
+  const sessionId = crypto.randomUUID();
+  const receipts: Receipts = ({ mcpReq }) => {
+    const call = transport.pending(mcpReq.id);
+    return call && { caller: LOCAL_CALLER, call, sessionId };
   };
-  let announce = (): void => {};
-  governor.listeners.add(() => announce());
+  let session: ClientSession | undefined;
   const served = serveStdio(
     () => {
-      const server = mcpServer(governor, origin);
-      announce = () => void server.sendToolListChanged().catch(() => {});
-      return server;
+      if (session) relay.leave(session);
+      session = new ClientSession(governor, LOCAL_CALLER, receipts);
+      relay.join(session);
+      return session.server;
     },
     { transport },
   );
+
+  async function receive(inbound: Inbound): Promise<void> {
+    const request = transport.accept(inbound);
+    if (!request || !isSubscription(request)) return;
+    // If this is the first request, the SDK has yet to make the session.
+    if (!session) await nextTurn();
+    if (session) await relay.listen(session, request.params, request.settled);
+  }
+
+  const reading = { ...messagesOf(governor.setup.config.maxMessageBytes), responses: relay.asksClients };
   return {
-    ended: listen(process.stdin, messagesOf(governor.setup.config.maxMessageBytes), (inbound) =>
-      transport.accept(inbound),
-    ),
+    ended: listen(process.stdin, reading, (inbound) => void receive(inbound)),
     async close() {
       process.stdin.destroy();
       await transport.drained();

@@ -9,7 +9,8 @@ import { LIMITS, messagesOf } from "../limits.ts";
 import { isSame } from "../setup/pins.ts";
 import { relayedKind } from "../setup/relayed.ts";
 import { rootOf, type Setup, type Tool } from "../setup/setup.ts";
-import type { Tier } from "../setup/shape.ts";
+import type { Kind, Tier } from "../setup/shape.ts";
+import type { ServerListener } from "./dispatch.ts";
 import { Downstream, type ServerCheck } from "./downstream.ts";
 import { headerFault } from "./param-headers.ts";
 import { routeTo, sourceOf } from "./route.ts";
@@ -24,6 +25,8 @@ export type ServerStatus = {
   readonly toolCount: number | null;
   readonly protocolVersion: string | null;
   readonly reason: string | null;
+  /** What it offers besides tools, and `expose` does not list. */
+  readonly withheld: readonly Kind[];
 };
 
 export type Status = {
@@ -62,7 +65,8 @@ export class Catalog {
   private readonly setup: Setup;
   private readonly env: Surroundings["env"];
   private readonly onCheck: () => void;
-  private readonly servers = new Map<string, Downstream>();
+  private readonly listener: ServerListener | undefined;
+  readonly servers = new Map<string, Downstream>();
   /** The servers that end with this catalog. */
   private readonly started: Downstream[] = [];
   private readonly bySubject = new Map<string, { readonly catalog: Catalog; readonly idle: NodeJS.Timeout }>();
@@ -71,7 +75,14 @@ export class Catalog {
   private readonly verified = new WeakSet<JsonObject>();
   private closed = false;
 
-  constructor(setup: Setup, env: Surroundings["env"], onCheck: () => void = () => {}, owner?: Owner) {
+  constructor(
+    setup: Setup,
+    env: Surroundings["env"],
+    onCheck: () => void = () => {},
+    listener?: ServerListener,
+    owner?: Owner,
+  ) {
+    this.listener = listener;
     this.setup = setup;
     this.env = env;
     this.onCheck = onCheck;
@@ -80,7 +91,8 @@ export class Catalog {
       let server = entry.perCaller ? undefined : owner?.shared.servers.get(name);
       if (!server) {
         const route = owner?.refusal ?? routeTo(entry, { cwd: rootOf(setup, entry), env }, messages);
-        server = new Downstream(route, onCheck);
+        const instance = { name, owner: owner?.subject ?? null };
+        server = new Downstream(route, onCheck, { instance, kinds: entry.expose ?? [], listener });
         this.started.push(server);
       }
       this.servers.set(name, server);
@@ -97,9 +109,9 @@ export class Catalog {
     const owner = { subject, shared: this };
     if (this.bySubject.size >= LIMITS.callersWithOwnServers) {
       const refusal = deny("OFFLINE", `${LIMITS.callersWithOwnServers} callers already have servers of their own`);
-      return new Catalog(this.setup, this.env, () => {}, { ...owner, refusal });
+      return new Catalog(this.setup, this.env, () => {}, undefined, { ...owner, refusal });
     }
-    const catalog = new Catalog(this.setup, this.env, this.onCheck, owner);
+    const catalog = new Catalog(this.setup, this.env, this.onCheck, this.listener, owner);
     const idle = setTimeout(() => this.retire(subject), LIMITS.ownServersIdleMs).unref();
     this.bySubject.set(subject, { catalog, idle });
     return catalog;
@@ -211,6 +223,7 @@ export class Catalog {
           toolCount: online ? check.tools.size : null,
           protocolVersion: (online && check.protocolVersion) || null,
           reason: online ? null : check.reason,
+          withheld: online ? check.offers.filter((kind) => !entry.expose?.includes(kind)) : [],
         },
       ];
     }).flat();

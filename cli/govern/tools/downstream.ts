@@ -1,10 +1,13 @@
 import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { timestamp } from "../../audit/stamp.ts";
-import type { Result } from "../../core/diagnostic/result.ts";
+import { ok, type Result } from "../../core/diagnostic/result.ts";
+import type { Json } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import { LIMITS } from "../limits.ts";
+import { JUDGED_KINDS } from "../setup/relayed.ts";
+import type { Kind } from "../setup/shape.ts";
 import { Connection, describeFailure, type Negotiation, type ToolList } from "./connection.ts";
-import type { Dispatch, Outbound, Reply } from "./dispatch.ts";
+import { type Dispatch, type Exposure, type Instance, isAsSevere, type Outbound, type Reply } from "./dispatch.ts";
 import type { Route } from "./route.ts";
 
 const FIRST_RETRY_MS = 250;
@@ -13,7 +16,12 @@ const MODERN = "2026-07-28";
 
 /** What the last check found. Nothing is remembered of a server that is OFFLINE. */
 export type ServerCheck = { readonly checkedAt: string } & (
-  | { readonly state: "ONLINE"; readonly tools: ToolList; readonly protocolVersion: string | undefined }
+  | {
+      readonly state: "ONLINE";
+      readonly tools: ToolList;
+      readonly protocolVersion: string | undefined;
+      readonly offers: readonly Kind[];
+    }
   | { readonly state: "OFFLINE"; readonly reason: string }
 );
 
@@ -21,6 +29,8 @@ export type ServerCheck = { readonly checkedAt: string } & (
 export class Downstream {
   lastCheck: ServerCheck = { state: "OFFLINE", reason: "it has not been checked yet", checkedAt: timestamp() };
   private readonly route: Result<Route>;
+  private readonly exposure: Exposure;
+  private logLevel: string | undefined;
   private readonly onCheck: () => void;
   private readonly closing = new Set<Promise<void>>();
   private connection: Connection | undefined;
@@ -32,13 +42,22 @@ export class Downstream {
   private phase: "starting" | "running" | "closed" = "starting";
   private noticed = false;
 
-  constructor(route: Result<Route>, onCheck: () => void) {
+  constructor(route: Result<Route>, onCheck: () => void, exposure: Exposure) {
+    this.exposure = exposure;
     this.route = route;
     this.onCheck = onCheck;
   }
 
   get isBusy(): boolean {
-    return (this.connection?.calls ?? 0) > 0;
+    return (this.connection?.calls ?? 0) > 0 || this.watched.length > 0;
+  }
+
+  get instance(): Instance {
+    return this.exposure.instance;
+  }
+
+  private get watched(): readonly string[] {
+    return this.exposure.listener?.watched(this.instance) ?? [];
   }
 
   /** Connects if need be and reads the list again, unless that is already under way. */
@@ -56,11 +75,50 @@ export class Downstream {
   async request(outbound: Outbound, dispatch: Dispatch): Promise<Result<Reply>> {
     const { connection, route } = this;
     if (!connection || !route.ok) return deny("START", "the server is OFFLINE");
+    const logLevel = dispatch.peer?.logLevel;
+    if (logLevel && this.exposure.kinds.includes("logging")) await connection.setLogLevel(logLevel);
     const reply = await connection.request(outbound, dispatch);
     if (reply.ok || reply.refusal.code !== "JPS-GOVERN-NO-ANSWER") return reply;
     if (this.connection === connection) await this.check();
     const state = this.lastCheck.state === "OFFLINE" ? ", and is OFFLINE" : "";
     return deny("NO-ANSWER", `the server gave no answer${state}: ${route.value.clean(reply.refusal.message)}`);
+  }
+
+  /** Empty if the server is OFFLINE or has nothing of this kind. */
+  async listOf(kind: Kind, method: string, name: string): Promise<Result<Json[]>> {
+    await this.pending();
+    const { connection, route } = this;
+    if (!connection?.offers.includes(kind) || !route.ok) return ok([]);
+    try {
+      return ok(await connection.listOf(method, name, AbortSignal.timeout(LIMITS.discoveryMs)));
+    } catch (thrown) {
+      // Many servers that have resources know nothing of templates.
+      if (thrown instanceof ProtocolError && thrown.code === ProtocolErrorCode.MethodNotFound) return ok([]);
+      void this.check();
+      return deny("NO-ANSWER", route.value.clean(describeFailure(thrown, connection.link)));
+    }
+  }
+
+  async subscribe(uri: string): Promise<Result<Reply>> {
+    await this.pending();
+    const { connection, route } = this;
+    if (!connection || !route.ok) return deny("OFFLINE", "the server is OFFLINE");
+    const reply = await connection.subscribe(uri);
+    return reply.ok ? reply : deny("NO-ANSWER", route.value.clean(reply.refusal.message));
+  }
+
+  unsubscribe(uri: string): void {
+    this.connection?.unsubscribe(uri);
+  }
+
+  async setLogLevel(level: string): Promise<void> {
+    if (!isAsSevere(level, this.logLevel)) this.logLevel = level;
+    await this.pending();
+    await this.connection?.setLogLevel(level);
+  }
+
+  rootsChanged(): void {
+    this.connection?.rootsChanged();
   }
 
   async close(): Promise<void> {
@@ -81,22 +139,29 @@ export class Downstream {
 
   private async open(route: Route, mode: Negotiation, signal: AbortSignal): Promise<Connection> {
     signal.throwIfAborted();
-    const connection = new Connection(route.link(), mode, {
-      changed: () => {
-        this.noticed = true;
-        if (this.connection === connection) void this.check();
+    const connection = new Connection(
+      route.link(),
+      mode,
+      {
+        changed: () => {
+          this.noticed = true;
+          if (this.connection === connection) void this.check();
+        },
+        unsure: () => {
+          this.listedAt = 0;
+        },
+        closed: () => {
+          if (this.connection !== connection || this.checking) return;
+          this.drop();
+          this.fail(route.clean(connection.link.ending() ?? "it closed the connection"));
+        },
       },
-      unsure: () => {
-        this.listedAt = 0;
-      },
-      closed: () => {
-        if (this.connection !== connection || this.checking) return;
-        this.drop();
-        this.fail(route.clean(connection.link.ending() ?? "it closed the connection"));
-      },
-    });
+      this.exposure,
+    );
     this.connection = connection;
     await connection.open(signal);
+    if (this.logLevel) await connection.setLogLevel(this.logLevel);
+    for (const uri of this.watched) void connection.subscribe(uri);
     return connection;
   }
 
@@ -142,9 +207,17 @@ export class Downstream {
         this.noticed = false;
         tools = await this.list(this.route.value, deadline.signal);
       } while (this.noticed);
-      [this.listedAt, this.retryMs] = [Date.now(), FIRST_RETRY_MS];
+      this.listedAt = Date.now();
+      this.retryMs = FIRST_RETRY_MS;
+      for (const uri of this.watched) if (this.connection?.lacksStream(uri)) void this.connection.subscribe(uri);
       const protocolVersion = this.connection?.protocolVersion;
-      this.report({ state: "ONLINE", tools, protocolVersion, checkedAt: timestamp() });
+      this.report({
+        state: "ONLINE",
+        tools,
+        protocolVersion,
+        offers: this.connection?.offers ?? [],
+        checkedAt: timestamp(),
+      });
     } catch (thrown) {
       const late = `it did not list its tools within ${LIMITS.discoveryMs / 1000} s`;
       const reason = deadline.signal.aborted ? late : describeFailure(thrown, this.connection?.link);
@@ -163,10 +236,13 @@ export class Downstream {
   }
 
   private report(check: ServerCheck): void {
+    const cameOrWent = this.phase === "running" && check.state !== this.lastCheck.state;
     this.lastCheck = check;
     this.checking = undefined;
     if (this.phase === "closed") return;
     this.phase = "running";
     this.onCheck();
+    for (const kind of cameOrWent ? JUDGED_KINDS : [])
+      this.exposure.listener?.notify(this.instance, { method: `notifications/${kind}/list_changed` }, undefined);
   }
 }

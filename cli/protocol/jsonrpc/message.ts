@@ -8,7 +8,7 @@ import { isArray, type Json, type JsonObject } from "../../core/json/value.ts";
 import { EDGE_BYTES, type Oversized } from "./lines.ts";
 import { ambiguity, Flawed, foldCase, type Member, membersOf } from "./members.ts";
 
-export const RPC = { parse: -32700, request: -32600, params: -32602, internal: -32603 } as const;
+export const RPC = { parse: -32700, request: -32600, method: -32601, params: -32602, internal: -32603 } as const;
 
 export type Id = string | number | ExactNumber;
 
