@@ -24,6 +24,7 @@ import { NEVER_STARTED, Queue, rateLimiter } from "./admission.ts";
 import { type Authorization, authorize, type GovernorContext, voided } from "./authorize.ts";
 import { HoldNotices, ruledOnWithin } from "./holding.ts";
 import { refusalReply } from "./refusal.ts";
+import { Relay } from "./relay.ts";
 
 export interface Call extends Omit<Dispatch, "timeoutMs">, Sender {
   readonly name: string;
@@ -45,6 +46,7 @@ export class Governor implements GovernorContext {
   setup: Setup;
   readonly catalog: Catalog;
   readonly state: State;
+  readonly relay: Relay;
   readonly env: GovernorContext["env"];
   /** Called when the tools that callers are shown have changed. */
   readonly listeners = new Set<() => void>();
@@ -64,7 +66,8 @@ export class Governor implements GovernorContext {
     this.warn = warn;
     this.notices = new HoldNotices(setup, env, warn);
     this.reload = reloader(setup, warn);
-    this.catalog = new Catalog(setup, env, () => this.announce());
+    this.relay = new Relay(this, warn);
+    this.catalog = new Catalog(setup, env, () => this.announce(), this.relay);
   }
 
   /** Connects to the servers, and tells the owner of each tool that callers will not see. */
