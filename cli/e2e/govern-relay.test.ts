@@ -21,7 +21,7 @@ async function projectFor(era, server, { servers, tools, files } = {}) {
     http: { ...HTTP, claims: ["groups"] },
   };
   const root = projectWith(config, { "keys.json": KEYS, ...files });
-  expect((await jpack(root, "govern pin --format json", { env })).json.pinned).toBe(RICH_TOOLS.length);
+  expect((await jpack(root, "govern pin --format json", { env })).json.status).toBe("pinned");
   return root;
 }
 
@@ -50,13 +50,16 @@ async function clientOf(to, era, claims = { sub: "Ada" }) {
     client,
     call,
     said: async (name, meta) => JSON.parse((await call(name, meta)).content[0].text),
-    heard: (method) => heard.filter((notice) => notice.method === `notifications/${method}`).map(({ params }) => params),
+    heard: (method) =>
+      heard.filter((notice) => notice.method === `notifications/${method}`).map(({ params }) => params),
     [Symbol.asyncDispose]: () => client.close(),
   };
 }
 
 const ERAS = Object.keys(REVISIONS);
-const PAIRINGS = ERAS.flatMap((client) => ERAS.flatMap((server) => ["stdio", "HTTP"].map((door) => [client, door, server])));
+const PAIRINGS = ERAS.flatMap((client) =>
+  ERAS.flatMap((server) => ["stdio", "HTTP"].map((door) => [client, door, server])),
+);
 
 test.each(PAIRINGS)("a %s client on %s gets every kind from a %s server", async (era, door, serverEra) => {
   const root = await projectFor(serverEra, { expose: KINDS, perCaller: true });
@@ -126,7 +129,11 @@ test("a pack judges reads and prompts, and each goes to the one server that has 
     { servers: { other }, files: { "packs/reads.pack.json": reads } },
   );
   await using it = await clientOf(root, "legacy");
-  const outcome = (reply) => reply.then(({ contents }) => contents[0].text, ({ data, message }) => data?.["jpack/govern"].code ?? message);
+  const outcome = (reply) =>
+    reply.then(
+      ({ contents }) => contents[0].text,
+      ({ data, message }) => data?.["jpack/govern"].code ?? message,
+    );
   const read = (uri) => outcome(it.client.readResource({ uri }));
   expect((await it.client.listResources()).resources.map(({ uri }) => uri)).toEqual(["test://open", "other://open"]);
   expect(await read("test://open")).toBe("test://open from test");

@@ -5,4 +5,5 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export const SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), "jpack-test-")));
-afterAll(() => rmSync(SCRATCH, { recursive: true, force: true }));
+// Thousands of folders can take longer than a hook's default 5 s on a busy disk.
+afterAll(() => rmSync(SCRATCH, { recursive: true, force: true }), 300_000);

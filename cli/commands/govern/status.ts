@@ -23,12 +23,13 @@ export const command = defineCommand({
     human: ({ servers, tools }, view) =>
       page(
         columns(
-          servers.map(({ name, state, source, checkedAt, toolCount, reason }) => [
+          servers.map(({ name, state, source, checkedAt, toolCount, reason, withheld }) => [
             view.strong(sanitize(name)),
             state === "ONLINE" ? view.good(state) : view.bad(state),
             sanitize(source),
             view.faint(`checked ${checkedAt}`),
             toolCount === null ? (reason ?? "") : count(toolCount, "tool"),
+            ...(withheld.length > 0 ? [view.warn(`withheld: ${withheld.join(", ")}`)] : []),
           ]),
         ),
         columns(

@@ -12,9 +12,9 @@ import {
 } from "@modelcontextprotocol/server";
 import * as v from "valibot";
 import { isObject, type Json, type JsonObject, member, textMember } from "../../core/json/value.ts";
-import { TOOL } from "../../workspace/members.ts";
 import { Flawed } from "../../protocol/jsonrpc/members.ts";
 import { RPC, type Call as RpcCall } from "../../protocol/jsonrpc/message.ts";
+import { TOOL } from "../../workspace/members.ts";
 import { causeOf } from "../denial.ts";
 import type { Caller } from "../judge/facts.ts";
 import { isNumber } from "../judge/numbers.ts";
