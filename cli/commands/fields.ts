@@ -1,14 +1,15 @@
 import * as v from "valibot";
 import { badArguments, EXIT, type Failure, refuse } from "../core/diagnostic/result.ts";
+import { EVALUATED_VERSIONS, type SpecVersion } from "../core/pack/versions.ts";
 import { byDoor, type Context } from "../door/command.ts";
-import { type Declaration, document, type Field, field, integer, list, text } from "../door/field.ts";
+import { type Declaration, document, type Field, field, flag, integer, list, text } from "../door/field.ts";
 import type { GraphChoice, PackChoice } from "../workspace/choose.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
 import type { Shard } from "../workspace/selection.ts";
 
 export const configField = text({
   argv: "--config <file>",
-  help: "The project's configuration (default: $JPACK_CONFIG, else the nearest jpack.json or packs folder)",
+  help: "The project's folder or configuration (default: $JPACK_CONFIG, else the nearest jpack.json or packs folder)",
 });
 
 export const packIdField = text({ argv: "--id <id>", tool: "pack_id", help: "Only the pack with this decision id" });
@@ -75,3 +76,18 @@ export const trailFields = {
 };
 
 export const sinceField = integer({ argv: "--since <line>", help: "Only the records after this line" }, 0);
+
+export const failuresOnlyField = flag({
+  argv: "--failures-only",
+  tool: "failures_only",
+  help: "Leave the passing rows and the covered probes out of the report",
+});
+
+const EvaluatedVersion = v.picklist(EVALUATED_VERSIONS);
+
+export const evaluatedVersionField = field<SpecVersion | undefined>(
+  { argv: "--spec-version <version>", tool: "spec_version", help: "The Core version that the pack declares" },
+  EvaluatedVersion,
+  EvaluatedVersion,
+  undefined,
+);

@@ -17,6 +17,13 @@ export const registry: Registry = {
       { name: "packs lint", load: () => import("./packs/lint.ts") },
       { name: "packs schema", load: () => import("./packs/schema.ts") },
     ],
+    "Drafts": [
+      { name: "test-cases", tool: "experimental_test_cases", load: () => import("./drafts/test-cases.ts") },
+      { name: "suggest-cases", tool: "experimental_suggest_cases", load: () => import("./drafts/suggest-cases.ts") },
+      { name: "validate-matrix", tool: "experimental_validate_test_matrix", load: () => import("./drafts/validate-matrix.ts") },
+      { name: "matrix-contract", tool: "experimental_get_test_matrix_contract", load: () => import("./drafts/matrix-contract.ts") },
+      { name: "check-facts", tool: "experimental_check_fact_types", load: () => import("./drafts/check-facts.ts") },
+    ],
     "Graphs": [
       { name: "experimental graph test", alias: "test-graphs", tool: "experimental_test_graphs", load: () => import("./graphs/test.ts") },
       { name: "experimental graph list", alias: "list-graphs", tool: "experimental_list_graphs", load: () => import("./graphs/list.ts") },

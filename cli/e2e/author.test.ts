@@ -38,6 +38,6 @@ test("what init says to run next can be pasted into a shell", async () => {
   const { stdout } = await shell(root, 'jpack init -- "$NAME"', { NAME: "-it's $HOME; a" });
   const next = await shell(root, `set -e\n${stdout.split("Next:\n")[1]}`);
   expect(next.stdout).toContain("Check passed");
-  expect(next.stdout).toContain("outcome: approve");
+  expect(next.stdout).toContain("outcome approve");
   expect(next.exitCode).toBe(0);
 });

@@ -12,7 +12,7 @@ test("the manual's inputs and rows work on the example project", async () => {
   const jpack = (args, pattern) =>
     execa(EXECUTABLE, args.split(" "), { cwd: REPOSITORY, input: manual.match(pattern)[1] });
   const decided = await jpack("evaluate-graph vendor-expense --inputs -", /<<'END'\n(.*?)\nEND/s);
-  expect(decided.stdout).toStartWith("outcome: approve\n");
+  expect(decided.stdout).toStartWith("outcome approve\n");
   const tested = await jpack("test-graphs vendor-expense --rows -", /(\{\s+"graphMatrixVersion".*?)```/s);
   expect(tested.stdout).toEndWith("1 row passed, 0 failed");
 });

@@ -17,6 +17,7 @@ const PROGRESS_MS = 100;
 
 /** What a request's handler knows of the connection. */
 export interface Connection extends Pick<Terminal, "cwd" | "env"> {
+  readonly config: string | undefined;
   readonly tools: Tools;
   readonly queue: Queue;
   /** One line on stderr. */
@@ -24,10 +25,10 @@ export interface Connection extends Pick<Terminal, "cwd" | "env"> {
 }
 
 export async function toolNamed({ tools }: Connection, name: string): Promise<ServedTool> {
-  const tool = await tools.load(name);
+  const tool = tools.names.includes(name) ? await tools.load(name) : undefined;
   if (tool) return tool;
   const message = UNSUPPORTED_TOOLS.includes(name)
-    ? `the tool ${quote(name)} is unsupported in this runtime (experimental_test_packs runs the project's matrices)`
+    ? `the tool ${quote(name)} is unsupported in this runtime`
     : `unknown tool ${quote(name)} (${didYouMean(name, tools.names) ?? "tools/list has the names"})`;
   throw new ProtocolError(RPC.params, message);
 }
@@ -62,7 +63,7 @@ export async function runCommand(
   const { served } = tool;
   if (!served.run) throw new Error(`the command behind ${tool.name} gives no answer`);
   return served.run(input, {
-    ...onDisk(connection, undefined),
+    ...onDisk(connection, connection.config),
     door: "mcp",
     command: commandOf(tool),
     permit: permitFor(writesOverMcp(tool, input)),

@@ -3,7 +3,7 @@ import { describeIssue, keyed } from "../core/json/shape.ts";
 import { type Inbound, RPC } from "../protocol/jsonrpc/message.ts";
 
 const NAMED = { name: v.string() };
-const PAGED = v.object({ cursor: v.optional(v.string()) });
+const PAGED = v.object({ cursor: v.optional(v.pipe(v.string(), v.empty("is not one that this server gave"))) });
 
 /** The SDK checks these too, but answers with a dump of its validator's issues. */
 const SHAPES = new Map<string, v.GenericSchema>([

@@ -8,8 +8,14 @@ const SHUTTING_DOWN = { code: -32000, message: "the server is shutting down, and
 /** After this long, pings no longer wait for the running call. */
 const PING_PATIENCE_MS = 250;
 
+/** Something to do in its turn between two messages. */
+interface Marker {
+  readonly kind: "marker";
+  readonly reach: () => void;
+}
+
 interface Waiting {
-  readonly inbound: Inbound;
+  readonly inbound: Inbound | Marker;
   readonly bytes: number;
 }
 
@@ -37,7 +43,7 @@ export class Queue {
     this.input = input;
   }
 
-  push(inbound: Inbound, bytes: number): void {
+  push(inbound: Inbound | Marker, bytes: number): void {
     if (inbound.kind === "notification" && inbound.method === CANCELLED) {
       this.withdraw(inbound);
       return;
@@ -61,7 +67,9 @@ export class Queue {
   /** Long work calls this between its parts. False once it has been cancelled. */
   async yieldToInput(): Promise<boolean> {
     await poll();
-    if (performance.now() - this.startedAt > PING_PATIENCE_MS) {
+    // A ping that passed a marker would be answered on the wrong side of a batch.
+    const isLate = performance.now() - this.startedAt > PING_PATIENCE_MS;
+    if (isLate && !this.waiting.some(({ inbound }) => inbound.kind === "marker")) {
       const pings = this.take((inbound) => inbound.kind === "request" && inbound.method === "ping");
       for (const ping of pings) this.transport.accept(ping);
     }
@@ -82,16 +90,17 @@ export class Queue {
     return this.waiting.length >= BACKLOG.messages || this.bytes >= BACKLOG.bytes;
   }
 
-  private released({ inbound, bytes }: Waiting): Inbound {
+  private released({ inbound, bytes }: Waiting): Inbound | Marker {
     this.bytes -= bytes;
     if (this.input.isPaused() && !this.isFull()) this.input.resume();
     return inbound;
   }
 
   private take(wanted: (inbound: Inbound) => boolean): Inbound[] {
-    const taken = this.waiting.filter(({ inbound }) => wanted(inbound));
-    if (taken.length > 0) this.waiting = this.waiting.filter(({ inbound }) => !wanted(inbound));
-    return taken.map((entry) => this.released(entry));
+    const isWanted = ({ inbound }: Waiting): boolean => inbound.kind !== "marker" && wanted(inbound);
+    const taken = this.waiting.filter(isWanted);
+    if (taken.length > 0) this.waiting = this.waiting.filter((entry) => !isWanted(entry));
+    return taken.map((entry) => this.released(entry) as Inbound);
   }
 
   private withdraw(cancel: Inbound): void {
@@ -104,7 +113,8 @@ export class Queue {
   private async work(): Promise<void> {
     for (let next = this.waiting.shift(); next; next = this.waiting.shift()) {
       const inbound = this.released(next);
-      if (inbound.kind !== "request" || isSubscription(inbound)) this.transport.accept(inbound);
+      if (inbound.kind === "marker") inbound.reach();
+      else if (inbound.kind !== "request" || isSubscription(inbound)) this.transport.accept(inbound);
       else if (this.halted) this.transport.accept({ kind: "fault", id: inbound.id, ...SHUTTING_DOWN });
       else {
         [this.startedAt, this.committed] = [performance.now(), false];

@@ -12,6 +12,7 @@ import { RPC } from "../protocol/jsonrpc/message.ts";
 import { findProject } from "../workspace/open.ts";
 import { readArguments } from "./arguments.ts";
 import { type Connection, runCommand, toolNamed } from "./call.ts";
+import { missingResourceCode } from "./revisions.ts";
 
 const mimeType = "application/json";
 
@@ -28,10 +29,19 @@ export const TEMPLATES: ResourceTemplateType[] = KINDS.map(({ noun, folder }) =>
   mimeType,
 }));
 
+function servedKinds({ tools }: Connection): (typeof KINDS)[number][] {
+  return KINDS.filter(({ tool }) => tools.names.includes(tool));
+}
+
+function notFound({ queue: { running } }: Connection, uri: string, message: string): ResourceNotFoundError {
+  if (running) running.errorCode = missingResourceCode(running);
+  return new ResourceNotFoundError(uri, message);
+}
+
 export function listResources(connection: Connection): Resource[] {
-  const project = findProject(connection);
+  const project = findProject(connection, connection.config);
   if (!project.ok) throw new ProtocolError(RPC.internal, describeProblem(project.refusal));
-  return KINDS.flatMap(({ noun, folder }) =>
+  return servedKinds(connection).flatMap(({ noun, folder }) =>
     (project.value?.[folder] ?? []).map(({ id, description }) => ({
       uri: `jpack://${folder}/${id}`,
       name: id,
@@ -48,10 +58,10 @@ export async function readResource(
   request: ServerContext,
 ): Promise<ReadResourceResult> {
   const [, folder, id = ""] = /^jpack:\/\/([a-z]+)\/(.+)$/.exec(uri) ?? [];
-  const kind = KINDS.find((candidate) => candidate.folder === folder);
+  const kind = servedKinds(connection).find((candidate) => candidate.folder === folder);
   if (kind === undefined) {
     const forms = TEMPLATES.map(({ uriTemplate }) => uriTemplate).join(" or ");
-    throw new ResourceNotFoundError(uri, `there is no resource ${quotePath(uri)} (write ${forms})`);
+    throw notFound(connection, uri, `there is no resource ${quotePath(uri)} (write ${forms})`);
   }
   const tool = await toolNamed(connection, kind.tool);
   const input = readArguments(tool, { [kind.argument]: id });
@@ -59,6 +69,6 @@ export async function readResource(
   if (read.ok) return { contents: [{ uri, mimeType, text: read.value.document ?? "" }] };
   const problem = describeProblem(read.refusal);
   throw read.refusal.code.startsWith("JPS-PROJECT-UNKNOWN-")
-    ? new ResourceNotFoundError(uri, problem)
+    ? notFound(connection, uri, problem)
     : new ProtocolError(RPC.internal, problem);
 }

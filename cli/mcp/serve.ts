@@ -2,16 +2,17 @@ import type { Readable } from "node:stream";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { EXIT, type ExitCode } from "../core/diagnostic/result.ts";
 import { sanitize } from "../core/diagnostic/text.ts";
-import type { Registry } from "../door/command.ts";
 import { describeSystemError } from "../host/system-error.ts";
 import { OutputError, type Terminal } from "../host/terminal.ts";
 import { listen } from "../protocol/jsonrpc/listen.ts";
+import type { Inbound } from "../protocol/jsonrpc/message.ts";
 import { LineTransport } from "../protocol/jsonrpc/transport.ts";
+import type { Connection } from "./call.ts";
 import { READING } from "./limits.ts";
 import { withCheckedParams } from "./params.ts";
 import { Queue } from "./queue.ts";
+import { BatchWriter, Revision } from "./revisions.ts";
 import { makeServer } from "./server.ts";
-import { toolsOf } from "./tools.ts";
 
 export interface Serving {
   /** Resolves when the input has ended or `stop` was called, and all that had started is answered. */
@@ -20,7 +21,9 @@ export interface Serving {
   stop(): void;
 }
 
-export function serve(registry: Registry, input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
+export type Offer = Pick<Connection, "tools" | "config">;
+
+export function serve({ tools, config }: Offer, input: Readable, { cwd, env, stdout, stderr }: Terminal): Serving {
   let exit: ExitCode = EXIT.ok;
   let stopping = false;
   let inputFailed = false;
@@ -58,13 +61,23 @@ export function serve(registry: Registry, input: Readable, { cwd, env, stdout, s
     log(`cannot read the input: ${describeSystemError(error)}`);
   }
 
-  const transport = new LineTransport(write);
+  const revision = new Revision();
+  const writer = new BatchWriter(write);
+  const transport = new LineTransport((line) => writer.write(line));
   const queue = new Queue(transport, input);
-  const tools = toolsOf(registry);
-  const connection = serveStdio(() => makeServer({ cwd, env, tools, queue, log }), { transport });
+  const connection = serveStdio(() => makeServer({ cwd, env, config, tools, queue, log }), { transport });
+
+  function receive(inbound: Inbound, bytes: number, line?: Uint8Array): void {
+    const batch = revision.batchIn(inbound, line);
+    if (batch) {
+      queue.push({ kind: "marker", reach: () => writer.begin() }, 0);
+      for (const message of batch) receive(message, 0);
+      queue.push({ kind: "marker", reach: () => writer.end() }, bytes);
+    } else queue.push(withCheckedParams(revision.check(inbound)), bytes);
+  }
 
   async function run(): Promise<ExitCode> {
-    await listen(input, READING, (inbound, bytes) => queue.push(withCheckedParams(inbound), bytes), unreadable);
+    await listen(input, READING, receive, unreadable);
     await queue.drained();
     await connection.close();
     return inputFailed ? EXIT.io : exit;

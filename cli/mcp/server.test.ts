@@ -72,9 +72,9 @@ test.each([
   ["resources/read", { uri: "jpack://packs/../jpack.json" }, "has no pack"],
   ["resources/read", { uri: "file:///a.json" }, "there is no resource"],
   ["ping", { _meta: { progressToken: {} } }, "`_meta`"],
-])("%s with %j has invalid params", async (method, params, text) => {
+])("%s with %j is refused, and says why", async (method, params, text) => {
   const { error } = await ask(project(), method, params);
-  expect(error).toMatchObject({ code: -32602, message: expect.stringContaining(text) });
+  expect(error).toMatchObject({ code: params?.uri ? -32002 : -32602, message: expect.stringContaining(text) });
 });
 
 test("packs and graphs are resources, exactly as they are written", async () => {

@@ -38,7 +38,7 @@ test.each(CASES)("%s gives the payload that argv gives (%#)", async (name, args,
   const { json } = await jpack(root, `${argv} --format json`);
   const command = { validate: "spec validate", test_conformance: "spec test-conformance" }[name] ?? `mcp ${name}`;
   expect(structuredContent).toEqual({ ...json, command, record: json.record && { ...json.record, sequence: 1 } });
-  const isDocument = name.includes("get_");
+  const isDocument = /get_(?!test_matrix)/.test(name);
   expect(isDocument ? content[0].text : JSON.parse(content[0].text)).toEqual(
     isDocument ? (json.text ?? expect.stringMatching(/^\{\n/)) : structuredContent,
   );

@@ -1,11 +1,14 @@
+import { choiceHint } from "../core/diagnostic/nearest.ts";
+import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
 import { type Command, type Entry, loadCommand, type Registry, type Tool, writesOf } from "../door/command.ts";
 import type { Field, Spelling } from "../door/field.ts";
 
 /** Tools of the Go runtime that we do not have. */
 export const UNSUPPORTED_TOOLS: readonly string[] = [
-  "experimental_get_test_matrix_contract",
-  "experimental_validate_test_matrix",
-  "experimental_test_cases",
+  "experimental_list_audit",
+  "experimental_list_audit_history",
+  "experimental_analyze_pack",
 ];
 
 export interface Argument extends Spelling<unknown> {
@@ -50,7 +53,7 @@ async function load(entry: Entry): Promise<ServedTool> {
 }
 
 export interface Tools {
-  /** In the order of `tools/list`. */
+  /** Those that a client may call, in the order of `tools/list`. */
   readonly names: readonly string[];
   /** It loads no command but the tool's own. */
   load(name: string): Promise<ServedTool> | undefined;
@@ -68,4 +71,12 @@ export function toolsOf({ sections }: Registry): Tools {
       return loaded.get(name);
     },
   };
+}
+
+/** Only the tools that are named, or all of them if none is. */
+export function someTools(tools: Tools, wanted: readonly string[]): Result<Tools> {
+  const unknown = wanted.find((name) => !tools.names.includes(name));
+  if (unknown !== undefined)
+    return badArguments(`there is no tool ${quote(unknown)}`, choiceHint(unknown, tools.names));
+  return ok(wanted.length === 0 ? tools : { ...tools, names: tools.names.filter((name) => wanted.includes(name)) });
 }

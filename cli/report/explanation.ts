@@ -62,5 +62,5 @@ export function decisionHeadline(
   view: View,
 ): string {
   const words = describeDisposition(disposition, handoffTarget);
-  return view.strong(disposition.kind === "outcome" ? `outcome: ${words}` : view.warn(words));
+  return view.strong(disposition.kind === "outcome" ? `outcome ${words}` : view.warn(words));
 }

@@ -89,6 +89,8 @@ export function idArgument(given: DocumentRef | undefined, { cwd }: Workspace): 
 export interface PrintedMembers {
   readonly bytes: number;
   readonly sha256: string;
+  /** The document, unless it went to a file. Some MCP clients show a model nothing but these members. */
+  readonly text?: string | undefined;
   readonly writtenTo?: string | undefined;
 }
 
@@ -109,5 +111,5 @@ export function printDocument(
   if (!delivery.ok) return delivery;
   const { bytes } = sourceFromText("", text);
   const { writtenTo, document } = delivery.value;
-  return ok({ members: { bytes: bytes.length, sha256: sha256Hex(bytes), writtenTo }, document });
+  return ok({ members: { bytes: bytes.length, sha256: sha256Hex(bytes), writtenTo, text: document }, document });
 }

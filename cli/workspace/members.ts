@@ -4,7 +4,7 @@ import { type EvaluationError, EXIT, type Refusal, type Result } from "../core/d
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
 import { sha256Hex } from "../host/digest.ts";
-import type { GraphEntry, PackEntry, Project } from "./project.ts";
+import type { GraphEntry, PackEntry, Project, ReadableProject } from "./project.ts";
 import type { Report } from "./workspace.ts";
 
 export const TOOL = { name: "jpack", version: manifest.version } as const;
@@ -37,7 +37,7 @@ export interface ProjectMembers {
   readonly configVersion: string;
 }
 
-export function projectMembers({ configPath, configVersion }: Project): ProjectMembers {
+export function projectMembers({ configPath, configVersion }: ReadableProject): ProjectMembers {
   return { kind: KIND, configPath, configVersion };
 }
 

@@ -40,6 +40,12 @@ function openConfigured(cwd: string, configPath: string): Result<Project> {
     return refuse(code, EXIT.io, `${quotePath(configPath)} is not a local file`);
   }
   const path = resolve(cwd, configPath);
+  if (existsOnDisk(join(path, CONFIG_NAME)) || existsOnDisk(join(path, "packs"))) return openFolder(cwd, configPath);
+  return openFile(cwd, configPath);
+}
+
+function openFile(cwd: string, configPath: string): Result<Project> {
+  const path = resolve(cwd, configPath);
   const folder = folderAt(dirname(path), dirname(configPath));
   return configuredIn(folder, configPath, readRegularFile(path, configPath, CONFIG_BYTES));
 }
@@ -68,6 +74,14 @@ export function projectIn(folder: Files, configName: string = CONFIG_NAME): Resu
   return configuredIn(folder, configName, folder.read(configName, CONFIG_BYTES));
 }
 
+/** The project that a command would find in this folder, under the names that the caller would use. */
+function openFolder(cwd: string, folder: string): Result<Project> {
+  const root = resolve(cwd, folder);
+  if (existsOnDisk(join(root, CONFIG_NAME))) return openFile(cwd, join(folder, CONFIG_NAME));
+  const found = findFrom(cwd, root);
+  return found.ok ? ok(found.value as Project) : found;
+}
+
 /** Such a packs folder is no project of its own, or working beside it would skip the lock and the audit trail. */
 function declaresPacksIn({ folder, packs }: Project, place: string): boolean {
   return packs.some(({ path }) => resolve(folder.root, path).startsWith(join(place, "packs") + sep));
@@ -87,11 +101,15 @@ export function findProject(around: Surroundings, config?: string, only?: "confi
     return config?.trim() || isRemote(chosen) || existsOnDisk(resolve(cwd, chosen))
       ? openConfigured(cwd, chosen)
       : ok(undefined);
+  return findFrom(cwd, cwd, only);
+}
+
+function findFrom(cwd: string, start: string, only?: "configured"): Result<Project | undefined> {
   let bare: string | undefined;
-  for (const place of places(cwd)) {
+  for (const place of places(start)) {
     const path = join(place, CONFIG_NAME);
     if (existsOnDisk(path)) {
-      const project = openConfigured(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
+      const project = openFile(cwd, place === cwd ? CONFIG_NAME : relative(cwd, path));
       if (bare === undefined || !project.ok || declaresPacksIn(project.value, bare)) return project;
       break;
     }

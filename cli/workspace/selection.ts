@@ -56,3 +56,14 @@ export function selectRuns<E>(
     return [{ entry, select: sharers > 1 ? inTurn : matches }];
   });
 }
+
+interface Tested {
+  readonly rows?: readonly { readonly status: string }[] | undefined;
+  readonly coverage?: readonly { readonly status: string }[] | undefined;
+}
+
+/** Leaves out the rows that passed and the probes that are covered. The summary still counts every row. */
+export function withoutSuccesses<T extends Tested>(tested: T): T {
+  const rows = tested.rows?.filter(({ status }) => status !== "passed");
+  return { ...tested, rows, coverage: tested.coverage?.filter(({ status }) => status !== "covered") };
+}

@@ -20,7 +20,7 @@ import { deliver } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix } from "./load.ts";
 import { identityOf, type PackIdentity, type ProjectMembers, projectMembers } from "./members.ts";
-import { declaredPaths, type PackEntry, type Project, selectPacks } from "./project.ts";
+import { declaredPaths, type PackEntry, type Project, type ReadableProject, selectPacks } from "./project.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
 export interface PackSuggestions extends PackIdentity {
@@ -50,7 +50,7 @@ function skipped(name: PackIdentity, { refusal }: Failure, unreadable: boolean):
 }
 
 export async function suggestFor(
-  project: Project,
+  project: ReadableProject,
   entry: PackEntry,
   { base: baseId, hugs }: { readonly base: string | undefined; readonly hugs: boolean },
 ): Promise<Result<Suggested>> {

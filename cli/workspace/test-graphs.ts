@@ -34,7 +34,7 @@ import {
   TEST_LABEL,
 } from "./members.ts";
 import type { GraphEntry, Project, StrayFile } from "./project.ts";
-import { type Selected, type Selection, selectRuns } from "./selection.ts";
+import { type Selected, type Selection, selectRuns, withoutSuccesses } from "./selection.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
 export interface GraphTestResult {
@@ -189,6 +189,7 @@ export async function testDeclaredGraphs(
 
 export interface TestGraphsOptions extends GraphChoice, Selection, GraphTestOptions {
   readonly rows: DocumentRef | undefined;
+  readonly failuresOnly?: boolean;
 }
 
 type Tested = Promise<Result<Answer<GraphTestReport>>>;
@@ -233,7 +234,11 @@ async function testOne(input: TestGraphsOptions, workspace: Workspace): Tested {
   const suite = { id: graph.id, plan: plan.value, file: file.value, select };
   const result = await suiteRunner(project, [suite], input, workspace)(suite);
   if (!result.ok) return result;
-  const { status, evaluatorSpecVersion: _, ...run } = result.value;
+  const {
+    status,
+    evaluatorSpecVersion: _,
+    ...run
+  } = input.failuresOnly ? withoutSuccesses(result.value) : result.value;
   return conclude(project, input, {
     ...header(project, status, [result.value]),
     graphPath: path,
@@ -258,7 +263,7 @@ async function testAll(input: TestGraphsOptions, workspace: Workspace): Tested {
     ...header(project.value, failed ? "mismatch" : summary.total > 0 ? "passed" : "skipped", graphs.value),
     configVersion,
     summary,
-    graphs: graphs.value,
+    graphs: input.failuresOnly ? graphs.value.map(withoutSuccesses) : graphs.value,
     strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
   };
   return conclude(project.value, input, report);

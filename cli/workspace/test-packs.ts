@@ -29,8 +29,8 @@ import {
   projectMembers,
   TEST_LABEL,
 } from "./members.ts";
-import { type PackEntry, type Project, type StrayFile, selectPacks } from "./project.ts";
-import { type Selection, selectRuns } from "./selection.ts";
+import { type PackEntry, type ReadableProject, type StrayFile, selectPacks } from "./project.ts";
+import { type Selection, selectRuns, withoutSuccesses } from "./selection.ts";
 import type { GateMembers } from "./test-gates.ts";
 import { type Answer, answer, cancelled, type Proceed, stepThrough, type Workspace } from "./workspace.ts";
 
@@ -92,7 +92,7 @@ function unreadable(name: PackIdentity & MatrixPaths, refusal: Refusal): TestedP
 
 /** A file that will not load makes the pack a mismatch. Only a limit on the whole run is a failure. */
 export async function testPack(
-  project: Project,
+  project: ReadableProject,
   entry: PackEntry,
   options: TestOptions = {},
 ): Promise<Result<TestedPack>> {
@@ -157,6 +157,7 @@ function whyNothingRan(entries: readonly PackEntry[], { row, shard }: Selection)
 export interface TestPacksOptions extends Selection, TestGates {
   readonly id: string | undefined;
   readonly requireMatrix: boolean;
+  readonly failuresOnly?: boolean;
 }
 
 export async function testPacks(
@@ -165,7 +166,16 @@ export async function testPacks(
 ): Promise<Result<Answer<PackTestReport>>> {
   const project = workspace.project();
   if (!project.ok) return project;
-  const entries = selectPacks(project.value, input.id);
+  const tested = await testProject(project.value, input, workspace);
+  return tested.ok ? ok({ ...tested.value, subjects: () => project.value }) : tested;
+}
+
+export async function testProject(
+  project: ReadableProject,
+  input: TestPacksOptions,
+  workspace: Workspace,
+): Promise<Result<Answer<PackTestReport>>> {
+  const entries = selectPacks(project, input.id);
   if (!entries.ok) return entries;
   const runs = selectRuns(entries.value, ({ matrices }) => matrices.length > 0, input);
   const gates = hasGates(input) ? await import("./test-gates.ts") : undefined;
@@ -181,8 +191,13 @@ export async function testPacks(
     const proceed = (share: number): Promise<boolean> =>
       workspace.proceed(packs.length + share / parts, runs.length, entry.id);
     if (!(await proceed(0))) return cancelled();
-    const options = { select, proceed, onTargets, omitPassedRows: workspace.omitPassedRows };
-    const tested = await testPack(project.value, entry, { ...options, requireMatrix: input.requireMatrix });
+    const options = {
+      select,
+      proceed,
+      onTargets,
+      omitPassedRows: workspace.omitPassedRows || input.failuresOnly === true,
+    };
+    const tested = await testPack(project, entry, { ...options, requireMatrix: input.requireMatrix });
     if (!tested.ok) return tested;
     const overspent = targetBudgetFault(targetBytes);
     if (overspent) return overspent;
@@ -191,7 +206,7 @@ export async function testPacks(
     packs.push(gated?.value ?? tested.value.result);
     notes.push(...tested.value.notes);
   }
-  const { strayFiles } = project.value;
+  const { strayFiles } = project;
   const summary = summarize(packs.map((pack) => pack.summary));
   const failed = strayFiles.length > 0 || packs.some(({ status }) => status === "mismatch");
   const status = failed ? "mismatch" : summary.total > 0 ? "passed" : "skipped";
@@ -201,13 +216,13 @@ export async function testPacks(
     evaluatorSpecVersion: evaluatorVersionFor(packs.map((pack) => pack.evaluatorSpecVersion)),
     conformanceClaimReference: CLAIM,
     label: TEST_LABEL,
-    ...projectMembers(project.value),
+    ...projectMembers(project),
     requireMatrix: input.requireMatrix || undefined,
     ...gates?.gateMembers(input, packs),
     summary,
-    packs,
+    packs: input.failuresOnly ? packs.map(withoutSuccesses) : packs,
     strayFiles: strayFiles.length > 0 ? strayFiles : undefined,
     detail: status === "skipped" ? whyNothingRan(entries.value, input) : undefined,
   };
-  return answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes, subjects: () => project.value });
+  return answer(report, status === "passed" ? EXIT.ok : EXIT.failed, { notes });
 }

@@ -27,7 +27,7 @@ test("a handoff elsewhere is reported beside the result's outcome", async () => 
     handoffs: [{ node: "aside", triggeredBy: ["unknown"], target: { name: "Desk" } }],
   });
   const { stdout } = await jpack(root, "evaluate-graph flow --inputs -", { stdin: JSON.stringify(said("yes")) });
-  expect(stdout).toStartWith("outcome: yes\na handoff is requested by `aside`\n");
+  expect(stdout).toStartWith("outcome yes\na handoff is requested by `aside`\n");
 });
 
 test("nodes explain themselves, and ask only for what the caller may supply", async () => {

@@ -22,6 +22,7 @@ import { documentsFault, idArgument } from "../../workspace/documents.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs, testGraphs } from "../../workspace/test-graphs.ts";
 import {
   configField,
+  failuresOnlyField,
   graphChoiceFault,
   graphField,
   graphIdField,
@@ -34,6 +35,7 @@ const fields = {
   id: graphIdField,
   rows: document({ argv: "--rows <file>", help: "The rows to run against the graph that is named" }),
   ...selectionFields,
+  failuresOnly: failuresOnlyField,
   supportedExtensions: supportedExtensionsField,
   includeTraces: flag({
     argv: "--include-traces",
@@ -86,7 +88,7 @@ export const command = defineCommand({
   tool: {
     name: "experimental_test_graphs",
     description:
-      "Runs the test rows of the project's graphs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place, what each node decided, the `firstWrongNode` and an explanation of that node. Coverage lists what no row expects.",
+      "Runs the test rows of the project's graphs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place, what each node decided, the `firstWrongNode` and an explanation of that node. Coverage lists what no row expects. Set `failures_only`, unless you need the passing rows.",
     output: { summary: v.looseObject({}), graphs: v.array(v.looseObject({})) },
   },
   input: fields,

@@ -25,7 +25,7 @@ import {
   type TestGates,
   testPacks,
 } from "../../workspace/test-packs.ts";
-import { configField, packIdField, selectionFields } from "../fields.ts";
+import { configField, failuresOnlyField, packIdField, selectionFields } from "../fields.ts";
 
 export const gateFields = {
   minCoverage: integer(
@@ -66,7 +66,7 @@ export const gateFields = {
   ),
 };
 
-function gateFault({ strength, failOnSurvivor, maxVariants }: TestGates, context: Context): Failure | undefined {
+export function gateFault({ strength, failOnSurvivor, maxVariants }: TestGates, context: Context): Failure | undefined {
   if (strength || (!failOnSurvivor && maxVariants === undefined)) return undefined;
   const option = spelled(context, failOnSurvivor ? gateFields.failOnSurvivor : gateFields.maxVariants);
   const message = `${option} needs ${spelled(context, gateFields.strength)}`;
@@ -115,6 +115,17 @@ function overviewRow(pack: PackTest, view: View): string[] {
   ];
 }
 
+export function testText(report: PackTestReport, view: View): string {
+  return page(
+    ...strayFileBlocks(report.strayFiles, view),
+    ...report.packs.flatMap((pack) => failureBlocks(pack, view)),
+    ...report.packs.flatMap((pack) => gateBlocks(pack, view)),
+    ...report.packs.filter(({ status }) => status === "mismatch").map((pack) => profileLines(pack, view)),
+    columns(report.packs.map((pack) => overviewRow(pack, view))),
+    [summaryLine(report, view)],
+  );
+}
+
 const formats: Formats<PackTestReport> = {
   ...ciFormats<PackTestReport>("test-packs", ({ packResults }) => packResults),
   hidesPassedRows: true,
@@ -123,15 +134,7 @@ const formats: Formats<PackTestReport> = {
     if (unread.length === 0) return undefined;
     return `a spreadsheet of ${listed(unread.map(({ id }) => quote(id)))} was refused, so none of its rows ran`;
   },
-  human: (report, view) =>
-    page(
-      ...strayFileBlocks(report.strayFiles, view),
-      ...report.packs.flatMap((pack) => failureBlocks(pack, view)),
-      ...report.packs.flatMap((pack) => gateBlocks(pack, view)),
-      ...report.packs.filter(({ status }) => status === "mismatch").map((pack) => profileLines(pack, view)),
-      columns(report.packs.map((pack) => overviewRow(pack, view))),
-      [summaryLine(report, view)],
-    ),
+  human: testText,
 };
 
 export const command = defineCommand({
@@ -140,13 +143,14 @@ export const command = defineCommand({
   tool: {
     name: "experimental_test_packs",
     description:
-      "Runs the test rows of the project's packs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place and an explanation. Coverage lists what no row expects.",
+      "Runs the test rows of the project's packs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place and an explanation. Coverage lists what no row expects. Set `failures_only`, unless you need the passing rows.",
     output: { summary: v.looseObject({}), packs: v.array(v.looseObject({})) },
   },
   input: {
     id: packIdField,
     ...selectionFields,
     requireMatrix: flag({ argv: "--require-matrix", tool: "require_matrix", help: "Fail a pack that has no matrix" }),
+    failuresOnly: failuresOnlyField,
     ...gateFields,
     config: configField,
   },

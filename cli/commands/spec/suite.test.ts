@@ -119,3 +119,22 @@ test("over MCP a suite must lie inside the project", () => {
     expect(openSuite(context, path).refusal.code).toBe("JPS-SUITE-PATH");
   }
 });
+
+test("from Core 0.3.0 on, a case may lie in any folder, and the manifest may name its advisories", async () => {
+  const [good] = DOCUMENTS.cases;
+  const expectedAdvisories = [{ code: "JPS-RULES-OVERLAP", path: "/rules/1" }];
+  const cases = [
+    { ...good, id: "carrier-spaces", path: "carrier/spaces.json", layer: "carrier" },
+    { ...good, id: "two-rules", path: "advisory/two-rules.json", expectedAdvisories },
+  ];
+  const run = async (specVersion) => {
+    const root = folderWith({
+      "manifest.json": { ...header, specVersion, diagnosticVocabulary: { advisory: ["JPS-RULES-OVERLAP"] }, cases },
+      "manifest.schema.json": {},
+      ...Object.fromEntries(cases.map(({ path }) => [path, samplePack()])),
+    });
+    return (await jpack(root, "spec test-conformance . --format json")).json;
+  };
+  expect((await run("0.6.0")).summary).toEqual({ total: 2, passed: 2, mismatched: 0 });
+  expect((await run("0.2.0-draft")).diagnostics[0].code).toBe("JPS-SUITE-FIXTURE-PATH");
+});

@@ -22,8 +22,8 @@ ${MATRIX}
    - a case outside applicability (kind "not-applicable", reason "not-applicable")
    - kind "unresolved" for each reason: "unknown" (leave a fact out), "missing-required-evidence" (give it as "absent"), "conflict", "no-match" and "exception-escalation"
 2. Work out each expected disposition from the policy or the rules' descriptions before you run anything. An expectation copied from the evaluator proves nothing. If a reason is among the pack's escalation triggers, the handoff is {"state":"requested","triggeredBy":["unknown"]} or the like; a pack with routes also lists them under handoff.routes.
-3. Check their form with experimental_validate_expectations.
-4. Try each row with experimental_evaluate and rehearsal true, passing evidenceAvailability as evidence. Once the matrix is saved, run experimental_test_packs, and add rows for what its coverage says is missing.
+3. Run them with experimental_test_cases, giving the pack and the matrix as text, and failures_only true. For a saved matrix, use experimental_test_packs with failures_only true.
+4. Add rows for what the coverage says is missing. experimental_suggest_cases gives inputs that reach it; work out their expectations as in step 2.
 
 When a row disagrees, read the explanation and say whether the row or the pack is wrong. Do not change an expectation just to make it pass.
 
@@ -42,7 +42,7 @@ ${MATRIX}
 
    Give each row an "origin" that names its source, such as "tickets-2025". Use the facts as they were known at the time, leave out those that were not recorded, and write amounts as decimal strings. Expect what was really decided, not what the draft would say. List any case whose result fits none of the pack's outcomes.
 2. Check the expectations with experimental_validate_expectations. ${SAVING}
-3. Once it is saved, call experimental_test_packs with the pack's id. Mismatches are the findings, not failures of yours. Read the pack's profile:
+3. Call experimental_test_cases with the pack, the matrix and failures_only true. Mismatches are the findings, not failures of yours. Read the pack's profile:
    - agreement: the rows that pass and mismatch, for each origin
    - coverage: how much of the pack each origin touches; history says nothing of the rest
    - thresholds: the rows below, at and above each one, how many disagree, and the nearest values. Disagreement that gathers on one side suggests that practice drew the line elsewhere

@@ -36,7 +36,7 @@ export const fixPack: Prompt = {
    - capability: the pack needs a version or an extension that is not supported. Do not drop the requirement; report it.
 3. Call validate again. It stops at the first layer that fails, so a fix can bring new diagnostics to light. Repeat until the status is "valid".
 
-Never delete a rule, change a threshold or outcome, or loosen onUnknown to quiet a diagnostic. If two repairs would decide differently, show both and ask. If the project has rows for the pack, run experimental_test_packs once it is saved.
+Never delete a rule, change a threshold or outcome, or loosen onUnknown to quiet a diagnostic. If two repairs would decide differently, show both and ask. If the project has rows for the pack, run experimental_test_packs with failures_only true once it is saved.
 
 Hand over the whole repaired pack, and a list of the edits with the reason for each.`,
 };

@@ -47,7 +47,12 @@ export function session(cwd, { env = {}, onLine = (_line) => {} } = {}) {
     onLine(line);
     heard.hear(line);
   };
-  const serving = serve(registry, input, { cwd, env, stdout: { write }, stderr: { write: (line) => log.push(line) } });
+  const serving = serve({ tools: toolsOf(registry) }, input, {
+    cwd,
+    env,
+    stdout: { write },
+    stderr: { write: (line) => log.push(line) },
+  });
   const send = (...messages) => input.write(asLines(messages));
   let calls = 0;
   return {

@@ -6,12 +6,13 @@ import { type Inbound, type Reading, readMessage } from "./message.ts";
 export function listen(
   input: Readable,
   reading: Reading,
-  receive: (inbound: Inbound, bytes: number) => void,
+  receive: (inbound: Inbound, bytes: number, line?: Uint8Array) => void,
   fail?: (error: unknown) => void,
 ): Promise<void> {
   const lines = lineSplitter(reading.lineBytes, (line) => {
     const inbound = readMessage(line, reading);
-    if (inbound) receive(inbound, line instanceof Uint8Array ? line.length : 0);
+    const whole = line instanceof Uint8Array ? line : undefined;
+    if (inbound) receive(inbound, whole?.length ?? 0, whole);
   });
   return new Promise((resolve) => {
     const failed = (error: unknown): void => resolve(fail?.(error));

@@ -18,6 +18,8 @@ export interface Pending extends Call {
   silent: boolean;
   /** JSON text to go into the result as this member, which spares serializing a large value twice. */
   structuredContent?: string | undefined;
+  /** The code for its error, where the SDK would put another. */
+  errorCode?: number | undefined;
   /** Resolves once it is answered, or cancelled through `accept`. */
   readonly settled: Promise<void>;
 }
@@ -63,9 +65,9 @@ export class LineTransport implements Transport {
   }
 
   /** Answers a fault, and gives anything else to the SDK. */
-  accept(inbound: Inbound): Pending | undefined {
+  accept(inbound: Inbound & { readonly data?: object }): Pending | undefined {
     if (inbound.kind === "request") return this.request(inbound);
-    if (inbound.kind === "fault") this.refuse(inbound.id, inbound.code, inbound.message);
+    if (inbound.kind === "fault") this.refuse(inbound.id, inbound.code, inbound.message, inbound.data);
     else if (inbound.kind === "response") this.deliver(inbound.message);
     else if (inbound.method !== CANCELLED) this.deliver(envelopeOf(inbound));
     else {
@@ -84,7 +86,12 @@ export class LineTransport implements Transport {
     const request = this.open.get(alias);
     try {
       if (request === undefined || request.silent) return;
-      if ("error" in message) return this.emit({ jsonrpc: "2.0", id: request.id, error: message.error });
+      if ("error" in message)
+        return this.emit({
+          jsonrpc: "2.0",
+          id: request.id,
+          error: { ...message.error, code: request.errorCode ?? message.error.code },
+        });
       const { id, structuredContent: structured } = request;
       const result = stringify(this.withOwnSubscription(message.result));
       const whole = structured ? `${result.slice(0, -1)},"structuredContent":${structured}}` : result;
@@ -127,8 +134,8 @@ export class LineTransport implements Transport {
     this.onmessage?.(message as JSONRPCMessage);
   }
 
-  private refuse(id: Id | null, code: number, message: string): void {
-    this.emit({ jsonrpc: "2.0", id, error: { code, message } });
+  private refuse(id: Id | null, code: number, message: string, data?: object): void {
+    this.emit({ jsonrpc: "2.0", id, error: { code, message, data } });
   }
 
   private emit(message: object): void {

@@ -9,7 +9,7 @@ import { AnyJson, closed, Id, Pointer, refuseMisfit, Text } from "../../core/jso
 import { type Source, sourceFromText } from "../../core/json/source.ts";
 import type { Summary } from "../../core/matrix/run.ts";
 import { LAYERS } from "../../core/pack/validation.ts";
-import type { SpecVersion } from "../../core/pack/versions.ts";
+import { isAtLeast, type SpecVersion } from "../../core/pack/versions.ts";
 import { validatePackFrom } from "../load.ts";
 import { refusalReport } from "../members.ts";
 import { type Answer, answer, type Workspace } from "../workspace.ts";
@@ -46,10 +46,12 @@ export interface CaseResult {
   readonly diagnosticsTruncated: boolean;
 }
 
-/** Where a case's file must be, if it is not there. */
-export function misplaced({ path, layer, expectedResult }: DocumentCase): string | undefined {
-  const folder = expectedResult === "valid" ? "valid" : layer;
-  return new RegExp(`^${folder}/[a-z0-9][a-z0-9-]*\\.json$`).test(path) ? undefined : `${folder}/<name>.json`;
+/** Where a case's file must be, if it is not there. From Core 0.3.0 on, its folder does not follow from its result. */
+function misplaced({ path, layer, expectedResult }: DocumentCase, version: SpecVersion): string | undefined {
+  const [, folder] = /^([a-z][a-z-]*)\/[a-z0-9][a-z0-9-]*\.json$/.exec(path) ?? [];
+  if (isAtLeast(version, "0.3.0")) return folder === undefined ? "<folder>/<name>.json" : undefined;
+  const wanted = expectedResult === "valid" ? "valid" : layer;
+  return folder === wanted ? undefined : `${wanted}/<name>.json`;
 }
 
 function meets({ expectedDiagnostic, expectedDiagnostics }: DocumentCase, actual: readonly Diagnostic[]): boolean {
@@ -105,6 +107,7 @@ const Manifest = closed({
   ...HEADER,
   cases: casesOf(DocumentCase),
   validationProfile: v.optional(AnyJson),
+  diagnosticVocabulary: v.optional(AnyJson),
   readerProfiles: v.optional(AnyJson),
 });
 
@@ -137,7 +140,7 @@ async function runSuite(suite: Suite, wantedVersion: string | undefined): Promis
   const cases: CaseResult[] = [];
   let room = MOST_DIAGNOSTICS;
   for (const [index, entry] of manifest.value.cases.entries()) {
-    const home = misplaced(entry);
+    const home = misplaced(entry, specVersion);
     if (home) {
       const message = `the case ${quote(entry.id)} must be at ${home}`;
       const blame = { source: source.value, code: "SUITE-FIXTURE-PATH", exit: EXIT.malformed };

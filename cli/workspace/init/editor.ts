@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import { RowsShape } from "../../core/graph/rows.ts";
 import { closed } from "../../core/json/shape.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { Written } from "../../core/matrix/expectation.ts";
 import { MatrixVersion, RowShape } from "../../core/matrix/read-matrix.ts";
 import { packSchema } from "../../core/pack/json-schema.ts";
-import { NEWEST_VERSION } from "../../core/pack/versions.ts";
+import { EVALUATED_VERSIONS, NEWEST_VERSION } from "../../core/pack/versions.ts";
 import { CONFIG_NAME } from "../open.ts";
 import { configSchema, graphSchema, jsonSchemaOf } from "../schemas.ts";
 import type { StarterFile } from "./starter.ts";
@@ -17,8 +18,14 @@ const MatrixShape = closed({
   cases: v.pipe(v.array(closed({ ...RowShape.entries, expectedDisposition: v.optional(Written) })), v.minLength(1)),
 });
 
+/** The newest version's schema holds the others' packs too. `jpack check` finds a member that a pack's version lacks. */
+function anyPackSchema(): JsonObject {
+  const schema = packSchema(NEWEST_VERSION);
+  return { ...schema, properties: { ...(schema.properties as JsonObject), specVersion: { enum: EVALUATED_VERSIONS } } };
+}
+
 const KINDS = [
-  { name: "pack", files: "*.pack.json", schema: () => packSchema(NEWEST_VERSION) },
+  { name: "pack", files: "*.pack.json", schema: anyPackSchema },
   { name: "matrix", files: "*.matrix.json", schema: () => jsonSchemaOf(MatrixShape) },
   { name: "graph", files: "*.graph.json", schema: graphSchema },
   { name: "rows", files: "*.rows.json", schema: () => jsonSchemaOf(RowsShape) },

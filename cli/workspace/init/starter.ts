@@ -1,7 +1,6 @@
-import { NEWEST_VERSION } from "../../core/pack/versions.ts";
-
+/** It declares the oldest Core version that holds it, so that every runtime can read it. */
 const PACK = `{
-  "specVersion": "${NEWEST_VERSION}",
+  "specVersion": "0.2.0-draft",
   "id": "https://example.com/packs/discounts",
   "version": "1.0.0",
   "title": "Discounts",
