@@ -48,7 +48,7 @@ async function runCommand(
 ): Promise<ExitCode> {
   const command = onCommandLine(await loadCommand(entry));
   const tokens = readTokens(declare(entry.alias ?? entry.name, command), args);
-  if (!tokens.ok) return presentRefusal(early, tokens.refusal);
+  if (!tokens.ok) return presentRefusal(early, ((await registry.reserved([entry.name, ...args])) ?? tokens).refusal);
   const last = (flag: string): string | boolean | undefined => tokens.value.flags.get(flag)?.at(-1);
   if (last("help")) return printHelp(registry, { path: entry.name, command: entry }, early);
   const format = String(last("format") ?? formatsOf(command)[0] ?? "human");

@@ -103,7 +103,9 @@ export function readPublicKey(source: Source): Result<PublicKey> {
   if (key) return ok(key);
   const cause = KEY_HEX.test(text) ? "it is not a sound Ed25519 key" : "it must hold 64 hex digits";
   const hint = "give the file that `jpack audit key public <seed>` printed";
-  return refuse("AUDIT-PUBLIC-KEY-INVALID", EXIT.failed, `${shown(source.name)} is no public key: ${cause}`, { hint });
+  return refuse("AUDIT-PUBLIC-KEY-INVALID", EXIT.malformed, `${shownPath(source.name)} is no public key: ${cause}`, {
+    hint,
+  });
 }
 
 export function signingKeyOf(seedHex: string): SigningKey {
@@ -113,12 +115,12 @@ export function signingKeyOf(seedHex: string): SigningKey {
 }
 
 /** A seed is easily pasted where its path belongs. */
-function shown(path: string): string {
+function shownPath(path: string): string {
   return quotePath(path.replace(/[0-9a-f]{64,}/gi, "…"));
 }
 
 function refused(path: string, cause: string, hint?: string): Failure {
-  return refuse("AUDIT-KEY-REFUSED", EXIT.failed, `the key ${shown(path)} is refused: ${cause}`, { hint });
+  return refuse("AUDIT-KEY-REFUSED", EXIT.failed, `the key ${shownPath(path)} is refused: ${cause}`, { hint });
 }
 
 function foldersAbove(path: string): string[] {
@@ -134,15 +136,16 @@ function folderFault(path: string, project: string | undefined): Failure | undef
   for (const folder of foldersAbove(path)) {
     const stats = lstatSync(folder, { bigint: true });
     const mode = Number(stats.mode);
-    if (stats.isSymbolicLink()) return refused(path, `${shown(folder)} is a symbolic link`, "name it by its real path");
+    if (stats.isSymbolicLink())
+      return refused(path, `${shownPath(folder)} is a symbolic link`, "name it by its real path");
     if (stats.dev === inside?.dev && stats.ino === inside.ino) {
       return refused(path, "it is inside the project", "keep it where the project's readers cannot reach it");
     }
     if (stats.uid !== 0n && Number(stats.uid) !== user) {
-      return refused(path, `${shown(folder)} belongs to another user`, "keep it in a folder of your own");
+      return refused(path, `${shownPath(folder)} belongs to another user`, "keep it in a folder of your own");
     }
     if (mode & 0o022 && !(mode & STICKY)) {
-      return refused(path, `others can write to ${shown(folder)}`, "run `chmod go-w` on that folder");
+      return refused(path, `others can write to ${shownPath(folder)}`, "run `chmod go-w` on that folder");
     }
   }
   return undefined;
@@ -180,7 +183,7 @@ export function readSeed(path: string, { project, expected }: KeyRules = {}): Re
   if (path.split(sep).includes("..")) return refused(path, "its path holds `..`", "name it by its real path");
   const read = attempt(
     "AUDIT-KEY-READ",
-    `cannot read the key ${shown(path)}`,
+    `cannot read the key ${shownPath(path)}`,
     () => folderFault(path, project) ?? seedAt(path),
   );
   const key = read.ok ? read.value : read;
@@ -217,7 +220,7 @@ export interface NewKey {
 /** Writes a new seed at an absolute path. It never replaces a file. */
 export function generateKey(permit: Permit<"new-file">, given: string): Result<NewKey> {
   permit.demand("new-file");
-  const subject = `cannot write the key ${shown(given)}`;
+  const subject = `cannot write the key ${shownPath(given)}`;
   const folder = attempt("AUDIT-KEY-WRITE", subject, () => {
     if (statSync(dirname(given), { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(dirname(given));
     throw new AuditFault("its folder does not exist");
@@ -232,7 +235,7 @@ export function generateKey(permit: Permit<"new-file">, given: string): Result<N
       writeSeed(path, seedHex);
     } catch (thrown) {
       if (errorCode(thrown) !== "EEXIST") throw thrown;
-      return refuse("AUDIT-KEY-EXISTS", EXIT.io, `${shown(given)} already exists, and a key is never replaced`);
+      return refuse("AUDIT-KEY-EXISTS", EXIT.io, `${shownPath(given)} already exists, and a key is never replaced`);
     }
     return ok({ path, publicKey: signingKeyOf(seedHex).publicKey });
   });

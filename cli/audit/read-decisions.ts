@@ -27,7 +27,14 @@ const LegalDisposition = v.pipe(
   }),
 );
 const identity = { id: v.string(), version: v.string(), digest: v.string() };
-const common = { recordVersion: v.literal("1"), run: v.string(), at: v.string(), disposition: LegalDisposition };
+const common = {
+  recordVersion: v.literal("1"),
+  run: v.string(),
+  at: v.string(),
+  ref: v.fallback(v.optional(v.string()), undefined),
+  reviewed: v.fallback(v.optional(v.boolean()), undefined),
+  disposition: LegalDisposition,
+};
 const Fed = v.object({ facts: v.array(v.string()), evidence: v.array(v.string()) });
 
 /** Only the members that we act on. Others are let be, since other runtimes write the same trail. */
@@ -35,7 +42,7 @@ const StoredRecord = v.variant("kind", [
   v.object({
     ...common,
     kind: v.literal("evaluation"),
-    pack: v.object(identity),
+    pack: v.object({ ...identity, specVersion: v.fallback(v.optional(v.string()), undefined) }),
     graph: v.optional(v.object({ ...identity, node: v.string(), fed: v.optional(Fed) })),
     inputs: v.object({ facts: AnyJson, evidence: v.nullish(AnyObject), evidenceSupplied: v.boolean() }),
   }),
@@ -69,16 +76,22 @@ function recordAt({ number: line, bytes, terminated }: Line): Stored | Unreadabl
 
 /**
  * Streams the decisions after line `since`, with numbers as they were written. It does not check the chain. Left out,
- * as never answered, are a line that `audit repair` has marked and the nodes of a run that has no composite.
+ * as never answered, are a line that `audit repair` has marked and the nodes of a run that has no composite. Given
+ * `mention`, it passes over the lines that do not hold that text.
  */
-export function* decisionsOf(extent: Extent, since = 0): Generator<EvaluationRecord | GraphRecord | UnreadableLine> {
+export function* decisionsOf(
+  extent: Extent,
+  since = 0,
+  mention?: string,
+): Generator<EvaluationRecord | GraphRecord | UnreadableLine> {
+  const wanted = mention === undefined ? undefined : Buffer.from(mention);
   let nodes: EvaluationRecord[] = [];
   let doubtful: UnreadableLine[] = [];
   for (const line of linesOf(extent)) {
     if (line.number === 1 && line.bytes && byteOrderMark(line.bytes)?.startsWith("utf-16")) {
       throw new AuditFault("it has been saved as UTF-16", "use the trail as it was written, in UTF-8");
     }
-    if (line.number <= since - MOST_NODES) continue;
+    if (line.number <= since - MOST_NODES || (wanted && !line.bytes?.includes(wanted))) continue;
     const record = recordAt(line);
     if (record === "repaired") doubtful = [];
     if (typeof record === "string") continue;

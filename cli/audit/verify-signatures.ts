@@ -40,7 +40,7 @@ export function readRevocations(source: Source): Result<Revocation[]> {
     if (!read?.success) {
       const hint = 'write {"from": <line of the trail>, "publicKey": "<64 lower-case hex digits>"}';
       const message = `line ${number} of ${quotePath(source.name)} does not name a sound public key and a line`;
-      return refuse("AUDIT-REVOKED-INVALID", EXIT.failed, message, { hint });
+      return refuse("AUDIT-REVOKED-INVALID", EXIT.malformed, message, { hint });
     }
     revocations.push(read.output);
   }

@@ -71,7 +71,12 @@ export function specVersionField(help: string, argv = "--spec-version <version>"
 }
 
 export const trailFields = {
-  trail: text({ argv: "--trail <file>", help: "The trail (default: evaluations.jsonl in the project's audit folder)" }),
+  trail: text({ argv: "--trail <file>", help: "A trail or its folder (default: the project's)" }),
+  config: configField,
+};
+
+export const trailsFields = {
+  trails: list({ argv: "--trail <file>", help: "A trail or its folder, once for each (default: the project's)" }),
   config: configField,
 };
 

@@ -1,4 +1,4 @@
-// What a caller can have kept in a decision's record.
+// Fields that several commands share about records: what a caller can have kept in one, and keys.
 
 import * as v from "valibot";
 import { Binding } from "../audit/binding.ts";
@@ -45,3 +45,11 @@ export const refField = text({
   tool: "ref",
   help: "The caller's name for the case, by which `jpack audit show` finds its record",
 });
+
+/** An empty name is kept, and fails: an unset shell variable must not turn the check off. */
+export const expectedKeyField = field<string | undefined>(
+  { argv: "--public-key <file>", help: "The public key that the seed must have" },
+  v.string(),
+  v.string(),
+  undefined,
+);

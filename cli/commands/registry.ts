@@ -41,10 +41,17 @@ export const registry: Registry = {
     "Records": [
       { name: "packs lock", load: () => import("./packs/lock.ts") },
       { name: "packs verify", load: () => import("./packs/verify.ts") },
-      { name: "audit verify", load: () => import("./audit/verify.ts") },
+      { name: "packs covers", load: () => import("./packs/covers.ts") },
+      { name: "packs sign", load: () => import("./packs/sign.ts") },
+      { name: "packs verify-signature", load: () => import("./packs/verify-signature.ts") },
+      { name: "audit show", load: () => import("./audit/show.ts") },
+      { name: "audit verify", tool: "experimental_verify_audit", load: () => import("./audit/verify.ts") },
       { name: "audit checkpoint", load: () => import("./audit/checkpoint.ts") },
       { name: "audit repair", load: () => import("./audit/repair.ts") },
       { name: "audit replay", load: () => import("./audit/replay.ts") },
+      { name: "audit key generate", load: () => import("./audit/key-generate.ts") },
+      { name: "audit key public", load: () => import("./audit/key-public.ts") },
+      { name: "audit key rotate", load: () => import("./audit/key-rotate.ts") },
     ],
     "Documents and the specification": [
       { name: "spec validate", alias: "validate", tool: "validate", load: () => import("./spec/validate.ts") },
@@ -74,5 +81,5 @@ export const registry: Registry = {
       { name: "govern reject", load: () => import("./govern/reject.ts") },
     ],
   },
-  reserved: async (words) => (await import("./reserved.ts")).reservedCommand(words),
+  reserved: async (words) => (await import("./reserved.ts")).reservedUse(words),
 };

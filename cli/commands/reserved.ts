@@ -1,16 +1,51 @@
-import { EXIT, type Failure, type Refusal, refuse } from "../core/diagnostic/result.ts";
+// What the Go runtime has and jpack is not meant to. A script that calls for one learns why it cannot work.
 
-export function unsupported(name: string): Failure {
-  const message = `${name} is not supported: this runtime neither signs nor timestamps records`;
-  const hint = "keep the output of `jpack audit checkpoint` where the trail's writers cannot change it";
-  return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, message, { hint });
+import { EXIT, type Refusal, refuse } from "../core/diagnostic/result.ts";
+import { quote } from "../core/diagnostic/text.ts";
+
+interface Feature {
+  readonly commands?: readonly string[];
+  readonly flags?: RegExp;
+  readonly reason: string;
+  readonly hint?: string;
 }
 
-/** The Go runtime's commands for signing and timestamping. A script that calls one learns why it cannot work. */
-const RESERVED = ["audit key generate", "audit key rotate", "audit stamp"];
+const CHECKPOINTS = "keep the output of `jpack audit checkpoint` where the trail's writers cannot change it";
 
-/** The reserved command that these words begin with, if any. */
-export function reservedCommand(words: readonly string[]): { name: string; refusal: Refusal } | undefined {
-  const name = RESERVED.find((known) => known.split(" ").every((word, index) => word === words[index]));
-  return name === undefined ? undefined : { name, refusal: unsupported(`\`${name}\``).refusal };
+const FEATURES: readonly Feature[] = [
+  {
+    commands: ["audit stamp"],
+    flags: /^--(?:tsa(?:-.+)?|stamps|require-stamped-through)$/,
+    reason: "jpack neither asks for nor checks RFC 3161 timestamps",
+    hint: CHECKPOINTS,
+  },
+  {
+    commands: ["audit witness"],
+    flags: /^--(?:witness(?:-.+)?|require-countersigned-through)$/,
+    reason: "jpack does not check a witness's countersignatures",
+    hint: CHECKPOINTS,
+  },
+  { flags: /^--rfc\d{4}(?:-.+)?$/, reason: "jpack implements no draft RFC" },
+  {
+    commands: ["dialect", "policy", "experimental policy", "registry", "emit", "terraform"],
+    reason: "it is a command of the Go runtime that jpack does not have",
+  },
+];
+
+function refusalOf(what: string, { reason, hint }: Feature): Refusal {
+  return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, `${quote(what)} is not supported: ${reason}`, { hint })
+    .refusal;
+}
+
+/** The refusal of the reserved command that the words begin with, or else of a reserved flag among them. */
+export function reservedUse([path = "", ...rest]: readonly string[]): { name: string; refusal: Refusal } | undefined {
+  const typed = `${path} ${rest[0]}`.trimStart();
+  const named = FEATURES.find(({ commands }) => commands?.includes(typed));
+  if (named) return { name: typed, refusal: refusalOf(typed, named) };
+  for (const word of rest) {
+    const flag = word.replace(/=.*/s, "");
+    const feature = FEATURES.find(({ flags }) => flags?.test(flag));
+    if (feature) return { name: path, refusal: refusalOf(flag, feature) };
+  }
+  return undefined;
 }

@@ -80,7 +80,7 @@ export interface Entry {
 export interface Registry {
   /** Under the headings that help shows. */
   readonly sections: Readonly<Record<string, readonly Entry[]>>;
-  /** The refusal of a command of the Go runtime that we do not have, if the words begin with one. */
+  /** The refusal of a command or flag of the Go runtime that we do not have. The first word is the path that matched. */
   readonly reserved: (words: readonly string[]) => Promise<{ name: string; refusal: Refusal } | undefined>;
 }
 

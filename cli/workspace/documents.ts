@@ -49,6 +49,12 @@ export function readDocument(workspace: Workspace, reference: DocumentRef, limit
   return source.ok || isOversized(source) ? source : withHint(source, stdinHint(path));
 }
 
+/** The same for an input that cannot come from stdin. `role` says what it is. */
+export function readNamedFile(workspace: Workspace, path: string, limit: number, role: string): Result<Source> {
+  if (path === "-") return refuse("INVOCATION-STDIN", EXIT.malformed, `${role} cannot come from stdin`);
+  return readDocument(workspace, { path }, limit);
+}
+
 export interface Delivery {
   /** For the report. */
   readonly writtenTo?: string;

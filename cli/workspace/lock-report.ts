@@ -1,13 +1,25 @@
-import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { digestOf } from "../host/digest.ts";
+import { readNamedFile } from "./documents.ts";
 import {
   compareWithLock,
+  configDrift,
+  type Declared,
+  type Drift,
+  declaredDocuments,
+  documentDrift,
+  LOCK_BYTES,
   LOCK_VERSION,
   type LockComparison,
   type LockEntry,
   lockPlaceOf,
+  mostBytesOf,
+  type Pin,
+  type PinKind,
+  parseLock,
   readLock,
+  undeclaredDrift,
   writeLock,
 } from "./lock.ts";
 import { KIND } from "./members.ts";
@@ -87,4 +99,59 @@ export function verifyProjectLock(workspace: Workspace): Result<Answer<LockRepor
     verifyLock(project.value) ??
     refuse("LOCK-ABSENT", EXIT.io, `there is no lock at ${quotePath(place.value.path)}`, { hint });
   return report.ok ? answer(report.value, report.value.status === "valid" ? EXIT.ok : EXIT.failed) : report;
+}
+
+export interface CoverageReport {
+  readonly status: "valid" | "invalid";
+  readonly kind: typeof KIND;
+  readonly lockPath: string;
+  readonly lockDigest: string;
+  readonly lockVersion: string;
+  /** That of the configuration which the lock pins. */
+  readonly configDigest: string;
+  readonly configPath: string | undefined;
+  readonly documentKind: PinKind;
+  readonly id: string;
+  readonly path: string;
+  readonly digest: string;
+  readonly entry: Pin | undefined;
+  readonly findings: readonly Drift[];
+}
+
+/** Whether a lock pins the bytes of a file, wherever that lies. A project is opened only if the call names one. */
+export function lockCoverage(workspace: Workspace, lockPath: string, given: Declared): Result<Answer<CoverageReport>> {
+  const { kind, id, path } = given;
+  const lockFile = readNamedFile(workspace, lockPath, LOCK_BYTES, "a lock");
+  if (!lockFile.ok) return lockFile.refusal.exit === EXIT.io ? recode(lockFile, "LOCK-READ") : lockFile;
+  const lock = parseLock(lockFile.value);
+  if (!lock.ok) return lock;
+  const source = readNamedFile(workspace, path, mostBytesOf(kind), `the ${kind}`);
+  if (!source.ok) return source;
+  const project = workspace.namesConfig ? workspace.project() : ok(undefined);
+  if (!project.ok) return project;
+
+  const entry = lock.value.pins[kind].get(id);
+  const declared = project.value && declaredDocuments(project.value).find((one) => one.kind === kind && one.id === id);
+  const pinned = { ...given, path: entry?.path ?? path };
+  const findings = [
+    ...(project.value?.config ? configDrift(lock.value, project.value.config) : []),
+    ...documentDrift(lock.value, declared ?? pinned, source),
+    ...(project.value && entry && !declared ? [undeclaredDrift(pinned)] : []),
+  ];
+  const report: CoverageReport = {
+    status: findings.length > 0 ? "invalid" : "valid",
+    kind: KIND,
+    lockPath,
+    lockDigest: lock.value.digest,
+    lockVersion: LOCK_VERSION,
+    configDigest: lock.value.configDigest,
+    configPath: project.value?.configPath,
+    documentKind: kind,
+    id,
+    path,
+    digest: digestOf(source.value.bytes),
+    entry,
+    findings,
+  };
+  return answer(report, findings.length > 0 ? EXIT.failed : EXIT.ok);
 }

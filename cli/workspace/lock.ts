@@ -132,8 +132,12 @@ export function declaredDocuments({ packs, graphs }: Project): Declared[] {
   ];
 }
 
+export function mostBytesOf(kind: PinKind): number {
+  return kind === "pack" ? DOCUMENT_BYTES : GRAPH_BYTES;
+}
+
 export function readDeclared({ folder }: Project, { kind, path }: Declared): Result<Source> {
-  return folder.read(path, kind === "pack" ? DOCUMENT_BYTES : GRAPH_BYTES);
+  return folder.read(path, mostBytesOf(kind));
 }
 
 const LINE_ENDINGS_HINT =
@@ -170,6 +174,11 @@ export function documentDrift({ pins }: Lock, { kind, id, path }: Declared, sour
   return drifts;
 }
 
+export function undeclaredDrift({ kind, id, path }: Declared): Drift {
+  const detail = `the ${kind} ${quote(id)} is locked, but no longer declared`;
+  return { name: "locked-but-undeclared", kind, id, path, detail };
+}
+
 export interface LockComparison {
   readonly summary: { readonly total: number; readonly passed: number; readonly failed: number };
   readonly staleEntries: number;
@@ -189,10 +198,7 @@ export function compareWithLock(project: Project, lock: Lock): LockComparison {
       if (drifts.length > 0) failed++;
       unmatched.delete(declared.id);
     }
-    for (const [id, { path }] of sortedEntries(unmatched)) {
-      const detail = `the ${kind} ${quote(id)} is locked, but no longer declared`;
-      findings.push({ name: "locked-but-undeclared", kind, id, path, detail });
-    }
+    for (const [id, { path }] of sortedEntries(unmatched)) findings.push(undeclaredDrift({ kind, id, path }));
     staleEntries += unmatched.size;
   }
   return { summary: { total: documents.length, passed: documents.length - failed, failed }, staleEntries, findings };

@@ -50,10 +50,13 @@ export interface Recorder {
 
 function recorded(stored: Result<Stored>): Result<Recorded> {
   if (!stored.ok) return stored;
-  const { last: record, warnings } = stored.value;
-  if (warnings.length === 0) return ok({ record });
+  return ok({ record: stored.value.last, diagnostics: auditDiagnostics(stored.value.warnings) });
+}
+
+export function auditDiagnostics(warnings: readonly AuditWarning[]): AuditDiagnostic[] | undefined {
+  if (warnings.length === 0) return undefined;
   const common = { codeStability: "provisional", layer: "audit", severity: "warning", instancePath: "" } as const;
-  return ok({ record, diagnostics: warnings.map(({ code, message }) => ({ code, ...common, message })) });
+  return warnings.map(({ code, message }) => ({ code, ...common, message }));
 }
 
 const HANDED_OVER = "`onRecord` takes the records in place of the trail";

@@ -1,7 +1,7 @@
 import { decisionsOf, type EvaluationRecord, type GraphRecord } from "../audit/read-decisions.ts";
 import { Tally } from "../audit/tally.ts";
 import { type Extent, readTrail } from "../audit/trail-file.ts";
-import { describeProblem, EXIT, ok, type Result } from "../core/diagnostic/result.ts";
+import { badArguments, describeProblem, EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { listed, quote } from "../core/diagnostic/text.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import { canonicalText, type Disposition } from "../core/evaluate/disposition.ts";
@@ -20,7 +20,7 @@ import { digestOf } from "../host/digest.ts";
 import { type GraphDecider, type PackDecider, rehearseGraph, rehearsePack } from "./decide.ts";
 import { loadDeclaredGraph, loadDeclaredPack } from "./load.ts";
 import type { Project } from "./project.ts";
-import { type TrailChoice, withChosenTrail } from "./trail.ts";
+import { type TrailsChoice, trailChoices, withChosenTrail } from "./trail.ts";
 import { type Answer, answer, type Workspace } from "./workspace.ts";
 
 /** Objects that held nothing else go too, since the edge made them. */
@@ -146,6 +146,8 @@ export type Side =
   | { readonly evaluationError: { class?: string; phase?: string; code: string }; readonly detail: string };
 
 export interface Difference {
+  /** Present if several trails were replayed. */
+  readonly trailPath?: string | undefined;
   readonly line: number;
   readonly run: string;
   readonly at: string;
@@ -177,7 +179,7 @@ export interface Replay {
   };
   readonly changes: readonly Change[];
   readonly differences: readonly Difference[];
-  readonly skipped: readonly { readonly line: number; readonly detail: string }[];
+  readonly skipped: readonly (Pick<Difference, "trailPath" | "line"> & { readonly detail: string })[];
 }
 
 type Different = Extract<Redecided, { status: "different" }>;
@@ -226,33 +228,48 @@ function countChange(changes: Map<string, Change>, kind: Change["kind"], { id, o
   changes.set(key, change);
 }
 
-/** Decides every recorded input after line `since` again. All are counted, and the first `limit` differences listed. */
-export function replayTrail(extent: Extent, today: Today, since: number, limit: number): Replay {
-  const differences: Difference[] = [];
-  const changes = new Map<string, Change>();
-  const skipped = new Tally<Replay["skipped"][number]>();
-  const counts = { same: 0, different: 0, foreign: 0, unsure: 0 };
-  for (const record of decisionsOf(extent, since)) {
-    if (record.kind === "unreadable") {
-      counts.unsure++;
-      skipped.add({ line: record.line, detail: record.detail });
-      continue;
-    }
-    const result = record.kind === "evaluation" ? redecidePack(record, today) : redecideGraph(record, today);
-    counts[result.status]++;
-    if ("detail" in result) skipped.add({ line: record.line, detail: result.detail });
-    if (result.status !== "different") continue;
-    countChange(changes, record.kind === "evaluation" ? "pack" : "graph", result);
-    if (differences.length < limit) differences.push(differenceOf(record, result));
+/** Decides recorded inputs again, trail after trail. All are counted, and the first `limit` differences listed. */
+class Replayer {
+  private readonly today: Today;
+  private readonly limit: number;
+  private readonly differences: Difference[] = [];
+  private readonly changes = new Map<string, Change>();
+  private readonly skipped = new Tally<Replay["skipped"][number]>();
+  private readonly counts = { same: 0, different: 0, foreign: 0, unsure: 0 };
+
+  constructor(today: Today, limit: number) {
+    this.today = today;
+    this.limit = limit;
   }
-  const { same, different, unsure } = counts;
-  return {
-    status: different > 0 ? "mismatch" : unsure > 0 ? "incomplete" : same > 0 ? "passed" : "skipped",
-    summary: { total: same + different + skipped.total, same, different, skipped: skipped.total },
-    changes: [...changes.values()].sort((a, b) => b.count - a.count),
-    differences,
-    skipped: skipped.kept,
-  };
+
+  replay(extent: Extent, since: number, trailPath: string | undefined): void {
+    const { today, counts, skipped, differences } = this;
+    for (const record of decisionsOf(extent, since)) {
+      if (record.kind === "unreadable") {
+        counts.unsure++;
+        skipped.add({ trailPath, line: record.line, detail: record.detail });
+        continue;
+      }
+      const result = record.kind === "evaluation" ? redecidePack(record, today) : redecideGraph(record, today);
+      counts[result.status]++;
+      if ("detail" in result) skipped.add({ trailPath, line: record.line, detail: result.detail });
+      if (result.status !== "different") continue;
+      countChange(this.changes, record.kind === "evaluation" ? "pack" : "graph", result);
+      if (differences.length < this.limit) differences.push({ trailPath, ...differenceOf(record, result) });
+    }
+  }
+
+  finish(): Replay {
+    const { changes, differences, skipped } = this;
+    const { same, different, unsure } = this.counts;
+    return {
+      status: different > 0 ? "mismatch" : unsure > 0 ? "incomplete" : same > 0 ? "passed" : "skipped",
+      summary: { total: same + different + skipped.total, same, different, skipped: skipped.total },
+      changes: [...changes.values()].sort((a, b) => b.count - a.count),
+      differences,
+      skipped: skipped.kept,
+    };
+  }
 }
 
 export const MOST_DIFFERENCES = 100;
@@ -278,7 +295,7 @@ async function todayOf(project: Project, supportedExtensions: readonly string[])
   return ok({ packs, graphs });
 }
 
-export interface ReplayChosenTrailOptions extends TrailChoice {
+export interface ReplayChosenTrailOptions extends TrailsChoice {
   readonly since: number | undefined;
   readonly limit: number | undefined;
   readonly supportedExtensions: readonly string[];
@@ -291,11 +308,25 @@ export async function replayChosenTrail(
   const project = workspace.project();
   const today = project.ok ? await todayOf(project.value, supportedExtensions) : project;
   if (!today.ok) return today;
-  return withChosenTrail(workspace, choice, (file) => {
-    const replayed = readTrail(file, (snapshot) => replayTrail(snapshot, today.value, since, limit));
+  const choices = trailChoices(workspace, choice);
+  const isSeveral = choices.length > 1;
+  if (isSeveral && since > 0) return badArguments("--since counts the lines of one trail, and several were named");
+  const replayer = new Replayer(today.value, limit);
+  const names: string[] = [];
+  for (const one of choices) {
+    const replayed = withChosenTrail(workspace, one, (file) => {
+      names.push(file.name);
+      return readTrail(file, (snapshot) => replayer.replay(snapshot, since, isSeveral ? file.name : undefined));
+    });
     if (!replayed.ok) return replayed;
-    const { status, ...members } = replayed.value;
-    const report = { status, rehearsal: true, trailPath: file.name, ...members };
-    return answer(report, status === "passed" ? EXIT.ok : EXIT.failed);
-  });
+  }
+  const { status, ...members } = replayer.finish();
+  const report = {
+    status,
+    rehearsal: true,
+    trailPath: names[0],
+    trailPaths: isSeveral ? names : undefined,
+    ...members,
+  };
+  return answer(report, status === "passed" ? EXIT.ok : EXIT.failed);
 }

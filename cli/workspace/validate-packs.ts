@@ -154,6 +154,24 @@ export function auditCheck({ folder, config }: Project, dir: string): Check {
   }));
 }
 
+/** Absent unless something asks for signatures. */
+async function signingChecks({ env }: Workspace, project: Project): Promise<Check[]> {
+  const { audit, config } = project;
+  if (!audit || !(audit.signingKey || audit.signingPublicKey || audit.requireSigning || env.JPACK_SIGNING_KEY))
+    return [];
+  if (!audit.chain) return [skipped("audit-signing-key", "the trail is not chained, so no record is signed")];
+  const { signingOf, whyProjectUnsigned } = await import("./signing.ts");
+  const signing = signingOf(env, project);
+  const reason = signing && whyProjectUnsigned(signing, project);
+  const problem = (): Problem => ({
+    code: "JPS-AUDIT-UNSIGNED",
+    message: `records would not be signed: ${reason}`,
+    location: config && locator(config)("/audit", "name"),
+  });
+  const passed = signing?.key.ok ? `key ${signing.key.value.publicKey.id}` : undefined;
+  return [checked("audit-signing-key", reason ? [reason] : [], problem, passed)];
+}
+
 export interface ValidatePacksOptions {
   readonly id: string | undefined;
 }
@@ -175,7 +193,7 @@ export async function validatePacks(
     packs.push({ id: entry.id, path: entry.path, status: anyFailed(checks) ? "invalid" : "valid", checks });
   }
   const { audit, strayFiles } = project;
-  const checks = audit && [auditCheck(project, audit.dir)];
+  const checks = audit && [auditCheck(project, audit.dir), ...(await signingChecks(workspace, project))];
   const failed = packs.filter(({ status }) => status === "invalid").length;
   const valid = failed === 0 && strayFiles.length === 0 && !anyFailed(checks ?? []);
   const report: PackValidateReport = {

@@ -9,7 +9,7 @@ const formats: Formats<RepairReport> = {
   human({ trailPath, discontinuity }, view) {
     const name = sanitize(trailPath);
     if (!discontinuity) return page([`nothing to repair: ${name} does not end in a torn line`]);
-    const { line, bytes } = discontinuity;
+    const { damagedLine: line, bytes } = discontinuity;
     const what = `line ${line} (${count(bytes, "byte")}) is kept as it was, and line ${line + 1} marks the gap`;
     return page([`${view.good("repaired")} ${name}: ${what}`]);
   },

@@ -12,12 +12,16 @@ import {
   type Replay,
   replayChosenTrail,
 } from "../../workspace/replay.ts";
-import { sinceField, supportedExtensionsField, trailFields } from "../fields.ts";
+import { sinceField, supportedExtensionsField, trailsFields } from "../fields.ts";
 
 const MOST_SKIPPED_SHOWN = 10;
 
+function placeOf({ trailPath, line }: Pick<Difference, "trailPath" | "line">): string {
+  return trailPath === undefined ? `line ${line}` : `${sanitize(trailPath)} line ${line}`;
+}
+
 function differenceLines(difference: Difference, view: View): string[] {
-  const { line, at, kind, id, old, new: now, firstNode } = difference;
+  const { at, kind, id, old, new: now, firstNode } = difference;
   const inner =
     firstNode &&
     `node ${sanitize(firstNode.node ?? "")}: ${describeSide(firstNode.old)} → ${describeSide(firstNode.new)}`;
@@ -27,7 +31,7 @@ function differenceLines(difference: Difference, view: View): string[] {
     ...(inner ? [[view.faint("first at"), inner]] : []),
   ];
   return [
-    `${view.strong(`line ${line}`)}  ${kind} ${sanitize(id)}  ${view.faint(sanitize(at))}`,
+    `${view.strong(placeOf(difference))}  ${kind} ${sanitize(id)}  ${view.faint(sanitize(at))}`,
     ...indent([...columns(rows), ...explanationLines(difference, view)]),
   ];
 }
@@ -56,7 +60,7 @@ const formats: Formats<Replay> = {
         ? andMore(summary.different, differences.length).map((more) => `${more} (see --limit)`)
         : [],
       [
-        ...skipped.map(({ line, detail }) => `${view.warn("not replayed")} line ${line}: ${sanitize(detail)}`),
+        ...skipped.map((one) => `${view.warn("not replayed")} ${placeOf(one)}: ${sanitize(one.detail)}`),
         ...andMore(summary.skipped, skipped.length),
       ],
       [verdict(report, view), ...indent(columns(totals))],
@@ -68,7 +72,7 @@ export const command = defineCommand({
   summary: "Decide the audit trail's recorded inputs again under today's packs, and show which would now differ.",
   example: "jpack audit replay --since 1200",
   input: {
-    ...trailFields,
+    ...trailsFields,
     since: sinceField,
     limit: integer(
       { argv: "--limit <count>", help: `List at most this many differences (default: ${MOST_DIFFERENCES})` },

@@ -70,15 +70,20 @@ test.each([
   ["audit verify --trail chain.json --config gone.json", "PROJECT-CONFIG-READ 4"],
   ["audit verify --expect=", "INVOCATION-ARGUMENTS 3"],
   ["audit checkpoint --limit 2", "INVOCATION-ARGUMENTS 3"],
+  ["audit verify --require-signed-through 1", "INVOCATION-ARGUMENTS 3"],
   ...[
-    "audit key generate seed",
-    "audit key rotate",
     "audit stamp",
     "audit stamp --tsa https://tsa.example --timeout=5",
-    "audit --config ci.json key rotate --next seed --help",
-    "audit verify --public-key k",
-    "audit verify --require-signed-through 1",
+    "audit --config ci.json stamp --help",
     "audit verify --tsa-roots r",
+    "audit verify --require-stamped-through=1",
+    "audit verify --witness-key k",
+    "evaluate pack.json --facts facts.json --rfc0016-outcome-values",
+    "dialect validate a.json",
+    "experimental policy check",
+    "registry lock sign",
+    "emit",
+    "terraform facts --plan plan.json",
   ].map((args) => [args, "CAPABILITY-UNSUPPORTED 2"]),
 ])("%s is refused with %s", async (args, refusal) => {
   expect((await project({ audit: undefined }).run(args)).refusal).toBe(refusal);
@@ -87,5 +92,5 @@ test.each([
 test.each(["help", "audit"])("`jpack %s` lists no reserved command", async (args) => {
   const help = await project().human(args);
   expect(help).toContain("audit verify");
-  expect(help).not.toMatch(/audit (key|stamp)/);
+  expect(help).not.toMatch(/audit stamp/);
 });

@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
 import { isatty } from "node:tty";
+import { printNotes } from "../../argv/present.ts";
 import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Context, Invocation } from "../../door/command.ts";
@@ -7,6 +8,7 @@ import { required, text } from "../../door/field.ts";
 import { openGoverned } from "../../govern/setup/open.ts";
 import { type Hold, readHolds, type ShownHold, shownHold } from "../../govern/state/hold-file.ts";
 import { findHold, type Ruling, ruleOn } from "../../govern/state/holds.ts";
+import { stateOf } from "../../govern/state/log.ts";
 import type { Terminal } from "../../host/terminal.ts";
 import type { Formats } from "../../report/formats.ts";
 import { type Answer, answer } from "../../workspace/workspace.ts";
@@ -62,8 +64,9 @@ export function rule(
   given: { id: string; config: string | undefined; reason: string | undefined; yes?: boolean },
   ruling: Ruling,
   context: Context<"govern-state">,
-  { terminal, format }: Invocation,
+  invocation: Invocation,
 ): Result<Answer<RulingReport>> {
+  const { terminal, format } = invocation;
   const project = openGoverned(context, given.config);
   if (!project.ok) return project;
   const { folder } = project.value;
@@ -74,7 +77,7 @@ export function rule(
   // The call goes where the question does, so that nobody is asked about what they cannot see.
   if (asks && terminal.stderr.isTerminal) terminal.stderr.write(callText(hold.value));
   else if (format === "human") terminal.stdout.write(callText(hold.value));
-  const state = { folder, permit: context.permit };
+  const state = stateOf(project.value, context, (message) => printNotes(invocation, [message]));
   const ruler = { by: accountName(), yes: given.yes === true, reason: given.reason };
   const ruled = (asks && unconfirmed(terminal)) || ruleOn(state, hold.value, ruling, ruler);
   return ruled.ok ? answer({ status: ruling, hold: shownHold(ruled.value) }) : ruled;

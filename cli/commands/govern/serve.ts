@@ -7,6 +7,7 @@ import { runtimeFault } from "../../govern/process.ts";
 import type { Governor } from "../../govern/serve/governor.ts";
 import type { Door } from "../../govern/serve/stdio.ts";
 import { readReviewedSetup } from "../../govern/setup/setup.ts";
+import { stateOf } from "../../govern/state/log.ts";
 import { catchingSignals } from "../../host/signals.ts";
 import { configField } from "../fields.ts";
 
@@ -48,7 +49,7 @@ async function serve(given: Input, context: Context<"govern-state">, invocation:
       // A closed stderr is no reason to stop governing.
     }
   };
-  const state = { folder: setup.value.project.folder, permit: context.permit };
+  const state = stateOf(setup.value.project, context, warn);
   const governor = new (await import("../../govern/serve/governor.ts")).Governor(
     setup.value,
     state,

@@ -114,3 +114,29 @@ test.each(["jpack.json/", "jpack.json/.", "jpack.json/x/..", "packs/../jpack.jso
     expect((await decide(`--config ${spelling}`)).refusal).toBe("LOCK-VERIFY 1");
   },
 );
+
+test("`packs covers` judges a copy by its bytes, and opens no project unless it is named", async () => {
+  const { run, read, write } = project();
+  await run("packs lock");
+  write("copy", read("packs/echo.json"));
+  const covers = (flags) => run(`packs covers --lock jpack.lock.json ${flags}`);
+  const found = async (flags) => (await covers(flags)).findings.map(({ name }) => name);
+  expect(await covers("--id echo --pack copy --config jpack.json")).toMatchObject({
+    exit: 0,
+    status: "valid",
+    lockDigest: sha256(read("jpack.lock.json")),
+    entry: { path: "packs/echo.json", digest: sha256(read("copy")) },
+  });
+  expect(await found("--graph-id chain --graph copy")).toEqual(["document-drift"]);
+  expect(await found("--id other --pack copy")).toEqual(["lock-entry-missing"]);
+  write("jpack.json", { configVersion: "1", packs: { echo: { path: "moved.json" } } });
+  expect(await found("--id echo --pack copy")).toEqual([]);
+  expect(await found("--id echo --pack copy --config jpack.json")).toEqual(["config-drift", "path-mismatch"]);
+  expect(await found("--graph-id chain --graph chain.json --config jpack.json")).toEqual([
+    "config-drift",
+    "locked-but-undeclared",
+  ]);
+  expect([(await covers("--id echo --pack gone")).exit, (await covers("--id echo --graph copy")).exit]).toEqual([4, 3]);
+  write("jpack.lock.json", read("jpack.lock.json").replace('"path"', '"Path": "x", "path"'));
+  expect((await covers("--id echo --pack copy")).refusal).toBe("LOCK-SHAPE 1");
+});

@@ -18,7 +18,7 @@ export const CONFIG = {
 };
 
 /** A project with one pack, one graph and an audit trail. */
-export function project(config = {}, files = {}) {
+export function project(config = {}, files = {}, env = {}) {
   const root = folderWith({
     "jpack.json": { ...CONFIG, ...config },
     "packs/echo.json": echo,
@@ -28,8 +28,12 @@ export function project(config = {}, files = {}) {
   const path = (name) => join(root, name);
   const read = (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : "");
   async function run(args, stdin = "") {
-    const { exit, json } = await jpack(root, `${args} --format json`.replace(/ +/g, " "), { stdin });
-    return { ...json, exit, refusal: json.diagnostics && `${json.diagnostics[0].code.slice(4)} ${exit}` };
+    const { exit, json } = await jpack(root, `${args} --format json`.replace(/ +/g, " "), { stdin, env });
+    return {
+      ...json,
+      exit,
+      refusal: exit > 0 && json.diagnostics ? `${json.diagnostics[0].code.slice(4)} ${exit}` : undefined,
+    };
   }
   return {
     root,
@@ -37,7 +41,8 @@ export function project(config = {}, files = {}) {
     read,
     run,
     write: (name, value) => writeFileSync(path(name), typeof value === "string" ? value : JSON.stringify(value)),
-    human: async (args) => (await jpack(root, args)).stdout,
+    human: async (args) => (await jpack(root, args, { env })).stdout,
+    warned: async (args, stdin = "") => (await jpack(root, args, { stdin, env })).stderr,
     decide: (flags = "", facts = YES) => run(`evaluate --pack-id echo --facts - ${flags}`, facts),
     decideGraph: (flags = "", inputs = `{"source":{"facts":${YES}}}`) =>
       run(`evaluate-graph chain --inputs - ${flags}`, inputs),

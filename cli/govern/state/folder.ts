@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../audit/fault.ts";
+import type { Signing } from "../../audit/sidecar.ts";
 import type { TrailFile } from "../../audit/trail-file.ts";
 import { ok, type Result, recode } from "../../core/diagnostic/result.ts";
 import { quotePath } from "../../core/diagnostic/text.ts";
@@ -15,6 +16,8 @@ export const STATE_FOLDER = ".jpack/govern";
 export interface State {
   readonly folder: Folder;
   readonly permit: Permit<"govern-state">;
+  /** Present if the log is to be signed. `warn` is told why a record was not. */
+  readonly signing?: (Signing & { readonly warn: (message: string) => void }) | undefined;
 }
 
 function reach<T>(

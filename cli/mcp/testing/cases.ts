@@ -17,6 +17,7 @@ export const casesProject = () =>
       "b.matrix.json": rows(1, "no"),
       inputs: JSON.stringify(INPUTS),
       expectations: EXPECTATIONS,
+      "audit/evaluations.jsonl": "",
     },
     { packs: { a: { path: "a.json", matrix: "a.matrix.json" }, b: { path: "b.json", matrix: "b.matrix.json" } } },
   );
@@ -65,6 +66,7 @@ export const CASES = [
   ],
   ["experimental_get_test_matrix_contract", {}, "matrix-contract", "valid"],
   ["experimental_check_fact_types", { pack: STRICTER, facts: FACTS }, "check-facts pack --facts facts", "complete"],
+  ["experimental_verify_audit", {}, "audit verify", "valid"],
   ["experimental_check", {}, "check", "passed"],
   ["experimental_analyze", { pack_id: "a" }, "analyze --id a", "analyzed"],
   ["experimental_compare", { old_pack_id: "a", new_pack_id: "b" }, "compare a.json b.json", "compared"],
