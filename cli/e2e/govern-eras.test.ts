@@ -67,20 +67,24 @@ test.each([
       : new (old ? OldStdio : StdioClientTransport)({ command: JPACK, args: ["govern"], cwd: root, env }),
   );
   await using _ = { [Symbol.asyncDispose]: () => client.close() };
+  // The older SDK drops progress that arrives in one chunk with its result, so the test looks at what arrives.
+  const arrived = [];
+  const { onmessage } = client.transport;
+  client.transport.onmessage = (message, ...rest) => {
+    if (message.method === "notifications/progress") arrived.push(message.params);
+    if (message.result?.structuredContent) arrived.push("result");
+    onmessage(message, ...rest);
+  };
   const call = (name, given, options) =>
     client.callTool({ name, arguments: given }, ...(old ? [undefined, options] : [options]));
   const listed = async () => (await client.listTools()).tools.map(({ name }) => name);
 
   expect(await listed()).toEqual([...Object.keys(tools), "govern_status"]);
   for (const [index, server] of SERVERS.entries()) {
-    const progress = [];
-    const { structuredContent } = await call(
-      `${server}-greet`,
-      { region: "é" },
-      { onprogress: (step) => progress.push(step) },
-    );
+    arrived.length = 0;
+    const { structuredContent } = await call(`${server}-greet`, { region: "é" }, { onprogress: () => {} });
     expect(structuredContent).toEqual({ region: "é", header: server === "modern-http" ? "=?base64?w6k=?=" : null });
-    expect(progress).toMatchObject([{ progress: 1, total: 2 }]);
+    expect(arrived).toMatchObject([{ progress: 1, total: 2 }, "result"]);
     await call(`${server}-change`, {});
     await until(() => changes === index + 1);
     expect(await listed()).not.toContain(`${server}-change`);

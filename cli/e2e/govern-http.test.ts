@@ -183,3 +183,55 @@ test("a disconnect cancels only under 2026-07-28", async () => {
   await post('{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}', old);
   await until(() => cancellations() === 2);
 });
+
+test("clients are led to ask for no scope, and health needs no token", async () => {
+  const metadata = await (await fetch(new URL("/.well-known/oauth-protected-resource", address))).json();
+  expect(metadata).not.toHaveProperty("scopes_supported");
+  expect((await call({})).headers.get("www-authenticate")).not.toContain("scope");
+  expect(await (await fetch(new URL("/healthz", address))).json()).toEqual({ status: "ok" });
+});
+
+test("under 2026-07-28 a due header is required, and an unknown method is 404", async () => {
+  const headers = await bearer();
+  const noted = '{"amount":5,"note":"é"}';
+  expect((await expectRefused(400, () => call(headers, "pay", noted))).error.code).toBe(-32020);
+  expect(summary(await call({ ...headers, "mcp-param-note": "=?base64?w6k=?=" }, "pay", noted))).toBe("ran");
+  expect(summary(await post(callText(1, "pay", noted), await session(headers)))).toBe("ran");
+  for (const method of ["no/such", "resources/list"]) {
+    const body = `{"jsonrpc":"2.0","id":1,"method":"${method}","params":{"_meta":${ENVELOPE}}}`;
+    const { status, error } = await post(body, {
+      ...headers,
+      "mcp-protocol-version": "2026-07-28",
+      "mcp-method": method,
+    });
+    expect([status, error.code]).toEqual([404, -32601]);
+  }
+});
+
+test("a valid traceparent reaches the server, in a header and in `_meta`", async () => {
+  const traceparent = "00-0af7651916cd43dd8448eb211c80319c-00f067aa0ba902b7-01";
+  await call({ ...(await bearer()), traceparent });
+  expect(JSON.parse(callsReceived(root).at(-1)).params._meta).toEqual({ traceparent });
+  expect(downstream.headers.some((headers) => headers.traceparent === traceparent)).toBe(true);
+  await call({ ...(await bearer()), traceparent: "any text" });
+  expect(JSON.parse(callsReceived(root).at(-1)).params).not.toHaveProperty("_meta");
+});
+
+test("a loopback server's credential goes to no proxy, and is never printed", async () => {
+  const own = projectWith({});
+  using server = await rawHttp(own, "json");
+  using proxy = await rawHttp(projectWith({}), "json");
+  rawProject({ url: server.url, headers: { authorization: "Bearer hunter2" } }, {}, own);
+  const { origin } = new URL(proxy.url);
+  const proxied = { HTTP_PROXY: origin, http_proxy: origin, NO_PROXY: "", no_proxy: "" };
+  await using it = started(own, [], { ...proxied, BUN_CONFIG_VERBOSE_FETCH: "true" });
+  let printed = "";
+  for (const stream of [it.child.stdout, it.child.stderr])
+    stream.on("data", (chunk) => {
+      printed += chunk;
+    });
+  await it.open();
+  expect(summary(await it.call("pay", '{"amount":5}'))).toBe("ran");
+  expect(proxy.headers).toEqual([]);
+  expect(printed).not.toContain("hunter2");
+});

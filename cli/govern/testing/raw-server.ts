@@ -40,7 +40,10 @@ export function respond(folder, line, send, die) {
   if (method !== "tools/call") return answer('"error":{"code":-32601,"message":"no such method"}');
   if (params.name === "hang") return;
   if (params.name === "die") return die();
-  if (params.name === "say") return answer(params.arguments.answer.replace("HUGE", "x".repeat(17 << 20)));
+  if (params.name === "say") {
+    const filling = { HUGE: () => "x".repeat(17 << 20), IMAGE: () => Buffer.alloc(10 << 20).toString("base64") };
+    return answer(params.arguments.answer.replace(/HUGE|IMAGE/, (word) => filling[word]()));
+  }
   if (params.name === "announce") send('{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}');
   result({ content: [{ type: "text", text: params.name === "secret" ? JSON.stringify(process.env) : "done" }] });
 }

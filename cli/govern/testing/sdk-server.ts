@@ -14,10 +14,8 @@ function serverFor(world, announce) {
   });
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq, http }) => {
     const progressToken = mcpReq._meta?.progressToken;
-    if (progressToken !== undefined) {
+    if (progressToken !== undefined)
       await mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress: 1, total: 2 } });
-      await Bun.sleep(20);
-    }
     if (params.name === "change") {
       world.edition++;
       await (announce ?? (() => server.sendToolListChanged()))();

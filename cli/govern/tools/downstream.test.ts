@@ -178,3 +178,68 @@ test("an output schema that a client could not compile is left out of the list",
   const listed = (await it.governor.list()).map(({ outputSchema }) => outputSchema);
   expect(listed).toEqual([tools[0].outputSchema, undefined, undefined, undefined]);
 });
+
+test("a tool that cannot work is hidden, with a state", async () => {
+  const root = rawProject();
+  const inputSchema = { type: "object", properties: { answer: { type: "object", "x-mcp-header": "A" } } };
+  offer(root, [
+    { ...TOOLS[0], execution: { taskSupport: "required" } },
+    { name: "say", inputSchema },
+    ...TOOLS.slice(2),
+  ]);
+  await jpack(root, "govern pin", { env });
+  await using it = await governorIn(root, env);
+  expect((await it.governor.list()).map(({ name }) => name)).toEqual([
+    "hang",
+    "die",
+    "announce",
+    "secret",
+    "govern_status",
+  ]);
+  expect(it.governor.catalog.status().tools.slice(0, 2)).toMatchObject([
+    { state: "UNSUPPORTED" },
+    { state: "UNSUPPORTED" },
+  ]);
+  expect(summary(await it.call("pay", { amount: 1 }))).toBe("VOID UNSUPPORTED");
+});
+
+test.each(["stdio", "events"])("over %s a 10 MiB image passes, unless the limit is set lower", async (style) => {
+  const answer = '"result":{"content":[{"type":"image","mimeType":"image/png","data":"IMAGE"}]}';
+  for (const [maxMessageBytes, expected] of [
+    [undefined, "ran"],
+    [1 << 20, "SEAL NO-ANSWER"],
+  ]) {
+    const root = projectWith({});
+    using http = style === "stdio" ? undefined : await rawHttp(root, style);
+    await using it = await governorIn(rawProject(http && { url: http.url }, { maxMessageBytes }, root));
+    expect(summary(await it.call("say", { answer }))).toBe(expected);
+  }
+});
+
+test("`additionalProperties` leaves undeclared arguments to the schema, but never a twin in another case", async () => {
+  const tools = { say: { server: "raw", tier: "readonly", additionalProperties: true } };
+  const root = rawProject(undefined, { tools });
+  const inputSchema = { ...TOOLS[1].inputSchema, additionalProperties: { type: "integer" } };
+  offer(root, [TOOLS[0], { name: "say", inputSchema }]);
+  await jpack(root, "govern pin", { env });
+  await using it = await governorIn(root, env);
+  const say = async (more) => summary(await it.call("say", { answer: '"result":{"content":[]}', ...more }));
+  expect([await say({ n: 1 }), await say({ n: "x" }), await say({ ANSWER: 1 })]).toEqual([
+    "ran",
+    "VOID ARGUMENTS",
+    "VOID ARGUMENTS",
+  ]);
+  expect(summary(await it.call("pay", { amount: 1, n: 1 }))).toBe("VOID ARGUMENTS");
+});
+
+test.each([
+  [{ mcpServers: { raw: { url: "https://example.com", type: "sse" } } }, "streamable-http"],
+  [{ mcpServers: { raw: { command: "x", expose: ["tasks"] } } }, "resources"],
+  [{ mcpServers: { raw: { command: "x", prompts: { tier: "readonly" } } } }, "are not relayed"],
+  [{ mcpServers: { raw: { command: "x", expose: ["prompts"], prompts: {} } } }, "needs a `pack`"],
+  [{ tools: { say: { server: "raw", tier: "readonly", visibleTo: { groups: "a" } } } }, "http.claims"],
+  [{ http: { resource: "https://example.com", issuer: "i" } }, "one of `jwksFile` and `jwksUri`"],
+])("%j is refused", async (config, cause) => {
+  const { stdout, stderr } = await jpack(rawProject(undefined, config), "govern check");
+  expect(stdout + stderr).toContain(cause);
+});

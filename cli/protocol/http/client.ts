@@ -6,9 +6,11 @@ import { isLoopback } from "./access.ts";
 const WITHOUT_BODY = [204, 205, 304];
 /** Shorter than servers keep an idle connection, so that a request is not sent on one that is being closed. */
 const IDLE_MS = 2000;
+/** On Deno, a request that is abandoned on a reused connection keeps the process alive. */
+const POOLING = { keepAlive: !process.versions.deno, timeout: IDLE_MS };
 /** Unlike the global agents, these never use a proxy. */
-const PLAIN = new http.Agent({ keepAlive: true, timeout: IDLE_MS });
-const SECURE = new https.Agent({ keepAlive: true, timeout: IDLE_MS });
+const PLAIN = new http.Agent(POOLING);
+const SECURE = new https.Agent(POOLING);
 
 /** Repeated headers are joined, so a second `Authorization` spoils the first. */
 export function headersOf({ rawHeaders }: http.IncomingMessage): Headers {
