@@ -1,11 +1,11 @@
 import type { Decision } from "../core/evaluate/disposition.ts";
-import { compile, type Evaluator } from "../core/evaluate/evaluator.ts";
+import { compile, type Evaluator, type EvaluatorParts, extensionFault } from "../core/evaluate/evaluator.ts";
 import type { Slot } from "../core/evaluate/slot.ts";
 import type { Branch } from "../core/evaluate/slots.ts";
 import { MIB } from "../core/json/limits.ts";
-import type { JsonObject } from "../core/json/value.ts";
-import type { Pack } from "../core/pack/pack.ts";
+import type { Json, JsonObject } from "../core/json/value.ts";
 import { isScalar } from "./foreign.ts";
+import { snapshot } from "./snapshot.ts";
 
 interface Part {
   readonly name: string;
@@ -55,13 +55,13 @@ function fillFrom(outer: Part, value: unknown): number {
  * Sets an evaluator's variables straight from a caller's objects, and gives up at anything but ordinary objects and
  * arrays that lead to JSON scalars. It has an evaluator to itself, so that a getter which uses the pack spoils nothing.
  */
-export class DirectDecider {
-  private readonly parts: Evaluator["parts"];
+class DirectDecider {
+  private readonly parts: EvaluatorParts;
   private readonly root: Part;
   private busy = false;
 
-  constructor(pack: Pack) {
-    this.parts = compile(pack).parts;
+  constructor(parts: EvaluatorParts) {
+    this.parts = parts;
     this.root = partOf(this.parts.slots.root);
   }
 
@@ -80,4 +80,33 @@ export class DirectDecider {
       this.busy = false;
     }
   }
+}
+
+/** Declared inputs are each read once and checked as they are read, so they need no copy. Any refusal declines. */
+function decideDeclared(
+  evaluator: Evaluator,
+  supported: readonly string[],
+  facts: unknown,
+  evidence: unknown,
+): Decision | undefined {
+  const copied = snapshot("evidence", evidence);
+  try {
+    const answer = copied.ok ? evaluator.decide(facts as Json, copied.value, supported) : copied;
+    return answer.ok ? answer.value : undefined;
+  } catch {
+    // A getter threw. The closer look says where, and would meet a bug of our own again.
+    return undefined;
+  }
+}
+
+/** The quick way to decide from a caller's objects. It gives undefined where they need a closer look. */
+export function directDecider(
+  evaluator: Evaluator,
+  supported: readonly string[],
+): (facts: unknown, evidence: unknown) => Decision | undefined {
+  const { pack } = evaluator;
+  if (pack.facts) return (facts, evidence) => decideDeclared(evaluator, supported, facts, evidence);
+  const parts = extensionFault(pack, supported) ? undefined : compile(pack).parts;
+  const decider = parts && new DirectDecider(parts);
+  return (facts, evidence) => decider?.decide(facts, evidence);
 }

@@ -1,14 +1,15 @@
 import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
 import { type Inputs, type LoadedPack, loadPack } from "../core/evaluate/admit.ts";
 import { classify } from "../core/evaluate/errors.ts";
-import { type Evaluator, extensionFault } from "../core/evaluate/evaluator.ts";
+import type { Evaluator } from "../core/evaluate/evaluator.ts";
 import { explain } from "../core/evaluate/explain.ts";
+import { FORMULA_LANGUAGE } from "../core/formula/language.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
-import { DirectDecider } from "./direct.ts";
+import { directDecider } from "./direct.ts";
 import { explained, published } from "./publish.ts";
-import { malformed, refuseText, snapshot } from "./snapshot.ts";
+import { malformed, type Reading, readingOf, refuseText, snapshot } from "./snapshot.ts";
 
 /** What stands behind a public `Pack`. Its evaluator is only ever given JSON. */
 export interface Opened {
@@ -24,9 +25,9 @@ export function behind(pack: object, subject = "the pack"): Result<Opened> {
   return found ? ok(found) : badArguments(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
 }
 
-function admit({ parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
-  if (typeof givenFacts === "string" && !parts.slots.root.slot) return refuseText("the facts");
-  const facts = snapshot("facts", givenFacts, parts.slots.root);
+function admit(read: Reading, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
+  if (typeof givenFacts === "string" && read !== "whole") return refuseText("the facts");
+  const facts = snapshot("facts", givenFacts, read);
   if (!facts.ok) return facts;
   if (facts.value === undefined) return malformed("MISSING", "no facts were given", "pass {} if none is known");
   const evidence = snapshot("evidence", givenEvidence);
@@ -34,19 +35,20 @@ function admit({ parts }: Evaluator, givenFacts: unknown, givenEvidence: unknown
 }
 
 function publicPack({ evaluator, supported }: Opened): api.Pack {
-  const direct = extensionFault(evaluator.pack, supported) ? undefined : new DirectDecider(evaluator.pack);
+  const direct = directDecider(evaluator, supported);
+  const read = readingOf(evaluator);
   return Object.freeze({
     id: evaluator.pack.id,
     version: evaluator.pack.version,
     decide(facts: unknown, evidence?: unknown) {
-      const decision = direct?.decide(facts, evidence);
+      const decision = direct(facts, evidence);
       if (decision !== undefined) return ok(decision as api.Decision);
-      const inputs = admit(evaluator, facts, evidence);
+      const inputs = admit(read, facts, evidence);
       const answer = inputs.ok ? evaluator.decide(inputs.value.facts, inputs.value.evidence, supported) : inputs;
       return published(answer.ok ? ok(answer.value as api.Decision) : answer);
     },
     explain(facts: unknown, evidence?: unknown) {
-      const inputs = admit(evaluator, facts, evidence);
+      const inputs = admit(read, facts, evidence);
       if (!inputs.ok) return published<never>(inputs);
       const seen = evaluator.observe(inputs.value.facts, inputs.value.evidence, supported);
       return published(seen.ok ? ok(explained(seen.value, inputs.value.facts, explain(seen.value))) : seen);
@@ -60,7 +62,7 @@ export function openPack(text: unknown, options: api.PackOptions | undefined): R
     return badArguments("the option `supportedExtensions` must be an array of strings");
   const source = sourceOf("pack", text, options, DOCUMENT_BYTES);
   if (!source.ok) return classify(source, "pack-not-conformant", undefined);
-  const loaded = loadPack(source.value);
+  const loaded = loadPack(source.value, FORMULA_LANGUAGE);
   if (!loaded.evaluator.ok) return loaded.evaluator;
   const inner = { loaded, evaluator: loaded.evaluator.value, supported: [...supported] };
   const pack = publicPack(inner);

@@ -1,13 +1,33 @@
 import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { abbreviate, count, describeSize, quote, sanitize } from "../core/diagnostic/text.ts";
 import { classify } from "../core/evaluate/errors.ts";
+import type { Evaluator } from "../core/evaluate/evaluator.ts";
 import type { Branch } from "../core/evaluate/slots.ts";
+import type { InputTree } from "../core/formula/extension.ts";
 import { INPUTS_BYTES } from "../core/graph/inputs.ts";
 import { ExactNumber } from "../core/json/exact-number.ts";
 import { JSON_LIMITS } from "../core/json/limits.ts";
-import { pointerTo } from "../core/json/pointer.ts";
+import { arrayIndex, pointerTo } from "../core/json/pointer.ts";
 import { type Json, setMember } from "../core/json/value.ts";
 import { describeForeign, type Flaw, isPlainObject, isScalar } from "./foreign.ts";
+
+/** The parts of a value that a pack reads: all of it, some of its members, or the same parts of each item. */
+export type Reading = "whole" | ReadonlyMap<string, Reading> | { readonly each: Reading };
+
+function readingOfBranch({ slot, branches }: Branch): Reading {
+  return slot ? "whole" : new Map(branches.map((branch) => [branch.name, readingOfBranch(branch)]));
+}
+
+function readingOfTree(tree: InputTree): Reading {
+  if (tree.kind === "input") return "whole";
+  if (tree.kind === "list") return { each: readingOfTree(tree.item) };
+  return new Map(Array.from(tree.members, ([name, member]) => [name, readingOfTree(member)]));
+}
+
+export function readingOf({ pack, parts }: Evaluator): Reading {
+  if (pack.facts) return readingOfTree(pack.facts.tree);
+  return parts ? readingOfBranch(parts.slots.root) : "whole";
+}
 
 /** Copies a caller's value as JSON. Each property is read once, so a getter cannot change its answer afterwards. */
 class Copier {
@@ -18,8 +38,7 @@ class Copier {
   private nodes = 0;
   private characters = 0;
 
-  /** With a branch, only what the pack reads under it. */
-  copy(value: unknown, branch: Branch | undefined): Json | undefined {
+  copy(value: unknown, read: Reading): Json | undefined {
     if (++this.nodes > JSON_LIMITS.nodes)
       this.stop({ is: `is past the limit of ${count(JSON_LIMITS.nodes, "value")}` });
     if (typeof value === "string") this.spend(value.length);
@@ -29,15 +48,27 @@ class Copier {
       return value;
     }
     if (!Array.isArray(value) && !isPlainObject(value)) this.stop(describeForeign(value));
-    return branch && !branch.slot ? this.copyParts(value, branch) : this.copyWhole(value);
+    if (read === "whole") return this.copyWhole(value);
+    if (!("each" in read)) return this.copyParts(value, read);
+    return Array.isArray(value) ? this.copyItems(value, read.each) : {};
   }
 
-  private copyParts(container: object, { branches }: Branch): Json {
+  private copyItems(items: readonly unknown[], read: Reading): Json {
+    const copy: Json[] = [];
+    for (let index = 0; index < items.length; index++) {
+      this.tokens.push(String(index));
+      copy.push(this.copy(items[index], read) ?? null);
+      this.tokens.pop();
+    }
+    return copy;
+  }
+
+  private copyParts(container: object, members: ReadonlyMap<string, Reading>): Json {
     const isList = Array.isArray(container);
     const copy = (isList ? [] : {}) as Record<string, Json>;
-    for (const branch of branches) {
-      if (Object.hasOwn(container, branch.name) && (!isList || branch.index >= 0))
-        this.copyMember(container, copy, branch.name, branch);
+    for (const [name, read] of members) {
+      if (Object.hasOwn(container, name) && (!isList || arrayIndex(name) >= 0))
+        this.copyMember(container, copy, name, read);
     }
     return copy;
   }
@@ -53,12 +84,12 @@ class Copier {
     return copy;
   }
 
-  private copyMember(from: object, to: Record<string, Json>, name: string, branch?: Branch): void {
+  private copyMember(from: object, to: Record<string, Json>, name: string, read?: Reading): void {
     this.spend(name.length);
     this.tokens.push(name);
-    const part = this.copy((from as Record<string, unknown>)[name], branch);
+    const part = this.copy((from as Record<string, unknown>)[name], read ?? "whole");
     if (part !== undefined) setMember(to, name, part);
-    else if (Array.isArray(to) && !branch) this.stop({ is: "is undefined inside an array", hint: "write null" });
+    else if (Array.isArray(to) && !read) this.stop({ is: "is undefined inside an array", hint: "write null" });
     this.tokens.pop();
   }
 
@@ -91,7 +122,7 @@ export function refuseText(facts: string): Failure {
 }
 
 /** A caller's value as JSON, or a `malformed-input` refusal that points at what JSON cannot hold. */
-export function snapshot(role: string, value: unknown, read?: Branch): Result<Json | undefined> {
+export function snapshot(role: string, value: unknown, read: Reading = "whole"): Result<Json | undefined> {
   const copier = new Copier();
   try {
     return ok(copier.copy(value, read));

@@ -11,7 +11,7 @@ import { type TraceEntry, traceOf } from "../core/evaluate/trace.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import type { EvidenceFeed, FactFeed } from "../core/graph/feed.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
-import type { Json } from "../core/json/value.ts";
+import type { Json, JsonObject } from "../core/json/value.ts";
 import type { Target } from "../core/pack/pack.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { sha256Hex } from "../host/digest.ts";
@@ -26,6 +26,8 @@ export interface DecisionMembers {
   readonly disposition: Disposition;
   readonly handoffTarget?: Target | undefined;
   readonly contributors?: readonly Contributor[] | undefined;
+  readonly outputs?: JsonObject | undefined;
+  readonly values?: JsonObject | undefined;
   readonly unmetEvidence?: readonly UnmetEvidence[] | undefined;
   readonly trace: readonly TraceEntry[];
   readonly explanation: Explanation;
@@ -38,6 +40,8 @@ export function decisionMembers(observation: Observation, facts: Json): Decision
   return {
     disposition: decision.disposition,
     handoffTarget: decision.handoffTarget,
+    outputs: decision.outputs,
+    values: observation.computation?.values(),
     contributors: contributorsOf(observation),
     unmetEvidence: unmetEvidence.length > 0 ? unmetEvidence : undefined,
     trace: traceOf(observation),

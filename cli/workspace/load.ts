@@ -1,7 +1,8 @@
 import { describeProblem, EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
-import { type LoadedPack, loadPack } from "../core/evaluate/admit.ts";
+import { type LoadedPack, loadReading } from "../core/evaluate/admit.ts";
 import { classify } from "../core/evaluate/errors.ts";
+import type { FormulaLanguage } from "../core/formula/extension.ts";
 import { GRAPH_BYTES, type Graph, type PackLoader } from "../core/graph/graph.ts";
 import { type Plan, planGraph } from "../core/graph/plan.ts";
 import { readGraph } from "../core/graph/read-graph.ts";
@@ -10,15 +11,26 @@ import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 import { MATRIX_BYTES, type Matrix } from "../core/matrix/matrix.ts";
 import { readMatrix } from "../core/matrix/read-matrix.ts";
-import { validatePack } from "../core/pack/validate.ts";
-import type { Validation, ValidationOptions } from "../core/pack/validation.ts";
+import { factsExtensionIn } from "../core/pack/facts-extension.ts";
+import { readJsonPack, validateReading } from "../core/pack/validate.ts";
+import type { PackReading, Validation, ValidationOptions } from "../core/pack/validation.ts";
 import { isSpreadsheet } from "../core/sheet/file-kind.ts";
 import { isEscape } from "../host/confine.ts";
 import { isOversized } from "../host/read-file.ts";
 import { findPack, type GraphEntry, type PackEntry, type ReadableProject } from "./project.ts";
 import { remembering } from "./remember.ts";
 
-const loadPackOnce = remembering(loadPack);
+/** Only a pack that uses the formula language pays for loading it. */
+async function languageFor(reading: Result<PackReading>): Promise<FormulaLanguage | undefined> {
+  const document = reading.ok && "document" in reading.value ? reading.value.document : undefined;
+  if (factsExtensionIn(document) === undefined) return undefined;
+  return (await import("../core/formula/language.ts")).FORMULA_LANGUAGE;
+}
+
+const loadPackOnce = remembering(async (source) => {
+  const reading = readJsonPack(source);
+  return loadReading(source, reading, await languageFor(reading));
+});
 
 /**
  * Every pack that a command reads comes through here, so that a pack which needs more code than Core's can have it
@@ -30,7 +42,10 @@ export async function loadPackFrom(source: Source): Promise<LoadedPack> {
 
 /** Validation alone, with options that loading does not have. */
 export async function validatePackFrom(source: Source, options: ValidationOptions): Promise<Result<Validation>> {
-  return validatePack(source, options);
+  const reading = readJsonPack(source);
+  return reading.ok
+    ? ok(validateReading(reading.value, { ...options, language: await languageFor(reading) }))
+    : reading;
 }
 
 /** Fails only if the file cannot be read. An invalid pack loads, and says what is wrong with it. */

@@ -20,6 +20,8 @@ export interface Refusal extends Advice {
   readonly exit: ExitCode;
   readonly message: string;
   readonly evaluationError?: EvaluationError;
+  /** The pointer to the fact at fault, from which whoever has the facts' text can find its place. */
+  readonly factPointer?: string;
   /** The findings behind the refusal, such as a validator's. */
   readonly causes?: readonly Diagnostic[];
 }

@@ -79,6 +79,8 @@ function warning(comparison: Comparison, fact: Json): TypeWarning {
 
 /** The facts whose type cannot match `some` comparison of their pointer, reached or not, or cannot match `any`. */
 export function uncomparableFacts(pack: Pack, facts: Json, failing: "some" | "any" = "any"): TypeWarning[] {
+  // Declared inputs are refused if they have another type, and are made comparable if they have not.
+  if (pack.facts) return [];
   const warnings: TypeWarning[] = [];
   for (const { tokens, comparisons } of usesOf(pack)) {
     const fact = selectTokens(facts, tokens);

@@ -1,4 +1,5 @@
-import { stringify } from "../json/stringify.ts";
+import { equalityKey, stringify } from "../json/stringify.ts";
+import type { JsonObject } from "../json/value.ts";
 import type { Escalation, Target } from "../pack/pack.ts";
 
 /** In sorted order, which is the order of a disposition's sets. */
@@ -30,6 +31,8 @@ export interface Decision {
   /** The disposition's RFC 8785 text. */
   readonly canonical: string;
   readonly handoffTarget?: Target;
+  /** For an outcome of a pack that declares outputs. */
+  readonly outputs?: JsonObject;
 }
 
 /** RFC 8785 for a value that holds no numbers and whose members are already sorted. */
@@ -69,13 +72,18 @@ export function decided(outcomeId: string, escalation: Escalation | undefined): 
   return decision({ handoff: handoffFor([], escalation), kind: "outcome", outcomeId, reasons: [] });
 }
 
+export function withOutputs({ disposition, canonical }: Decision, outputs: JsonObject): Decision {
+  return Object.freeze({ disposition, canonical, outputs: deepFreeze(outputs) });
+}
+
 /** `reasons` must be sorted and not empty. */
 export function undecided(reasons: readonly Reason[], escalation: Escalation | undefined): Decision {
   const kind = reasons.includes("not-applicable") ? "not-applicable" : "unresolved";
   return decision({ handoff: handoffFor(reasons, escalation), kind, reasons: [...reasons] }, escalation?.target);
 }
 
-/** Equal for two decisions exactly when disposition and handoff target are both equal. */
-export function decisionKey({ canonical, handoffTarget }: Decision): string {
+/** Equal for two decisions exactly when disposition, handoff target and outputs are all equal. */
+export function decisionKey({ canonical, handoffTarget, outputs }: Decision): string {
+  if (outputs) return canonical + equalityKey(outputs);
   return handoffTarget ? canonical + stringify(handoffTarget) : canonical;
 }

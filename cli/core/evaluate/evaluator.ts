@@ -1,8 +1,10 @@
 import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { count, quote } from "../diagnostic/text.ts";
+import type { Computation, FactsExtension } from "../formula/extension.ts";
 import type { Json } from "../json/value.ts";
-import type { Pack } from "../pack/pack.ts";
-import type { Decision } from "./disposition.ts";
+import { FACTS_EXTENSION, type Pack } from "../pack/pack.ts";
+import { sitesOf } from "../pack/sites.ts";
+import { type Decision, withOutputs } from "./disposition.ts";
 import { classify } from "./errors.ts";
 import { EvidenceStates, evidenceFault } from "./evidence.ts";
 import { leafCompiler } from "./leaves.ts";
@@ -13,18 +15,26 @@ import { Slots } from "./slots.ts";
 /** One unit for each condition in the pack, and one for each character of a fact that must be read whole. */
 const WORK_LIMIT = 20_971_520;
 
+export interface EvaluatorParts {
+  readonly slots: Slots;
+  readonly evidence: EvidenceStates;
+  readonly resolver: Resolver;
+}
+
 /** A pack, compiled once. Leaving `evidence` out means that no evidence document was supplied. */
 export interface Evaluator {
   readonly pack: Pack;
-  /** For a reader that sets the variables itself, straight from bytes. */
-  readonly parts: { readonly slots: Slots; readonly evidence: EvidenceStates; readonly resolver: Resolver };
-  /** Equal decisions from one evaluator are the same object. */
+  /** For a reader that sets the variables itself, straight from the facts. A pack with `jpack.facts` has none. */
+  readonly parts: EvaluatorParts | undefined;
+  /** Equal decisions from one evaluator are the same object, unless they have outputs. */
   decide(facts: Json, evidence?: Json, supportedExtensions?: readonly string[]): Result<Decision>;
   observe(facts: Json, evidence?: Json, supportedExtensions?: readonly string[]): Result<Observation>;
 }
 
 export function extensionFault(pack: Pack, supported: readonly string[] | undefined): Failure | undefined {
-  const lacking = pack.requiredExtensions.find((name) => !supported?.includes(name));
+  const lacking = pack.requiredExtensions.find((name) =>
+    name === FACTS_EXTENSION ? pack.facts === undefined : !supported?.includes(name),
+  );
   if (lacking === undefined) return undefined;
   const hint = "if the caller implements it, name it as a supported extension";
   const message = `the pack requires the extension ${quote(lacking)}`;
@@ -39,10 +49,8 @@ function exhausted(pack: Pack): Failure {
   return classify(failure, "resource-exhaustion", pack.specVersion);
 }
 
-export function compile(pack: Pack): Evaluator {
-  const slots = new Slots(pack);
-  const states = new EvidenceStates(pack);
-  const resolver = new Resolver(pack, leafCompiler(slots, states), states);
+function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
+  const { slots, evidence: states, resolver } = parts;
   const budget = WORK_LIMIT - resolver.circuit.size;
   const needsExtensions = pack.requiredExtensions.length > 0;
 
@@ -59,7 +67,7 @@ export function compile(pack: Pack): Evaluator {
 
   return {
     pack,
-    parts: { slots, evidence: states, resolver },
+    parts,
     decide: (facts, evidence, supported) => admit(facts, evidence, supported) ?? resolver.resolve(),
     observe(facts, evidence, supported) {
       const failure = admit(facts, evidence, supported);
@@ -69,4 +77,62 @@ export function compile(pack: Pack): Evaluator {
       return ok({ pack, decision, steps: observer.steps, unmetEvidence: observer.unmetEvidence });
     },
   };
+}
+
+/** The rules never see the caller's facts: each slot is filled from the inputs and formulas. */
+function onPreparedFacts(pack: Pack, extension: FactsExtension, parts: EvaluatorParts): Evaluator {
+  const { slots, evidence: states, resolver } = parts;
+  const pointers = [...new Set(sitesOf(pack).map(({ comparison }) => comparison.path))];
+  const readSlots = pointers.map((pointer) => slots.at(pointer));
+  const program = extension.language.compile(extension, pointers);
+
+  function admit(
+    facts: Json,
+    evidence: Json | undefined,
+    supported: readonly string[] | undefined,
+  ): Result<Computation> {
+    const computed = program(facts, evidence);
+    // §8.4: the facts, the evidence and the extensions are refused in that order, and all before a limit.
+    if (!computed.ok && computed.refusal.exit === EXIT.malformed) {
+      return classify(computed, "malformed-input", pack.specVersion);
+    }
+    const fault = states.fill(evidence) ? extensionFault(pack, supported) : evidenceFault(pack, evidence ?? null);
+    if (fault) return fault;
+    if (!computed.ok) return classify(computed, "resource-exhaustion", pack.specVersion);
+    for (let index = 0; index < readSlots.length; index++) readSlots[index]?.store(computed.value.read(index));
+    return computed;
+  }
+
+  function answer(decision: Decision, computation: Computation): Decision {
+    if (decision.disposition.kind !== "outcome" || extension.outputs.length === 0) return decision;
+    const outputs = computation.outputs();
+    return outputs ? withOutputs(decision, outputs) : resolver.unknown().value;
+  }
+
+  return {
+    pack,
+    parts: undefined,
+    decide(facts, evidence, supported) {
+      const computed = admit(facts, evidence, supported);
+      return computed.ok ? ok(answer(resolver.resolve().value, computed.value)) : computed;
+    },
+    observe(facts, evidence, supported) {
+      const computed = admit(facts, evidence, supported);
+      if (!computed.ok) return computed;
+      const computation = computed.value;
+      const observer = recorder(pack, slots);
+      const core = resolver.resolve(observer).value;
+      const decision = answer(core, computation);
+      const unknownOutputs = decision.disposition === core.disposition ? [] : computation.unknownOutputs();
+      const { steps, unmetEvidence } = observer;
+      return ok({ pack, decision, steps, unmetEvidence, computation, unknownOutputs });
+    },
+  };
+}
+
+export function compile(pack: Pack): Evaluator {
+  const slots = new Slots(pack);
+  const evidence = new EvidenceStates(pack);
+  const parts = { slots, evidence, resolver: new Resolver(pack, leafCompiler(slots, evidence), evidence) };
+  return pack.facts ? onPreparedFacts(pack, pack.facts, parts) : onRawFacts(pack, parts);
 }

@@ -6,7 +6,7 @@ import { describeType, isArray, isObject, type Json, typeOf } from "../json/valu
 import { isOrdered, type Pack } from "../pack/pack.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { AVAILABILITY_OF } from "./evidence.ts";
-import type { Verdict } from "./observation.ts";
+import type { Observation, Verdict } from "./observation.ts";
 import type { Truth } from "./truth.ts";
 import { describeCondition, describePath } from "./words.ts";
 
@@ -21,6 +21,7 @@ const pathsOfPack = new WeakMap<Pack, readonly string[]>();
 const namesOfObject = new WeakMap<object, readonly string[]>();
 
 function reads(pack: Pack, pointer: string): boolean {
+  if (pack.facts?.inputs.some((input) => `${input.pointer}/`.startsWith(`${pointer}/`))) return true;
   const paths = pathsOfPack.get(pack) ?? [...new Set(Array.from(sitesOf(pack), ({ comparison }) => comparison.path))];
   pathsOfPack.set(pack, paths);
   return paths.some((path) => path === pointer || path.startsWith(`${pointer}/`));
@@ -47,9 +48,15 @@ function inPlaceOf(path: string, pack: Pack, facts: Json): string | undefined {
   return pointer === undefined || reads(pack, pointer) ? undefined : `the facts have ${describePath(pointer)}`;
 }
 
-function found({ condition, truth, fact }: Verdict, pack: Pack, facts: Json | undefined): string {
+function found(
+  { condition, truth, fact }: Verdict,
+  { pack, computation }: Observation,
+  facts: Json | undefined,
+): string {
   if (condition.op === "evidence-present") return AVAILABILITY_OF[truth];
   if (condition.op !== "fact") return "";
+  const computed = computation?.describe(condition.path) ?? "missing";
+  if (computed !== "missing") return computed;
   if (fact !== undefined)
     return showValue(fact) + (isOrdered(condition) && !isDecimal(fact) ? ", which is not a decimal string" : "");
   const instead = facts === undefined ? undefined : inPlaceOf(condition.path, pack, facts);
@@ -57,14 +64,14 @@ function found({ condition, truth, fact }: Verdict, pack: Pack, facts: Json | un
 }
 
 /** The comparisons that gave a condition its value. One under a `not` is shown with it, so each has that same value. */
-export function shownComparisons(whole: Verdict, pack: Pack, facts: Json | undefined): ShownComparison[] {
+export function shownComparisons(whole: Verdict, observation: Observation, facts: Json | undefined): ShownComparison[] {
   const shown: ShownComparison[] = [];
   const visit = (verdict: Verdict, negated: boolean): void => {
     const { condition, parts, truth } = verdict;
     if (shown.length === MOST_COMPARISONS || condition.op === "literal") return;
     if (parts.length === 0) {
       const words = describeCondition(negated ? { op: "not", condition } : condition);
-      shown.push({ condition: words, result: whole.truth, found: found(verdict, pack, facts) });
+      shown.push({ condition: words, result: whole.truth, found: found(verdict, observation, facts) });
     }
     for (const part of parts) {
       if (condition.op === "not") visit(part, !negated);

@@ -1,5 +1,8 @@
 import { quote } from "../diagnostic/text.ts";
+import type { Derivation } from "../formula/extension.ts";
+import { pointerTo } from "../json/pointer.ts";
 import type { Json } from "../json/value.ts";
+import { FACTS_EXTENSION } from "../pack/pack.ts";
 import { type ShownComparison, shownComparisons } from "./explain-comparisons.ts";
 import { decidingLeaves, type Observation, type Step } from "./observation.ts";
 import { unknownCauses } from "./trace.ts";
@@ -17,6 +20,8 @@ export interface Explanation {
   readonly causes: readonly Cause[];
   /** For reason `unknown`: what to supply next. */
   readonly needs?: { readonly facts: readonly string[]; readonly evidence: readonly string[] };
+  /** The formulas behind the causes and the outputs, down to the inputs. */
+  readonly formulas?: readonly Derivation[];
   /** When another outcome was expected: why the clauses that give it did not. */
   readonly whyNot?: readonly Cause[];
 }
@@ -69,15 +74,40 @@ function noRuleHolds({ pack, steps, decision }: Observation): Cause[] {
   return [{ pointer: pack.fallbackOutcome ? "/fallbackOutcome" : "/rules", message, comparisons: [] }];
 }
 
-function needsOf({ steps, unmetEvidence }: Observation): Explanation["needs"] {
+function needsOf({ steps, unmetEvidence, computation, unknownOutputs = [] }: Observation): Explanation["needs"] {
   const causes = steps
     .filter(blocks)
     .flatMap(({ verdict }) => (typeof verdict === "string" ? [] : unknownCauses(verdict)));
   const required = unmetEvidence.filter(({ state }) => state === "unknown").map(({ requirement }) => requirement);
+  const tested = causes.flatMap(({ evidenceRequirement }) => evidenceRequirement ?? []);
+  const paths = new Set([
+    ...causes.flatMap(({ path }) => path ?? []),
+    ...unknownOutputs.map((name) => pointerTo([name])),
+  ]);
+  const lacking = Array.from(paths, (path) => computation?.needs(path) ?? { facts: [path], evidence: [] });
   return {
-    facts: [...new Set(causes.flatMap(({ path }) => path ?? []))],
-    evidence: [...new Set([...required, ...causes.flatMap(({ evidenceRequirement }) => evidenceRequirement ?? [])])],
+    facts: [...new Set(lacking.flatMap(({ facts }) => facts))],
+    evidence: [...new Set([...required, ...tested, ...lacking.flatMap(({ evidence }) => evidence)])],
   };
+}
+
+function outputCauses({ pack, computation, unknownOutputs = [] }: Observation): Cause[] {
+  return unknownOutputs.slice(0, MOST_CAUSES).map((name) => ({
+    pointer: `/extensions/${FACTS_EXTENSION}/outputs/${pack.facts?.outputs.findIndex((output) => output.name === name)}`,
+    message: `there is no outcome, because the output ${quote(name)} is ${computation?.describe(pointerTo([name]))}`,
+    comparisons: [],
+  }));
+}
+
+function formulasBehind(told: readonly Step[], observation: Observation): readonly Derivation[] {
+  const { steps, decision, computation, unknownOutputs = [] } = observation;
+  if (computation === undefined) return [];
+  // Where no rule holds, it is the rules that failed that need explaining.
+  const clauses = noRuleHolds(observation).length > 0 ? [...told, ...steps] : told;
+  const leaves = clauses.flatMap(({ verdict }) => (typeof verdict === "string" ? [] : decidingLeaves(verdict)));
+  const read = leaves.flatMap(({ condition }) => (condition.op === "fact" ? [condition.path] : []));
+  const outputs = [...unknownOutputs, ...Object.keys(decision.outputs ?? {})].map((name) => pointerTo([name]));
+  return computation.derivations([...read, ...outputs]);
 }
 
 /** The clauses that could have given the outcome, unless what stopped the evaluation before them is the whole reason. */
@@ -97,7 +127,7 @@ export function explain(observation: Observation, expectedOutcome?: string, fact
   const causeOf = (step: Step): Cause => ({
     pointer: step.pointer,
     message: sentence(step),
-    comparisons: typeof step.verdict === "string" ? [] : shownComparisons(step.verdict, observation.pack, facts),
+    comparisons: typeof step.verdict === "string" ? [] : shownComparisons(step.verdict, observation, facts),
   });
   const { kind, outcomeId, reasons } = decision.disposition;
   const deciding = steps.filter((step) => blocks(step) || truthOf(step) === (step.clause ? "true" : "false"));
@@ -117,13 +147,16 @@ export function explain(observation: Observation, expectedOutcome?: string, fact
     .sort((a, b) => a.size - b.size)
     .slice(0, MOST_ALTERNATIVES)
     .map(({ step }) => causeOf(step));
+  const formulas = formulasBehind(told, observation);
   return {
     causes: [
       ...evidenceCauses(observation),
       ...held.map(causeOf),
       ...noRuleHolds(observation),
       ...passedOver.map(causeOf),
+      ...outputCauses(observation),
     ],
+    ...(formulas.length > 0 && { formulas }),
     ...(reasons.includes("unknown") && { needs: needsOf(observation) }),
     ...(alternatives.length > 0 && { whyNot: alternatives }),
   };

@@ -1,3 +1,4 @@
+import type { Computation } from "../formula/extension.ts";
 import type { Json } from "../json/value.ts";
 import type { Condition, Exception, Pack, Rule } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
@@ -36,6 +37,10 @@ export interface Observation {
   readonly decision: Decision;
   readonly steps: readonly Step[];
   readonly unmetEvidence: readonly UnmetEvidence[];
+  /** For a pack with `jpack.facts`: its inputs and formulas. */
+  readonly computation?: Computation;
+  /** The outputs that kept Core's outcome from being the answer. */
+  readonly unknownOutputs?: readonly string[];
 }
 
 export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation, "steps" | "unmetEvidence"> {

@@ -77,6 +77,11 @@ export class Resolver {
     return this.results[result] ?? this.firstOf(result);
   }
 
+  /** The answer in place of an outcome whose outputs are not all known. */
+  unknown(): Decided {
+    return this.results[UNKNOWN] ?? this.firstOf(UNKNOWN);
+  }
+
   private takeSteps(observer: Observer | undefined): number {
     const { circuit, clauses, ruleCount } = this;
     circuit.settle();

@@ -2,7 +2,7 @@ import { type Meanings, Plan } from "../json/skim-plan.ts";
 import { valueIn } from "../json/skim-scalar.ts";
 import { typeOf } from "../json/value.ts";
 import type { Decision } from "./disposition.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { Evaluator, EvaluatorParts } from "./evaluator.ts";
 import type { EvidenceState } from "./evidence.ts";
 import type { Slot } from "./slot.ts";
 import type { Branch } from "./slots.ts";
@@ -40,11 +40,11 @@ export class SkimmingEvaluator {
   thresholdsMet = "";
   /** Whether one of the last facts had a type that can never match. */
   mistyped = false;
-  private readonly parts: Evaluator["parts"];
+  private readonly parts: EvaluatorParts;
   private readonly taps: readonly Tap[];
   private readonly evidenceStates: Meanings<readonly number[] | undefined>;
 
-  constructor({ parts }: Evaluator) {
+  constructor(parts: EvaluatorParts) {
     this.parts = parts;
     this.taps = tapsUnder(parts.slots.root, this.facts);
     this.evidenceStates = this.evidence.interpret((value) =>
@@ -100,6 +100,6 @@ export class SkimmingEvaluator {
   }
 }
 
-export function skimmingEvaluator(evaluator: Evaluator): SkimmingEvaluator | undefined {
-  return evaluator.pack.requiredExtensions.length === 0 ? new SkimmingEvaluator(evaluator) : undefined;
+export function skimmingEvaluator({ pack, parts }: Evaluator): SkimmingEvaluator | undefined {
+  return parts && pack.requiredExtensions.length === 0 ? new SkimmingEvaluator(parts) : undefined;
 }

@@ -21,7 +21,7 @@ const BARE_WORDS = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_./:@ -]*(?=[,)]|$)/uy;
 const OPERATOR_WORD = /(?:^| )(?:and|or|not|in|between|if)(?: |$)/;
 const QUOTED = /"(?:[^"\\]|\\.)*"?|`[^`]*`?/g;
 const SEPARATED_DIGITS = /(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)/;
-const DASHED_RANGE = /(?<=^|,|not\()\s*(-?\d+(?:\.\d+)?)\s*[-–]\s*(\d+(?:\.\d+)?)\s*(?=$|[,)])/;
+const DASHED_RANGE = /(?=[-\d])(?<=(?:^|,|not\()\s*)(-?\d+(?:\.\d+)?)\s*[-–]\s*(\d+(?:\.\d+)?)\s*(?=$|[,)])/;
 
 /** FEEL gives these a meaning, but never the one that their author had in mind. */
 function refuseMisreadings(text: string): void {
@@ -35,7 +35,7 @@ function refuseMisreadings(text: string): void {
   }
   const dashed = DASHED_RANGE.exec(unquoted);
   if (dashed) {
-    const message = `${quote(dashed[0].trim())} would be a subtraction`;
+    const message = `${quote(dashed[0].trimEnd())} would be a subtraction`;
     throw new FormulaFault(spanOf(dashed), message, `for a range, write [${dashed[1]}..${dashed[2]}]`);
   }
 }

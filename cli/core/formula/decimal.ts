@@ -176,11 +176,10 @@ export class Decimal {
     return Decimal.scaled(((this.unitsAt(scale) % divisor) + divisor) % divisor, scale);
   }
 
-  /** Exact, but a negative power is a division. Undefined if `exponent` is not whole, or it divides by zero. */
+  /** Exact. `exponent` must not be negative. Undefined if it is not whole. */
   power(exponent: Decimal): Decimal | undefined {
-    const times = exponent.abs().toInteger();
+    const times = exponent.toInteger();
     if (times === undefined) return undefined;
-    if (exponent.sign < 0) return Decimal.ONE.dividedBy(this.power(exponent.abs()) as Decimal);
     if (times === 0) return Decimal.ONE;
     if (this.units === 0) return this;
     if (this.abs().compare(Decimal.ONE) === 0) return exponent.modulo(Decimal.integer(2))?.sign ? this : Decimal.ONE;

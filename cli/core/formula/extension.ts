@@ -4,6 +4,7 @@ import type { Json, JsonObject } from "../json/value.ts";
 import type { Dialect } from "./parser.ts";
 import type { Cell, Checked, Span } from "./syntax.ts";
 import type { Type } from "./type.ts";
+import type { Value } from "./value.ts";
 
 export type InputType = "text" | "boolean" | "integer" | "decimal" | "date" | "date-time";
 
@@ -88,6 +89,12 @@ export interface Derivation {
   readonly inputs: readonly { readonly path: string; readonly value: string }[];
 }
 
+export interface Needs {
+  /** Pointers to absent inputs. */
+  readonly facts: readonly string[];
+  readonly evidence: readonly string[];
+}
+
 /** The inputs and formulas of one decision. Nothing in it is shared with another. */
 export interface Computation {
   /** What a rule finds at the pointer of this position, or undefined if that is missing or unknown. */
@@ -97,16 +104,20 @@ export interface Computation {
   /** The names of the outputs that are unknown. */
   unknownOutputs(): readonly string[];
   values(): JsonObject;
+  /** The value at a pointer into the prepared facts, as formulas see it. */
+  at(pointer: string): Value;
   /** The facts on which Core alone reaches the same disposition. */
   prepared(): JsonObject;
-  /** The pointers of the absent inputs for lack of which the value at `pointer` is not known. */
-  needs(pointer: string): readonly string[];
+  /** What is lacking for the value at `pointer` to be known. */
+  needs(pointer: string): Needs;
+  /** The value at `pointer` for a person, or why there is none. */
+  describe(pointer: string): string;
   /** The formulas behind these pointers and all that they use, each once, the outermost first. */
   derivations(pointers: readonly string[]): readonly Derivation[];
 }
 
-/** A refusal's `pointer` is that of the input at fault. Its evaluation error is left for the caller to add. */
-export type Program = (facts: Json, evidence: Json | undefined) => Result<Computation> & { readonly pointer?: string };
+/** A refusal's evaluation error is left for the caller to add. */
+export type Program = (facts: Json, evidence: Json | undefined) => Result<Computation>;
 
 export interface FormulaLanguage {
   /** `value` is the extension's in the pack. There is no extension if there are faults. */

@@ -15,7 +15,7 @@ export const MOST_INPUTS = 5000;
 
 /** Stops a computation. It never leaves this folder: whoever starts one turns it into a refusal. */
 export class LimitReached {
-  readonly limit: "work" | "digits";
+  readonly limit: "work" | "digits" | "written digits";
 
   constructor(limit: LimitReached["limit"]) {
     this.limit = limit;
@@ -24,7 +24,11 @@ export class LimitReached {
 
 /** What is left of one decision's work. */
 export class Budget {
-  left = MOST_WORK;
+  private left: number;
+
+  constructor(units = MOST_WORK) {
+    this.left = units;
+  }
 
   spend(units: number): void {
     this.left -= units;

@@ -22,7 +22,7 @@ export type Test<E> = Span &
         readonly includesHigh: boolean;
       }
     | { readonly kind: "null" }
-    // Only the checker makes this, from a plain value that is a list. A list written in place becomes its items.
+    // Only the checker makes this, from a plain value that is a list. A list of constants becomes its items.
     | { readonly kind: "member"; readonly list: E }
     // A condition on `?`, the value under test.
     | { readonly kind: "condition"; readonly condition: E }

@@ -27,6 +27,41 @@ export function listOf(item: Type): Type {
   return { kind: "list", item };
 }
 
+/** `null` for anything but a list. */
+export function itemOf(type: Type): Type {
+  return type.kind === "list" ? type.item : NULL;
+}
+
+interface Measure {
+  readonly depth: number;
+  readonly parts: number;
+  /** Whether `any` is in it. */
+  readonly isMixed: boolean;
+}
+
+const measures = new WeakMap<Type, Measure>();
+
+/** A type's size if it were written out. Types share their parts, so each is measured once. */
+export function measure(type: Type): Measure {
+  const known = measures.get(type);
+  if (known) return known;
+  const inner = (type.kind === "record" ? [...type.members.values()] : type.kind === "list" ? [type.item] : []).map(
+    measure,
+  );
+  const measured = {
+    depth: 1 + inner.reduce((deepest, { depth }) => Math.max(deepest, depth), 0),
+    parts: 1 + inner.reduce((sum, { parts }) => sum + parts, 0),
+    isMixed: type.kind === "any" || inner.some(({ isMixed }) => isMixed),
+  };
+  measures.set(type, measured);
+  return measured;
+}
+
+/** Whether `=` applies. */
+export function isComparable(type: Type): boolean {
+  return !measure(type).isMixed;
+}
+
 export function isIntegerType(type: Type): boolean {
   return type.kind === "null" || (type.kind === "number" && type.isInteger);
 }

@@ -10,8 +10,8 @@ export type Scalar = Decimal | string | boolean | CalendarDate | DateTime | Dura
 export type Known = Scalar | readonly Value[] | RecordValue;
 export type Value = Known | Unknown;
 
-/** Where a lack of knowledge began: at an absent input, or at an operation with no answer. */
-export type Origin = { readonly input: string } | { readonly reason: string };
+/** Where a lack of knowledge began: at an absent input, at unknown evidence, or at an operation with no answer. */
+export type Origin = { readonly input: string } | { readonly evidence: string } | { readonly reason: string };
 
 /** An unknown stops gathering origins at this many, so a long list of absent inputs costs no memory. */
 const MOST_ORIGINS = 1000;
@@ -39,6 +39,10 @@ export class Unknown {
 
   static absent(pointer: string): Unknown {
     return new Unknown(true, { input: pointer }, []);
+  }
+
+  static lacking(evidence: string): Unknown {
+    return new Unknown(false, { evidence }, []);
   }
 
   /** `reason` is a clause, such as "it divides by zero". */
@@ -109,8 +113,8 @@ export function compareScalars(a: Scalar, b: Scalar): number {
   return (a as CalendarDate).compare(b as CalendarDate);
 }
 
-/** Units of work for reading a scalar whole. Long arithmetic grows faster than its digits. */
-export function costOf(value: Scalar): number {
+/** Units of work for reading a text or a number whole. Long arithmetic grows faster than its digits. */
+export function costOf(value: Known): number {
   if (typeof value === "string") return 1 + (value.length >> 3);
   if (!(value instanceof Decimal)) return 1;
   const { length } = value;
@@ -122,7 +126,7 @@ export function unknownIn(value: Value, budget: Budget, counts?: (gap: Unknown) 
   if (value instanceof Unknown) return counts === undefined || counts(value) ? value.with() : undefined;
   const parts = value instanceof RecordValue ? value.values : value;
   if (!isList(parts)) {
-    budget.spend(costOf(parts));
+    budget.spend(typeof parts === "string" ? parts.length >> 1 : costOf(parts));
     return undefined;
   }
   budget.spend(parts.length * ITEM_COST);
@@ -143,10 +147,23 @@ export function keyOf(value: Value): string {
 export function areEqual(a: Known, b: Known, budget: Budget): boolean | Unknown {
   if (typeof a === "boolean") return a === b;
   if (typeof a === "string" || a instanceof Decimal) {
-    budget.spend(costOf(a) + costOf(b as Scalar) - 1);
+    budget.spend(costOf(a) + costOf(b) - 2);
     return typeof a === "string" ? a === b : a.compare(b as Decimal) === 0;
   }
   return gather(unknownIn(a, budget), unknownIn(b, budget)) ?? keyOf(a) === keyOf(b);
+}
+
+/** Whether a list holds a value. An unknown item makes the answer unknown. */
+export function isMember(value: Known, items: readonly Value[], budget: Budget): boolean | Unknown {
+  let isFound = false;
+  let unknown = unknownIn(value, budget);
+  budget.spend(items.length);
+  for (const item of items) {
+    const equal = item instanceof Unknown ? item : areEqual(value, item, budget);
+    if (equal === true) isFound = true;
+    else unknown = gather(unknown, equal);
+  }
+  return unknown ?? isFound;
 }
 
 /** A number as a decimal string, a date as ISO text, and `null` for what is missing or unknown. */

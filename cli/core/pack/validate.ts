@@ -7,7 +7,9 @@ import type { Source } from "../json/source.ts";
 import { type Json, member } from "../json/value.ts";
 import { buildPack, type PackDocument } from "./build.ts";
 import { negotiate } from "./dialect.ts";
+import { readFactsExtension } from "./facts-extension.ts";
 import { LayerFaults } from "./layer-faults.ts";
+import { FACTS_EXTENSION } from "./pack.ts";
 import { checkReferences, type Names, requiredExtensionPath } from "./references.ts";
 import { packShape } from "./structure/document.ts";
 import {
@@ -42,12 +44,17 @@ function malformed({ refusal, pointer }: JsonFailure): Diagnostic {
 
 function checkMeaning(document: PackDocument, names: Names, locate: Locator, options: ValidationOptions): Validation {
   const required = document.metadata?.requiredExtensions ?? [];
-  const offered = new Set(options.supportedExtensions);
+  // Nobody can stand in for the formula language: without it, the rules would read raw facts.
+  const offered = new Set(options.supportedExtensions?.filter((name) => name !== FACTS_EXTENSION));
+  if (options.language) offered.add(FACTS_EXTENSION);
   const supported = required.filter((name) => offered.has(name));
   const extensions = { required, supported, unsupported: required.filter((name) => !offered.has(name)) };
 
   const faults = new LayerFaults("semantic");
   checkReferences(names, required, faults);
+  if (!faults.isEmpty) return { ...rejected("semantic", faults, locate), extensions };
+  const core = buildPack(document);
+  const facts = readFactsExtension(document as unknown as Json, core, options.language, faults);
   if (!faults.isEmpty) return { ...rejected("semantic", faults, locate), extensions };
 
   const lacks = new LayerFaults("capability");
@@ -59,7 +66,8 @@ function checkMeaning(document: PackDocument, names: Names, locate: Locator, opt
     }));
   }
   const result = lacks.isEmpty ? verdict("semantic", "valid") : rejected("semantic", lacks, locate);
-  return { ...result, extensions, pack: buildPack(document) };
+  if (facts) return { ...result, extensions, pack: { ...core, facts } };
+  return { ...result, extensions, ...(!required.includes(FACTS_EXTENSION) && { pack: core }) };
 }
 
 function checkDocument(document: Json, locate: Locator, options: ValidationOptions): Validation {

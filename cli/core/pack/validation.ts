@@ -43,6 +43,6 @@ export interface Validation {
   readonly diagnosticsTruncated: boolean;
   /** Present once the carrier layer has passed. */
   readonly document?: Json;
-  /** Present once the semantic layer has passed, even if a required extension is unsupported. */
+  /** Present once the semantic layer has passed, even if a required extension is unsupported, unless that is `jpack.facts`. */
   readonly pack?: Pack;
 }

@@ -71,6 +71,8 @@ export class Space {
   private readonly byChoice: ReadonlyMap<Choice, Dimension>;
 
   constructor(packs: readonly Pack[], budget: Budget, extra: readonly Comparison[] = []) {
+    if (packs.some((pack) => pack.facts))
+      throw new Unproven("the analysis does not follow the formulas of `jpack.facts`");
     this.budget = budget;
     this.logic = new Logic(budget);
     this.hulls = new Hulls(this.logic);

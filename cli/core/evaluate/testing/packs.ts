@@ -1,3 +1,4 @@
+import { FORMULA_LANGUAGE } from "../../formula/language.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
 import { loadPack } from "../admit.ts";
@@ -37,11 +38,19 @@ export const packWith = (members = {}) => ({
   ...members,
 });
 
+/** As `packWith`, with the extension `jpack.facts`. */
+export const factsPack = (extension: object, members = {}) =>
+  packWith({
+    metadata: { requiredExtensions: ["jpack.facts"] },
+    extensions: { "jpack.facts": { version: "1", ...extension } },
+    ...members,
+  });
+
 export const outcome = (outcomeId: string) => ({ handoff: { state: "none" }, kind: "outcome", outcomeId, reasons: [] });
 export const unresolved = (...reasons: string[]) => ({ handoff: { state: "none" }, kind: "unresolved", reasons });
 
 export function evaluatorOf(document: object) {
-  const { evaluator } = loadPack(sourceFromText("test.pack.json", stringify(document)));
+  const { evaluator } = loadPack(sourceFromText("test.pack.json", stringify(document)), FORMULA_LANGUAGE);
   if (!evaluator.ok) throw new Error(evaluator.refusal.message);
   return evaluator.value;
 }

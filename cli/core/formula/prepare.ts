@@ -1,0 +1,187 @@
+import { abbreviate, sanitize } from "../diagnostic/text.ts";
+import { isDecimal } from "../json/decimal.ts";
+import { ExactNumber } from "../json/exact-number.ts";
+import { arrayIndex, pointerTo } from "../json/pointer.ts";
+import { showValue } from "../json/stringify.ts";
+import type { Json } from "../json/value.ts";
+import { Compiler, type Frame } from "./compile.ts";
+import { Decimal } from "./decimal.ts";
+import type { Input, InputRecord, InputTree, InputType } from "./extension.ts";
+import { ITEM_COST, LimitReached } from "./limits.ts";
+import { CalendarDate, DateTime } from "./time.ts";
+import { RecordValue, type Scalar, Unknown, type Value } from "./value.ts";
+
+/** An input that is not what the pack declares. It is thrown, and the program returns it as a refusal. */
+export class InputFault {
+  readonly pointer: string;
+  /** Follows "must be". */
+  readonly allowed: string;
+  readonly found: string;
+  readonly hint: string | undefined;
+
+  constructor(pointer: string, allowed: string, given: unknown, hint?: string) {
+    this.pointer = pointer;
+    this.allowed = allowed;
+    this.found = describeGiven(given);
+    this.hint = hint;
+  }
+}
+
+/** `positions` holds the position in each list on the way, from which a pointer is made only when one is needed. */
+type Read = (given: unknown, positions: number[], frame: Frame) => Value;
+
+/** A decimal string of this length has at most 15 digits, so it comes back from a double as it was. */
+const SHORT_DECIMAL = 15;
+
+const TYPE_WORDS: Readonly<Record<InputType, string>> = {
+  text: "text",
+  boolean: "true or false",
+  integer: "a whole number",
+  decimal: "a number",
+  date: "a date such as 2026-03-01",
+  "date-time": "a date-time with an offset, such as 2026-03-01T09:30:00Z",
+};
+
+function describeGiven(given: unknown): string {
+  if (Array.isArray(given)) return "a list";
+  if (typeof given === "object" && given !== null && !(given instanceof ExactNumber)) return "an object";
+  return typeof given === "bigint" ? "a bigint" : showValue(given as Json);
+}
+
+function written(text: string): Decimal {
+  const value = Decimal.parse(text);
+  if (value === undefined) throw new LimitReached("written digits");
+  return value;
+}
+
+function readDecimal(given: unknown): Decimal | undefined {
+  if (typeof given === "number") return Number.isFinite(given) ? Decimal.fromNumber(given) : undefined;
+  if (given instanceof ExactNumber) return written(given.text);
+  if (!isDecimal(given)) return undefined;
+  return given.length <= SHORT_DECIMAL ? Decimal.fromNumber(Number(given)) : written(given);
+}
+
+/** Each gives undefined for a value of another type. */
+export const SCALAR_READERS: Readonly<Record<InputType, (given: unknown) => Scalar | undefined>> = {
+  text: (given) => (typeof given === "string" ? given : undefined),
+  boolean: (given) => (typeof given === "boolean" ? given : undefined),
+  decimal: readDecimal,
+  integer(given) {
+    const value = readDecimal(given);
+    return value?.isInteger() ? value : undefined;
+  },
+  date: (given) => (typeof given === "string" ? CalendarDate.parse(given) : undefined),
+  "date-time": (given) => (typeof given === "string" ? DateTime.parse(given) : undefined),
+};
+
+/** "a whole number in [1..20]", for a message. */
+export function describeAllowed({ type, domain, declaration }: Input): string {
+  if (domain.kind === "any") return TYPE_WORDS[type];
+  const text = sanitize(abbreviate(declaration.trim().slice(type.length).trim(), 400));
+  return `${type === "date" || type === "date-time" ? `a ${type}` : TYPE_WORDS[type]} (${text})`;
+}
+
+function hintFor(type: InputType, given: unknown): string | undefined {
+  if (given === "") return "for a value that is not known, write null or leave it out";
+  if (type === "text") return typeof given === "object" ? undefined : `write it as a string: "${String(given)}"`;
+  if (typeof given !== "string") return undefined;
+  if (type === "boolean") return /^(?:true|false)$/i.test(given) ? `write ${given.toLowerCase()}, unquoted` : undefined;
+  if (type === "date") return given.includes("T") ? "leave out the time of day" : undefined;
+  return type === "date-time" || isDecimal(given) ? undefined : 'write digits alone, such as 1200.5 or "1200.50"';
+}
+
+/** An instance of a class may keep its members where they cannot be seen, and would pass for all missing. */
+function isPlainObject(given: unknown): given is Readonly<Record<string, unknown>> {
+  if (typeof given !== "object" || given === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(given);
+  return prototype === Object.prototype || prototype === null;
+}
+
+/** Makes the pointer for a place in the tree, from the positions in its lists. */
+function pointerMaker(steps: Input["steps"]): (positions: readonly number[]) => string {
+  const tokens = steps.map((step) => (step === null ? undefined : pointerTo([step])));
+  return (positions) => {
+    let list = 0;
+    return tokens.reduce((pointer: string, token) => pointer + (token ?? `/${positions[list++]}`), "");
+  };
+}
+
+function scalarReader(input: Input): Read {
+  const { type, domain } = input;
+  const pointerAt = pointerMaker(input.steps);
+  const read = SCALAR_READERS[type];
+  const passes = domain.kind === "any" ? undefined : new Compiler("jpack").tests(domain.tests);
+  const wanted = domain.kind === "any" || !domain.negated;
+  return (given, positions, frame) => {
+    const value = read(given);
+    if (value !== undefined && (passes === undefined || passes(value, frame) === wanted)) return value;
+    const hint = value === undefined ? hintFor(type, given) : undefined;
+    throw new InputFault(pointerAt(positions), describeAllowed(input), given, hint);
+  };
+}
+
+function listReader(item: InputTree, steps: Input["steps"]): Read {
+  const pointerAt = pointerMaker(steps);
+  const readItem = optional(item, [...steps, null]);
+  const level = steps.filter((step) => step === null).length;
+  const cost = ITEM_COST + (item.kind === "record" ? item.members.size : 0);
+  return (given, positions, frame) => {
+    if (!Array.isArray(given)) throw new InputFault(pointerAt(positions), "a list", given);
+    const { length } = given;
+    frame.spend(length * cost);
+    const items: Value[] = [];
+    for (let index = 0; index < length; index++) {
+      positions[level] = index;
+      items.push(readItem(given[index], positions, frame));
+    }
+    return items;
+  };
+}
+
+function recordReader({ members }: InputRecord, steps: Input["steps"]): Read {
+  const pointerAt = pointerMaker(steps);
+  const names = [...members.keys()];
+  const readers = Array.from(members, ([name, tree]) => optional(tree, [...steps, name]));
+  // A pointer such as /items/0 does not say whether it passes through an array or an object.
+  const mayBeArray = names.length > 0 && names.every((name) => arrayIndex(name) >= 0);
+  return (given, positions, frame) => {
+    if (!isPlainObject(given) && !(mayBeArray && Array.isArray(given))) {
+      throw new InputFault(pointerAt(positions), "an object", given);
+    }
+    const object = given as Readonly<Record<string, unknown>>;
+    const values: Value[] = [];
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index] as string;
+      values.push((readers[index] as Read)(Object.hasOwn(object, name) ? object[name] : undefined, positions, frame));
+    }
+    return new RecordValue(names, values);
+  };
+}
+
+function readerFor(tree: InputTree, steps: Input["steps"]): Read {
+  switch (tree.kind) {
+    case "input":
+      return scalarReader(tree.input);
+    case "list":
+      return listReader(tree.item, steps);
+    case "record":
+      return recordReader(tree, steps);
+  }
+}
+
+function optional(tree: InputTree, steps: Input["steps"]): Read {
+  const read = readerFor(tree, steps);
+  const pointerAt = pointerMaker(steps);
+  const absent = steps.includes(null) ? undefined : Unknown.absent(pointerAt([]));
+  return (given, positions, frame) => {
+    if (given !== undefined && given !== null) return read(given, positions, frame);
+    frame.spend(ITEM_COST);
+    return absent ?? Unknown.absent(pointerAt(positions));
+  };
+}
+
+/** Reads the declared inputs out of a caller's facts, each once, and nothing else. It throws an `InputFault`. */
+export function inputsReader(tree: InputRecord): (facts: unknown, frame: Frame) => Value {
+  const read = recordReader(tree, []);
+  return (facts, frame) => read(facts, [], frame);
+}
