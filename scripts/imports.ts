@@ -1,6 +1,18 @@
 import { posix } from "node:path";
 
-const CORE = ["diagnostic", "json", "formula", "pack", "evaluate", "matrix", "graph", "sheet", "source", "analysis"];
+const CORE = [
+  "diagnostic",
+  "json",
+  "formula",
+  "pack",
+  "evaluate",
+  "matrix",
+  "graph",
+  "sheet",
+  "source",
+  "analysis",
+  "diff",
+];
 
 /** The folders under cli/, in the order of docs/architecture.md. Each may import only those before it. */
 const FOLDERS = [

@@ -47,10 +47,7 @@ test("every pack of a project in a subfolder is compared with the commit", async
     cwd,
     "compare --since HEAD --id edited --inputs cases.json --format markdown --fail-on-change",
   );
-  expect([review.exit, review.stdout]).toEqual([
-    1,
-    expect.stringContaining("| 1 | `yes` | `no` | `small`, `large` | 1 |"),
-  ]);
+  expect([review.exit, review.stdout]).toEqual([1, expect.stringContaining("**1 case**: `yes` → `no`")]);
 });
 
 test("a pack that has moved is found through the commit's own configuration", async () => {

@@ -2,8 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, jpack } from "../argv/testing/run.ts";
-import { is } from "../core/analysis/testing/packs.ts";
-import { outcome, rule } from "../core/evaluate/testing/packs.ts";
+import { outcome } from "../core/evaluate/testing/packs.ts";
 import { limitPack, matrixOf } from "./testing/analysis.ts";
 
 const handingTo = (name) =>
@@ -25,7 +24,6 @@ const root = folderWith({
   "respelled.json": limitPack("500.00"),
   "invalid.json": limitPack(500),
   "desk.json": handingTo("Desk"),
-  "markup.json": { ...handingTo("``@all <b>|\n# x"), rules: [rule("a", is("/x`", "</details>"), "yes", "escalate")] },
   "board.json": handingTo("Board"),
   "evidence.json": limitPack("500", {
     evidenceRequirements: [{ id: "note", description: "A note.", required: false }],
@@ -97,6 +95,12 @@ test.each([
   });
 });
 
+test("the cases of several files are counted together, each file once", async () => {
+  const { json } = await compare("old.json new.json --inputs trail.log --inputs cases.csv --inputs ./cases.csv");
+  expect(json.inputs).toMatchObject({ kind: "mixed", count: 6, different: 2 });
+  expect(json.transitions).toMatchObject([{ count: 2, examples: ["trail.log: line 2", "./cases.csv: at-400"] }]);
+});
+
 test("lines of a trail that could not be counted are owned up to in the report itself", async () => {
   writeFileSync(join(root, "torn.jsonl"), `${readFileSync(join(root, "trail.log"), "utf8").trimEnd()}\n{"torn\n`);
   expect((await compare("old.json new.json --inputs torn.jsonl")).json.inputs).toMatchObject({
@@ -119,14 +123,7 @@ test.each([
   ["old.json absent", 4, "INPUT-READ"],
   ["old.json new.json --inputs absent.json", 4, "INPUT-READ"],
   ["old.json new.json --inputs old.json", 1, "COMPARE-INPUTS"],
-  ["old.json new.json --structural", 2, "CAPABILITY-UNSUPPORTED"],
   ["old.json invalid.json", 1, "EVALUATION-PACK-NOT-CONFORMANT"],
 ])("compare %s is refused", async (args, exit, code) => {
   expect(await compare(args)).toMatchObject({ exit, json: { diagnostics: [{ code: `JPS-${code}` }] } });
-});
-
-test("in Markdown, users' text stays inside code spans", async () => {
-  const { stdout } = await jpack(root, "compare desk.json markup.json --format markdown");
-  expect(stdout).toContain("@all");
-  expect(stdout.replace(/(`+)(?!`).*?(?<!`)\1(?!`)/g, "")).not.toMatch(/[@<`]|# x/);
 });

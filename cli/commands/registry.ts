@@ -36,6 +36,7 @@ export const registry: Registry = {
     "Analysis": [
       { name: "analyze", tool: "experimental_analyze", load: () => import("./analyze.ts") },
       { name: "experimental compare", alias: "compare", tool: "experimental_compare", load: () => import("./compare.ts") },
+      { name: "packs diff", load: () => import("./packs/diff.ts") },
       { name: "packs suggest", load: () => import("./packs/suggest.ts") },
     ],
     "Records": [

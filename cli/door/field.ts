@@ -114,6 +114,17 @@ export function integer(
   return field<number | undefined>(declaration, v.pipe(digits, v.transform(Number), number), number, undefined);
 }
 
+function inlineDocument(declaration: Declaration): Schema<DocumentRef> {
+  return v.pipe(
+    v.unknown(),
+    v.check((given) => given !== null, "must not be null"),
+    v.transform((given) => ({
+      name: declaration.tool ?? "",
+      text: typeof given === "string" ? given : stringify(given),
+    })),
+  );
+}
+
 /** On argv an empty path means not given, unless `blank` is "kept": then reading it fails. */
 export function document(
   declaration: Declaration,
@@ -123,13 +134,21 @@ export function document(
     v.string(),
     v.transform((path) => (path || blank === "kept" ? { path } : undefined)),
   );
-  const onTool = v.pipe(
-    v.unknown(),
-    v.check((given) => given !== null, "must not be null"),
-    v.transform((given) => ({
-      name: declaration.tool ?? "",
-      text: typeof given === "string" ? given : stringify(given),
-    })),
+  return {
+    ...field<DocumentRef | undefined>(declaration, onArgv, inlineDocument(declaration), undefined),
+    isDocument: true,
+  };
+}
+
+/** On argv the flag may be repeated. Over MCP it is one document. */
+export function documents(declaration: Declaration): Field<readonly DocumentRef[]> {
+  const onArgv = v.pipe(
+    v.array(v.string()),
+    v.transform((paths) => paths.filter(Boolean).map((path) => ({ path }))),
   );
-  return { ...field<DocumentRef | undefined>(declaration, onArgv, onTool, undefined), isDocument: true };
+  const onTool = v.pipe(
+    inlineDocument(declaration),
+    v.transform((given) => [given]),
+  );
+  return { ...field<readonly DocumentRef[]>(declaration, onArgv, onTool, []), isDocument: true, repeats: true };
 }

@@ -14,8 +14,9 @@ test("the tutorial shows what its commands print, and both workflows pass on the
 
   const steps = [...(page("tutorial.md") + page("ci.md")).matchAll(/run: (jpack .*)/g)].map(([, command]) => command);
   expect(steps).toHaveLength(4);
+  await shell(cwd, "git update-ref refs/remotes/origin/main HEAD~1");
   for (const step of steps) {
-    const { exitCode } = await shell(cwd, step, { BASE: "HEAD~1", GITHUB_STEP_SUMMARY: "summary.md" });
+    const { exitCode } = await shell(cwd, step, { GITHUB_BASE_REF: "main", GITHUB_STEP_SUMMARY: "summary.md" });
     expect([step, exitCode]).toEqual([step, 0]);
   }
   expect(readFileSync(join(cwd, "summary.md"), "utf8")).toContain("`decline` → `approve`");

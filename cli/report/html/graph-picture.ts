@@ -37,7 +37,7 @@ function port(box: Box, other: Box): number {
   return Math.round(box.x + Math.max(-reach, Math.min(reach, (other.x - box.x) / 3)));
 }
 
-function drawRoute(route: readonly Box[], { fact }: Edge): Markup {
+function drawRoute(route: readonly Box[], { fact }: Edge, isEdited: boolean): Markup {
   let path = "";
   let [x, y] = [0, 0];
   for (const [index, box] of route.entries()) {
@@ -49,23 +49,33 @@ function drawRoute(route: readonly Box[], { fact }: Edge): Markup {
     path += index === 0 ? `M${toX} ${bottom}` : `C${x} ${middle} ${toX} ${middle} ${toX} ${top}V${bottom}`;
     [x, y] = [toX, bottom];
   }
-  return html`<path class="edge${fact === undefined && " dashed"}" d="${path}"/><path class="head" d="M${x - 5} ${y}h10l-5 ${ARROW}z"/>`;
+  const mark = isEdited && " edited";
+  return html`<path class="edge${fact === undefined && " dashed"}${mark}" d="${path}"/><path class="head${mark}" d="M${x - 5} ${y}h10l-5 ${ARROW}z"/>`;
 }
 
-function picture(plan: Plan): Markup {
+/** How a review draws a graph: with the nodes and the positions of the edges that were edited, and without links. */
+export interface Marks {
+  readonly nodes: ReadonlySet<string>;
+  readonly edges: ReadonlySet<number>;
+}
+
+export function picture(plan: Plan, marks?: Marks): Markup {
   const { graph, steps } = plan;
   const nodeLines = (node: string): string[] =>
     fitted([node === graph.result ? `${node} (result)` : node, `pack ${graph.nodes.get(node)?.pack}`]);
   const labels = graph.edges.map((edge) => sizeOf(edgeLines(edge), 3));
   const { width, height, nodes, routes } = layOut(plan, (node) => sizeOf(nodeLines(node), 10), labels);
-  const lines = graph.edges.map((edge, index) => drawRoute(routes[index] ?? [], edge));
+  const lines = graph.edges.map((edge, index) =>
+    drawRoute(routes[index] ?? [], edge, marks?.edges.has(index) === true),
+  );
   const captions = graph.edges.map((edge, index) => {
     const box = routes[index]?.[1];
-    return box && drawBox(box, edgeLines(edge), "caption");
+    return box && drawBox(box, edgeLines(edge), marks?.edges.has(index) ? "caption edited" : "caption");
   });
   const boxes = steps.map(({ node, pack }) => {
     const box = nodes.get(node);
     const kind = node === graph.result ? "node result" : "node";
+    if (box && marks) return drawBox(box, nodeLines(node), marks.nodes.has(node) ? `${kind} edited` : kind);
     return box && html`<a href="#${anchor("pack", pack)}">${drawBox(box, nodeLines(node), kind)}</a>`;
   });
   return html`<figure class="scroll"><svg width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"

@@ -73,3 +73,13 @@ export function anchor(kind: "pack" | "graph", id: string): string {
   // An id has no dot, so the anchors made from this one cannot collide with another id's.
   return `${kind}.${id}`;
 }
+
+/** One file that needs no script and no network. Its policy forbids both, whatever a pack may hold. */
+export function wholePage(title: string, style: string, body: Content): string {
+  return html`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>${title}</title><style>${new Markup(style)}</style></head>
+    <body><main>${body}</main></body></html>\n`.text;
+}

@@ -4,7 +4,19 @@ import { TOOL } from "../../workspace/members.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Results, type Suite, tally } from "../ci/results.ts";
 import { describeRows } from "../rows.ts";
-import { anchor, badge, type Content, html, joined, Markup, prose, row, type Tone, table } from "./markup.ts";
+import {
+  anchor,
+  badge,
+  type Content,
+  html,
+  joined,
+  type Markup,
+  prose,
+  row,
+  type Tone,
+  table,
+  wholePage,
+} from "./markup.ts";
 import { findingCards, sectionOf, statusBadge, titleOf } from "./section.ts";
 import { STYLE } from "./style.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
@@ -66,19 +78,13 @@ function overviewRow(subject: Subject): Markup {
   );
 }
 
-/** One file that needs no script and no network. Its policy forbids both, whatever a pack may hold. */
 export async function htmlPage(results: Results, project: Project | undefined): Promise<string> {
   const { command, passed, findings, suites } = results;
   const subjects = (project ? await subjectsOf(suites, project) : []).toSorted((a, b) => urgency(b) - urgency(a));
   const name = (project && basename(project.folder.root)) || "Policy report";
   const verdict = passed ? "Passed" : "Failed";
   const heads = ["Decision", "Result", "Tests", "Coverage", "Findings"];
-  return html`<!doctype html>
-    <html lang="en"><head><meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${verdict}: ${name}</title><style>${new Markup(STYLE)}</style></head>
-    <body><main>
+  const body = html`
     <header class="top"><h1>${prose(name)}</h1>${badge(passed ? "good" : "bad", verdict)}</header>
     <p class="faint">The report of <code>${TOOL.name} ${command}</code></p>
     ${project ? tiles(results) : html`<p>The run could not start, so nothing was tested.</p>`}${stepList(results)}
@@ -87,5 +93,6 @@ export async function htmlPage(results: Results, project: Project | undefined): 
     ${subjects.map((subject) => sectionOf(subject, results))}
     <footer class="faint">Made by ${TOOL.name} ${TOOL.version}. Tests show that the packs do what their authors expect,
     not that the policy is right. This page is a view of the packs, and only their files can be evaluated.</footer>
-    </main></body></html>\n`.text;
+  `;
+  return wholePage(`${verdict}: ${name}`, STYLE, body);
 }

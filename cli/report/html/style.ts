@@ -111,3 +111,49 @@ svg text { fill: var(--faint); text-anchor: middle; dominant-baseline: central; 
   details:not(:has(.tests))::details-content { content-visibility: visible }
 }
 `;
+
+/** What the review of a change needs besides. Colour is never the only sign: removed text is struck, and new text is bold. */
+export const REVIEW_STYLE = `
+main { max-width: 980px }
+h3 { margin-top: 24px; font-size: 16.5px }
+h3 .faint { margin-left: 8px }
+del, ins { padding: 1px 3px; border-radius: 3px }
+del { background: var(--bad-bg); color: var(--bad) }
+ins { background: var(--good-bg); color: var(--good); font-weight: 700; text-decoration: none }
+del + ins { margin-left: 3px }
+code { overflow-wrap: anywhere }
+.sentences li { margin: 4px 0 }
+.marked th, .marked td { padding: 6px 10px; border: 1px solid var(--line) }
+.marked thead th { background: var(--shade); color: var(--ink) }
+.marked .test, .marked .result { font: 12.5px/1.7 var(--mono); white-space: pre-line }
+.marked .same { color: var(--faint) }
+.marked .cell { background: var(--warn-bg) }
+.marked .added > * { background: var(--good-bg) }
+.marked .removed > * { background: var(--bad-bg) }
+.marked .removed td { text-decoration: line-through }
+.marked .skipped td { color: var(--faint); font-size: 13px; text-align: center }
+.marked th .badge { margin-left: 6px; background: var(--paper) }
+.move { margin: 10px 0; padding: 10px 14px; border: 1px solid var(--line); border-radius: 8px }
+.move header { gap: 4px 10px }
+.move .count { margin-left: auto }
+.move p { margin: 4px 0 0; font-size: 14px }
+.answer { padding: 2px 10px; border-radius: 6px; background: var(--shade) }
+.answer.now { background: var(--warn-bg) }
+.answer code { padding: 0; background: none }
+.edited rect { fill: var(--warn-bg); stroke: var(--warn); stroke-width: 2 }
+.edge.edited { stroke: var(--warn); stroke-width: 3 }
+.head.edited { fill: var(--warn) }
+svg .edited text { fill: var(--ink) }
+.pair figure { margin: 0 }
+.pair > * { min-width: 0 }
+@media screen and (max-width: 700px) {
+  h1 { font-size: 24px }
+  .marked thead, .marked .same, .marked .skipped, .marked .blank { display: none }
+  .marked, .marked tbody, .marked tr:not(.same, .skipped), .marked th { display: block }
+  .marked tr { margin: 8px 0; border: 1px solid var(--line); border-radius: 6px }
+  .marked th, .marked td { padding: 4px 10px; border: 0 }
+  .marked tbody th { font-weight: 600 }
+  .marked td:not(.blank) { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 10px }
+  .marked td::before { content: attr(data-label); color: var(--faint); overflow-wrap: anywhere }
+}
+`;

@@ -1,16 +1,21 @@
 import { casesIn } from "../../core/analysis/compare/cases.ts";
 import { comparePacks, type PackComparison, type Transition } from "../../core/analysis/compare/compare.ts";
 import { ok, type Result } from "../../core/diagnostic/result.ts";
+import type { Edit } from "../../core/diff/edit.ts";
+import { packEdits, type ValidPack } from "../../core/diff/pack-edits.ts";
 import { evaluatorVersionFor } from "../../core/pack/versions.ts";
 import { digestOf } from "../../host/digest.ts";
 import type { NamedPack } from "../choose.ts";
+import { structuralText, validPackOf } from "./diff.ts";
 import { isSameText } from "./history.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 
-export interface PackSide {
+export interface VersionSide {
   readonly path: string;
   readonly packId?: string | undefined;
   readonly packVersion?: string | undefined;
+  readonly graphId?: string;
+  readonly graphVersion?: string;
   readonly digest: string;
 }
 
@@ -20,29 +25,38 @@ export interface CountedTransition extends Transition {
   readonly examples?: readonly string[];
 }
 
+/** The key of a pack's two versions, for a renderer that shows them. A symbol, so that no JSON report holds it. */
+export const PACKS = Symbol("packs");
+
 export interface Change extends PackComparison, Partial<Omit<CaseReport, "notes">> {
   readonly evaluatorSpecVersion?: string;
   readonly differentDecisions?: true | undefined;
-  readonly old?: PackSide | undefined;
-  readonly new?: PackSide | undefined;
+  readonly old?: VersionSide | undefined;
+  readonly new?: VersionSide | undefined;
   readonly transitions: readonly CountedTransition[];
+  readonly edits?: readonly Edit[] | undefined;
+  /** Present if answers change, or may, and `version` does not. */
+  readonly sameVersion?: true | undefined;
+  /** With --structural: the pack diff, as canonical JSON text. */
+  readonly structural?: string | undefined;
+  readonly [PACKS]?: { readonly old: ValidPack | undefined; readonly next: ValidPack | undefined };
 }
 
 export interface ChangeOptions {
   readonly cases: CaseSource | undefined;
   readonly supportedExtensions: readonly string[];
+  readonly structural: boolean;
   /** Things to tell the user once are added to it. */
   readonly notes: Set<string>;
 }
 
 const MOST_EXAMPLES = 5;
 
-export function sideOf({ path, loaded: { packId, packVersion, source } }: NamedPack): PackSide {
+export function sideOf({ path, loaded: { packId, packVersion, source } }: NamedPack): VersionSide {
   return { path, packId: packId || undefined, packVersion: packVersion || undefined, digest: digestOf(source.bytes) };
 }
 
-/** Fails with the validator's report if either pack is invalid. */
-export async function changeBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {
+async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {
   const { cases, supportedExtensions, notes } = options;
   const [before, after] = [old.loaded.evaluator, next.loaded.evaluator];
   if (!before.ok) return before;
@@ -67,4 +81,24 @@ export async function changeBetween(old: NamedPack, next: NamedPack, options: Ch
     return { ...transition, count: own.length, examples: own.slice(0, MOST_EXAMPLES) };
   });
   return ok({ ...change, equivalent: change.equivalent && differences.length === 0, transitions, inputs, differences });
+}
+
+/** What was edited, and what it does. Fails with the validator's report if either pack is invalid. */
+export async function changeBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {
+  const answers = await answersBetween(old, next, options);
+  if (!answers.ok) return answers;
+  const [before, after] = [validPackOf(old.loaded), validPackOf(next.loaded)];
+  if (!before.ok) return before;
+  if (!after.ok) return after;
+  const structural = options.structural ? structuralText([before.value, after.value]) : undefined;
+  if (structural && !structural.ok) return structural;
+  const { equivalent, differentDecisions } = answers.value;
+  const keepsVersion = old.loaded.packVersion === next.loaded.packVersion && !differentDecisions;
+  return ok({
+    ...answers.value,
+    edits: isSameText(old.loaded.source, next.loaded.source) ? [] : packEdits(before.value, after.value),
+    sameVersion: (keepsVersion && !equivalent) || undefined,
+    structural: structural?.value,
+    [PACKS]: { old: before.value, next: after.value },
+  });
 }

@@ -24,7 +24,7 @@ async function compare(
   const { since, id, inputs } = input;
   if (since !== undefined) {
     const project = workspace.project();
-    const casesNameTheirPack = inputs !== undefined && isTrail(inputs, workspace);
+    const casesNameTheirPack = inputs.every((each) => isTrail(each, workspace));
     return project.ok ? changesSince(project.value, { ...options, since, id, casesNameTheirPack }, workspace) : project;
   }
   const load = (reference: DocumentRef | undefined, decisionId = ""): Promise<Result<NamedPack>> =>
@@ -41,7 +41,8 @@ export interface CompareVersionsOptions {
   readonly newId: string | undefined;
   readonly since: string | undefined;
   readonly id: string | undefined;
-  readonly inputs: DocumentRef | undefined;
+  readonly inputs: readonly DocumentRef[];
+  readonly structural: boolean;
   readonly failOnChange: boolean;
   readonly supportedExtensions: readonly string[];
 }
@@ -50,12 +51,12 @@ export async function compareVersions(
   input: CompareVersionsOptions,
   workspace: Workspace,
 ): Promise<Result<Answer<ComparisonReport>>> {
-  const cases = input.inputs && openCases(input.inputs, workspace);
+  const cases = input.inputs.length > 0 ? openCases(input.inputs, workspace) : undefined;
   if (cases && !cases.ok) return cases;
   const notes = new Set<string>();
   const change = await compare(
     input,
-    { cases: cases?.value, supportedExtensions: input.supportedExtensions, notes },
+    { cases: cases?.value, supportedExtensions: input.supportedExtensions, structural: input.structural, notes },
     workspace,
   );
   if (!change.ok) return change;

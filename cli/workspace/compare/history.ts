@@ -4,7 +4,6 @@ import { describeProblem, ok, type Result } from "../../core/diagnostic/result.t
 import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
 import { sorted } from "../../core/json/order.ts";
 import { decodeUtf8, type Source } from "../../core/json/source.ts";
-import { textMember } from "../../core/json/value.ts";
 import { cleanPath } from "../../host/confine.ts";
 import { digestOf } from "../../host/digest.ts";
 import type { Files } from "../../host/files.ts";
@@ -49,9 +48,6 @@ type Likeness = (old: PackVersion, next: PackVersion) => boolean;
 const samePath: Likeness = (old, next) => cleanPath(old.path) === cleanPath(next.path);
 const sameText: Likeness = (old, next) => isSameText(old.loaded.source, next.loaded.source);
 const sameOwnId: Likeness = (old, next) => old.loaded.packId === next.loaded.packId;
-/** For a table pack whose own id is made from its file's name. */
-const sameTitle: Likeness = (old, next) =>
-  textMember(old.loaded.document, "title") === textMember(next.loaded.document, "title");
 
 /** Pairs by the surest sign first. Whatever it pairs leaves `olds` and enters `found`. */
 function match(
@@ -172,7 +168,7 @@ export async function historyOf(project: ReadableProject, commit: Commit, only?:
     else removed.add(version.value);
   }
   const open = current.filter(({ id }) => !unreadable.has(id));
-  match(removed, open, found, [samePath, sameText, sameOwnId, sameTitle]);
+  match(removed, open, found, [samePath, sameText, sameOwnId]);
   const searched = await matchUndeclared(commit, former, open, found);
   if (!searched.ok) return searched;
 

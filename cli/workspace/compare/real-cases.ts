@@ -19,7 +19,7 @@ import type { Workspace } from "../workspace.ts";
 
 export interface CaseReport {
   readonly inputs: CaseCounts & {
-    readonly kind: "matrix" | "candidates" | "spreadsheet" | "audit";
+    readonly kind: "matrix" | "candidates" | "spreadsheet" | "audit" | "mixed";
     /** Lines of a trail that are in none of the counts. */
     readonly unreadable?: number;
   };
@@ -119,7 +119,7 @@ function readRows(source: Source): Result<{ kind: "matrix" | "candidates"; rows:
   return file.ok ? ok({ kind: "candidates", rows: file.value.candidates }) : file;
 }
 
-export function openCases(reference: DocumentRef, workspace: Workspace): Result<CaseSource> {
+function openFile(reference: DocumentRef, workspace: Workspace): Result<CaseSource> {
   if ("path" in reference && isTrail(reference, workspace))
     return ok(fromTrail(resolve(workspace.cwd, reference.path), reference.path));
   const source = readDocument(workspace, reference, MATRIX_BYTES);
@@ -132,4 +132,46 @@ export function openCases(reference: DocumentRef, workspace: Workspace): Result<
     return { id, old: given, new: given, supportedExtensions };
   });
   return ok(async (old, next, supported) => ok(report(file.value.kind, compareCases(old, next, cases, supported))));
+}
+
+/** Each case is named after its file too. */
+function joined(parts: readonly { readonly name: string; readonly report: CaseReport }[]): CaseReport {
+  const counts = parts.map(({ report }) => report.inputs);
+  const sum = (name: Exclude<keyof CaseReport["inputs"], "kind">): number =>
+    counts.reduce((total, each) => total + (each[name] ?? 0), 0);
+  const [kind = "mixed", ...otherKinds] = new Set(counts.map((each) => each.kind));
+  return {
+    inputs: {
+      kind: otherKinds.length > 0 ? "mixed" : kind,
+      count: sum("count"),
+      same: sum("same"),
+      different: sum("different"),
+      unresolvedUnderBoth: sum("unresolvedUnderBoth"),
+      ...(sum("unreadable") > 0 && { unreadable: sum("unreadable") }),
+    },
+    differences: parts.flatMap(({ name, report }) =>
+      report.differences.map((each) => ({ ...each, id: `${name}: ${each.id}` })),
+    ),
+    notes: parts.flatMap(({ report }) => report.notes),
+  };
+}
+
+/** The cases of several files, such as the trails of a service's replicas. A file that is named twice counts once. */
+export function openCases(references: readonly DocumentRef[], workspace: Workspace): Result<CaseSource> {
+  const files = new Map<string, { readonly name: string; readonly source: CaseSource }>();
+  for (const reference of references) {
+    const source = openFile(reference, workspace);
+    if (!source.ok) return source;
+    const name = "path" in reference ? reference.path : reference.name;
+    files.set(resolve(workspace.cwd, name), { name, source: source.value });
+  }
+  return ok(async (...given) => {
+    const parts: { name: string; report: CaseReport }[] = [];
+    for (const { name, source } of files.values()) {
+      const report = await source(...given);
+      if (!report.ok || files.size === 1) return report;
+      parts.push({ name, report: report.value });
+    }
+    return ok(joined(parts));
+  });
 }

@@ -3,17 +3,22 @@ import { listed, quote } from "../../core/diagnostic/text.ts";
 import { openCommit } from "../../host/git.ts";
 import { findPack, type Project } from "../project.ts";
 import { cancelled, type Workspace } from "../workspace.ts";
-import { type Change, type ChangeOptions, changeBetween, sideOf } from "./change.ts";
+import { type Change, type ChangeOptions, changeBetween, PACKS, sideOf } from "./change.ts";
+import { validPackOf } from "./diff.ts";
 import { type GraphChange, graphChanges } from "./graphs.ts";
 import { historyOf, isSameText, type PackPair } from "./history.ts";
+import { packTestChanges, type TestChanges } from "./tests.ts";
 
-export interface PackChange extends Change {
+/** What a pack and a graph of the project both have, beside their comparison. */
+export interface ProjectEntryChange extends TestChanges {
   readonly id: string;
-  /** Of the file's text. A `changed` pack may still be equivalent. */
+  /** Of the file's text. One that is `changed` may still be equivalent. */
   readonly change: "added" | "removed" | "changed" | "unchanged";
-  /** The decision id that it had, if that was another. */
+  /** The id that it had in the project, if that was another. */
   readonly renamedFrom?: string | undefined;
 }
+
+export interface PackChange extends Change, ProjectEntryChange {}
 
 export interface ProjectChange {
   readonly equivalent: boolean;
@@ -21,7 +26,7 @@ export interface ProjectChange {
   readonly since: string;
   readonly commit: string;
   readonly packs: readonly PackChange[];
-  /** Only those that are wired differently. They are not compared, so a `changed` one leaves the answer inexact. */
+  /** Only those whose file or tests changed. */
   readonly graphs?: readonly GraphChange[];
 }
 
@@ -45,11 +50,15 @@ async function changeOf(pair: PackPair, options: ChangeOptions): Promise<Result<
   const invalid = old && !old.loaded.evaluator.ok ? describeProblem(old.loaded.evaluator.refusal) : undefined;
   const reason = next && (pair.unreadable ?? invalid);
   if (!old || !next || reason !== undefined) {
-    const sides = { old: old && sideOf(old), new: next && sideOf(next) };
+    const [before, after] = [old, next].map((version) => version && validPackOf(version.loaded));
+    const packs = { old: before?.ok ? before.value : undefined, next: after?.ok ? after.value : undefined };
+    const sides = { old: old && sideOf(old), new: next && sideOf(next), [PACKS]: packs };
     return ok({ ...name, ...sides, equivalent: false, exact: !reason, ...(reason && { reason }), transitions: [] });
   }
-  const compared = await changeBetween(old, next, options);
-  return compared.ok ? ok({ ...name, ...compared.value }) : compared;
+  const isMixed = options.structural && old.loaded.specVersion !== next.loaded.specVersion;
+  if (isMixed) options.notes.add(`${quote(id)} has no structural diff, since its Core version changed`);
+  const compared = await changeBetween(old, next, { ...options, structural: options.structural && !isMixed });
+  return compared.ok ? ok({ ...name, ...compared.value, ...(await packTestChanges(old, next)) }) : compared;
 }
 
 /** Compares each pack of the project, as it is on disk, with what it was in a commit. */
@@ -86,10 +95,10 @@ export async function changesSince(
     if (!change.ok) return change;
     packs.push(change.value);
   }
-  const rewired = id === undefined ? graphChanges(former, project) : ok([]);
+  const rewired = id === undefined ? await graphChanges(former, project) : ok([]);
   if (!rewired.ok) return rewired;
   const graphs = rewired.value;
-  const equivalent = graphs.length === 0 && packs.every((pack) => pack.equivalent);
-  const exact = graphs.every(({ change }) => change !== "changed") && packs.every((pack) => pack.exact);
+  const equivalent = [...packs, ...graphs].every((each) => each.equivalent);
+  const exact = [...packs, ...graphs].every((each) => each.exact);
   return ok({ equivalent, exact, since, commit: commit.value.hash, packs, ...(graphs.length > 0 && { graphs }) });
 }

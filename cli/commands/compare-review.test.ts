@@ -1,0 +1,131 @@
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { jpack } from "../argv/testing/run.ts";
+import { fact, rule } from "../core/evaluate/testing/packs.ts";
+import { chain, echo } from "../core/graph/testing/fixtures.ts";
+import { writeWorkbook } from "../core/sheet/xlsx/write.ts";
+import { committed } from "../host/testing/git.ts";
+import { limitPack } from "./testing/analysis.ts";
+import { GRAPH, ROWS, row } from "./testing/graphs.ts";
+
+setDefaultTimeout(60_000);
+
+const PACK = "packs/limit.pack.json";
+const CSV = "matrices/limit.matrix.csv";
+const review = (root, more = "") => jpack(root, `compare --since HEAD ${more}`.trim());
+const workbook = (...rows) => writeWorkbook([{ name: "Tests", rows: rows.map((line) => line.split(",")) }]).value;
+
+test.each(["markdown", "html"])("the review in %s tells its parts in order", async (format) => {
+  const { root, save, git } = committed({ [PACK]: limitPack(), [CSV]: "id,amount,expect\na,400,yes\n" });
+  save(
+    PACK,
+    limitPack("300", {
+      fallbackOutcome: "yes",
+      evidenceRequirements: [{ id: "form", description: "A form.", required: true }],
+    }),
+  );
+  save(CSV, "id,amount,expect\na,400,no\n");
+  save("cases.json", { candidatesVersion: "1", candidates: [{ id: "real", facts: { amount: "400" } }] });
+  const { stdout } = await review(root, `--inputs cases.json --format ${format}`);
+  const parts = [
+    "went from 500 to 300",
+    "and now expects",
+    "1 of 1 case changes",
+    "that no real case met</summary>",
+    "the version is still",
+    git("rev-parse", "HEAD").trim(),
+    "sha256:",
+  ];
+  const places = parts.map((part) => stdout.indexOf(part));
+  expect(places).not.toContain(-1);
+  expect(places).toEqual(places.toSorted((a, b) => a - b));
+});
+
+test("a small edit gives a short comment, and a new version no warning", async () => {
+  const { root, save } = committed({ [PACK]: limitPack(), "packs/other.pack.json": echo });
+  save(PACK, limitPack("300", { version: "2.0.0" }));
+  const { stdout } = await review(root, "--format markdown");
+  expect(stdout.split("\n").filter(Boolean).length).toBeLessThan(20);
+  expect(stdout.length).toBeLessThan(1200);
+  expect(stdout).not.toContain("Warning");
+});
+
+test("tests are compared inside a workbook, though the pack is unchanged", async () => {
+  const path = "matrices/limit.matrix.xlsx";
+  const { root, save } = committed({
+    [PACK]: limitPack(),
+    [path]: workbook("id,amount,expect", "a,1,yes", "b,2,yes", "c,3,yes", "d,4,yes"),
+  });
+  save(path, workbook("id,amount,expect", "new,900,no", "a,1,no", "c,30,yes", "d,4,yes"));
+  const { exit, json } = await review(root, "--format json --fail-on-change");
+  expect([exit, json.packs[0].change]).toEqual([0, "unchanged"]);
+  expect(json.packs[0].tests).toEqual([
+    { id: "new", change: "added", new: "no" },
+    { id: "a", change: "expectation", old: "yes", new: "no" },
+    { id: "c", change: "inputs", old: "yes", new: "yes" },
+    { id: "b", change: "removed", old: "yes" },
+  ]);
+  expect((await review(root, "--format markdown")).stdout).toContain("`a` expected `yes`, and now expects `no`");
+});
+
+test("a row put above rows without ids is one added test", async () => {
+  const { root, save } = committed({ [PACK]: limitPack(), [CSV]: "amount,expect\n1,yes\n900,no\n" });
+  save(CSV, "amount,expect\n800,no\n1,yes\n900,no\n");
+  expect((await review(root, "--format json")).json.packs[0].tests).toMatchObject([{ change: "added", new: "no" }]);
+});
+
+test("tests that will not load are owned up to, and hide no move", async () => {
+  const { root, save } = committed({ [PACK]: limitPack(), [CSV]: "amount,expect\n1,yes\n" });
+  save(PACK, limitPack("300"));
+  save(CSV, "amount\n1\n");
+  expect((await review(root, "--format json")).json.packs).toMatchObject([
+    { transitions: [{}], testsNotCompared: expect.stringContaining("`expect`") },
+  ]);
+});
+
+test("a graph's edits and tests are told, and the picture marks the edge", async () => {
+  const { root, save } = committed({
+    "packs/echo.pack.json": echo,
+    [GRAPH]: chain,
+    [ROWS]: { cases: [row("a", "yes")] },
+  });
+  save(GRAPH, { ...chain, edges: [{ ...chain.edges[0], fact: "/in/other" }] });
+  save(ROWS, { cases: [row("a", "yes", "no")] });
+  expect((await review(root, "--format json")).json.graphs).toMatchObject([
+    {
+      edits: [{ pointer: "/edges/0/fact", old: "/in/answer", new: "/in/other" }],
+      tests: [{ change: "expectation" }],
+      sameVersion: true,
+    },
+  ]);
+  expect((await review(root, "--format html")).stdout.match(/class="edge edited"/g)).toHaveLength(2);
+});
+
+test("an author's text stays text", async () => {
+  const evil = "`</details><img src=x> @all [a](b) |\n# x\u202e";
+  const { root, save } = committed({ [PACK]: limitPack(), [CSV]: "id,amount,expect\na,1,yes\n" });
+  const outcomes = ["yes", "no"].map((id) => ({ id, label: evil }));
+  const escalation = { triggers: ["unknown"], target: { kind: "queue", name: evil }, message: evil };
+  const rules = [
+    rule("odd", fact(`/${evil.replaceAll("/", "")}`, "equals", evil), "no", "escalate"),
+    ...limitPack().rules,
+  ];
+  save(
+    PACK,
+    limitPack("500", {
+      title: evil,
+      description: evil,
+      outcomes,
+      escalation,
+      rules,
+      extensions: { "com.example.x": { [evil]: evil } },
+    }),
+  );
+  save(CSV, `id,amount,expect\n"${evil}",2,yes\n`);
+  const markdown = (await review(root, "--format markdown")).stdout;
+  const ours = markdown.replace(/`[^`\n]*`/g, "").replace(/^<details><summary>[\w ]+<\/summary>$|^<\/details>$/gm, "");
+  expect(markdown).toContain("@all");
+  expect(ours).not.toMatch(/[@<`[|\u202e]|# x/);
+  const page = (await review(root, "--format html")).stdout;
+  expect(page).toContain("@all");
+  expect(page).not.toMatch(/<img|\u202e/);
+});

@@ -1,0 +1,167 @@
+import { count, listed } from "../diagnostic/text.ts";
+import { rowPointer, type Table } from "../formula/table.ts";
+import type { Pack } from "../pack/pack.ts";
+import { describeRewording, type Edit, memberEdit, movedAmong, named, type Pairing, pairUp } from "./edit.ts";
+import { ANYTHING, cellPointer, diffGrids, type Grid, gridOf } from "./grid.ts";
+
+/** One table in two versions of a pack. */
+export interface TablePair {
+  readonly old: Table | undefined;
+  readonly next: Table | undefined;
+}
+
+export function tablesOf({ tables }: Pack): Table[] {
+  return tables ? [...tables.formulas, ...(tables.decision ? [tables.decision] : [])] : [];
+}
+
+export function pairTables(old: Pack, next: Pack): TablePair[] {
+  const [before, after] = [tablesOf(old), tablesOf(next)];
+  const cellsOf = (table: Table): string => JSON.stringify(gridOf(table).rows);
+  const pairings = pairUp(before, after, [({ name }) => name, cellsOf]);
+  return pairings.map((pairing) => ({ old: before[pairing.old ?? -1], next: after[pairing.next ?? -1] }));
+}
+
+function rowName({ rows }: Grid, index: number): string {
+  const name = rows[index]?.name;
+  return name === undefined ? `row ${index + 1}` : `the row ${named(name)}`;
+}
+
+/** "when `tier` is `"gold"`, `window` is `60`". */
+function rowWords({ columns, rows }: Grid, index: number): string {
+  const cells = rows[index]?.cells ?? [];
+  const said = (role: string): string[] =>
+    columns.flatMap((column, at) => {
+      const cell = cells[at] ?? "";
+      return column.role === role && cell !== "" && (role !== "test" || cell !== ANYTHING)
+        ? `${named(column.header)} is ${named(cell)}`
+        : [];
+    });
+  const tests = said("test");
+  return `${tests.length > 0 ? `when ${listed(tests)}` : "for any case"}, ${listed(said("result")) || "there is no value"}`;
+}
+
+class TableEdits {
+  private readonly old: Table;
+  private readonly next: Table;
+  private readonly before: Grid;
+  private readonly after: Grid;
+  private readonly name: string;
+
+  constructor(old: Table, next: Table) {
+    this.old = old;
+    this.next = next;
+    this.before = gridOf(old);
+    this.after = gridOf(next);
+    this.name = named(next.name);
+  }
+
+  all(): Edit[] {
+    const { columns, rows, moved } = diffGrids(this.before, this.after);
+    return [
+      ...this.settings(),
+      ...columns.flatMap((column) => this.column(column)),
+      ...(movedAmong(columns).size > 0
+        ? [{ pointer: this.next.pointer, message: `the columns of ${this.name} were put in another order` }]
+        : []),
+      ...rows.flatMap((row) => this.row(row, columns, moved.has(row))),
+      ...this.priority(rows, moved.size > 0),
+    ];
+  }
+
+  private settings(): Edit[] {
+    const { old, next, name } = this;
+    const fallbackOf = ({ fallback }: Table): string | undefined => fallback?.map(({ text }) => text).join(", ");
+    const settings = [
+      ["the name of a table", "", old.name, next.name],
+      [`the hit policy of ${name}`, "/hit", old.hitPolicy, next.hitPolicy],
+      [`the default of ${name}`, "/default", fallbackOf(old), fallbackOf(next)],
+    ] as const;
+    return settings.flatMap(([subject, path, was, is]) =>
+      was === is ? [] : memberEdit(subject, next.pointer + path, was, is),
+    );
+  }
+
+  /** Under `priority` and `output order`, a list of the output's values ranks the rows. */
+  private priority(rows: readonly Pairing[], hasMoves: boolean): Edit[] {
+    const { old, next } = this;
+    if (
+      hasMoves ||
+      old.hitPolicy !== next.hitPolicy ||
+      (next.hitPolicy !== "priority" && next.hitPolicy !== "output order")
+    )
+      return [];
+    const ranked = rows.map((row) => ({
+      old: old.order.indexOf(row.old ?? -1),
+      next: next.order.indexOf(row.next ?? -1),
+    }));
+    const kept = ranked.filter((row) => row.old >= 0 && row.next >= 0).sort((a, b) => a.next - b.next);
+    return movedAmong(kept).size > 0
+      ? [{ pointer: next.pointer, message: `the rows of ${this.name} rank in another order` }]
+      : [];
+  }
+
+  private column(pairing: Pairing): Edit[] {
+    const [was, is] = [this.before.columns[pairing.old ?? -1], this.after.columns[pairing.next ?? -1]];
+    const { header, pointer, role } = is ?? was ?? {};
+    if (header === undefined || pointer === undefined || role === "remark") return [];
+    if (!was || !is) {
+      const message = `the column ${named(header)} was ${is ? "added to" : "removed from"} ${this.name}`;
+      return [{ pointer, [is ? "new" : "old"]: header, message }];
+    }
+    if (was.header !== header)
+      return [memberEdit(`the heading of a column of ${this.name}`, pointer, was.header, header)];
+    // In a DMN model, the heading may be a label, with the formula behind it.
+    const [read, reads] = [this.old.columns[pairing.old ?? -1]?.text, this.next.columns[pairing.next ?? -1]?.text];
+    return read === reads
+      ? []
+      : [memberEdit(`what the column ${named(header)} of ${this.name} reads`, pointer, read, reads)];
+  }
+
+  private row({ old, next }: Pairing, columns: readonly Pairing[], hasMoved: boolean): Edit[] {
+    const { before, after, name } = this;
+    if (old === undefined || next === undefined) {
+      const [grid, table, index] = next === undefined ? [before, this.old, old ?? 0] : [after, this.next, next];
+      const message = `${rowName(grid, index)} was ${next === undefined ? "removed from" : "added to"} ${name}: ${rowWords(grid, index)}`;
+      return [
+        { pointer: rowPointer(table, index), [next === undefined ? "old" : "new"]: grid.rows[index]?.cells, message },
+      ];
+    }
+    const pointer = rowPointer(this.next, next);
+    const place = `${rowName(after, next)} of ${name}`;
+    const [was, is] = [before.rows[old]?.name, after.rows[next]?.name];
+    return [
+      ...(was === is ? [] : [memberEdit(`the name of row ${next + 1} of ${name}`, `${pointer}/id`, was, is)]),
+      ...(hasMoved
+        ? [{ pointer, old: old + 1, new: next + 1, message: `${place} moved from position ${old + 1} to ${next + 1}` }]
+        : []),
+      ...columns.flatMap((column) => this.cell(old, next, column, place)),
+    ];
+  }
+
+  /** A column that one version lacks is blank there. Only a test or a remark is worth an edit of its own for that. */
+  private cell(oldRow: number, row: number, pairing: Pairing, place: string): Edit[] {
+    const column = this.after.columns[pairing.next ?? -1] ?? this.before.columns[pairing.old ?? -1];
+    if (!column || (column.role === "result" && pairing.next === undefined)) return [];
+    const blank = column.role === "test" ? ANYTHING : "";
+    const was = this.before.rows[oldRow]?.cells[pairing.old ?? -1] ?? blank;
+    const is = this.after.rows[row]?.cells[pairing.next ?? -1] ?? blank;
+    if (was === is) return [];
+    const pointer =
+      pairing.next === undefined
+        ? cellPointer(this.old, oldRow, pairing.old ?? 0)
+        : cellPointer(this.next, row, pairing.next);
+    const subject = column.role === "remark" ? `the reason for ${place}` : `${named(column.header)} in ${place}`;
+    const blankWords = column.role === "test" ? "anything" : "nothing";
+    const [from, to] = [was, is].map((text) => (text === blank ? blankWords : named(text)));
+    const message =
+      was === blank || is === blank ? `${subject} went from ${from} to ${to}` : describeRewording(subject, was, is);
+    return [{ pointer, old: was, new: is, message }];
+  }
+}
+
+export function tableEdits({ old, next }: TablePair): Edit[] {
+  if (old && next) return new TableEdits(old, next).all();
+  const { name, pointer, rows } = (next ?? old) as Table;
+  const message = `the table ${named(name)}, of ${count(rows.length, "row")}, was ${next ? "added" : "removed"}`;
+  return [{ pointer, [next ? "new" : "old"]: name, message }];
+}

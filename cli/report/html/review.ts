@@ -1,0 +1,204 @@
+// The review of a change as a page, for the policy's owner.
+import type { Side } from "../../core/analysis/compare/cases.ts";
+import { count } from "../../core/diagnostic/text.ts";
+import type { Plan } from "../../core/graph/plan.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import { PACKS } from "../../workspace/compare/change.ts";
+import type { ComparisonReport } from "../../workspace/compare/compare.ts";
+import { PLANS } from "../../workspace/compare/graphs.ts";
+import { TOOL } from "../../workspace/members.ts";
+import {
+  answerWords,
+  type Compared,
+  capitalized,
+  causesOf,
+  comparedIn,
+  describeCases,
+  editWords,
+  exampleWords,
+  headlineOf,
+  isUntouched,
+  type Move,
+  movesOf,
+  proofWords,
+  spelledCondition,
+  tellingFacts,
+  testsByWeight,
+  testWords,
+  warningsOf,
+} from "../review/model.ts";
+import { factName, valueWords } from "./conditions.ts";
+import { leftOut } from "./findings.ts";
+import { type Marks, picture } from "./graph-picture.ts";
+import { markedTables } from "./marked-table.ts";
+import { badge, type Content, code, fold, html, joined, type Markup, message, prose, wholePage } from "./markup.ts";
+import { policy } from "./policy.ts";
+import { REVIEW_STYLE, STYLE } from "./style.ts";
+
+const MOST_SENTENCES = { open: 10, all: 1000 };
+const MOST_MOVES = { open: 4, all: 200 };
+
+/** The first few, and the rest folded away. */
+function listing(
+  items: readonly Content[],
+  noun: string,
+  most: typeof MOST_MOVES,
+  wrap: (items: Content) => Content,
+): Content {
+  const rest = items.slice(most.open, most.all);
+  return [
+    items.length > 0 && most.open > 0 && wrap(items.slice(0, most.open)),
+    rest.length > 0 &&
+      fold(
+        most.open > 0 ? count(rest.length, `more ${noun}`) : `${count(rest.length, noun)} that no real case met`,
+        wrap(rest),
+      ),
+    leftOut(items.length, most.all, noun),
+  ];
+}
+
+function sentences(texts: readonly string[], noun: string): Content {
+  const items = texts.map((text) => html`<li>${message(capitalized(text))}</li>`);
+  return listing(items, noun, MOST_SENTENCES, (shown) => html`<ul class="sentences">${shown}</ul>`);
+}
+
+/** The parts of one version of a graph that the other does not have just so. */
+function marksOf({ graph }: Plan, other: Plan | undefined): Marks {
+  const wiringOf = (edge: object): string => stringify({ ...edge, description: undefined });
+  const others = new Set(other?.graph.edges.map(wiringOf));
+  const isKept = (node: string, pack: string): boolean =>
+    other?.graph.nodes.get(node)?.pack === pack && (graph.result === node) === (other.graph.result === node);
+  return {
+    nodes: new Set([...graph.nodes].flatMap(([node, { pack }]) => (other && !isKept(node, pack) ? node : []))),
+    edges: new Set(graph.edges.flatMap((edge, index) => (other && !others.has(wiringOf(edge)) ? index : []))),
+  };
+}
+
+function pictures(old: Plan | undefined, next: Plan | undefined): Content {
+  const [before, after] = [old && marksOf(old, next), next && marksOf(next, old)];
+  const isRewired = [before, after].some((marks) => !marks || marks.nodes.size + marks.edges.size > 0);
+  return (
+    isRewired &&
+    html`<div class="pair">${[
+      old && html`<div><h4>Before</h4>${picture(old, before)}</div>`,
+      next && html`<div><h4>After</h4>${picture(next, after)}</div>`,
+    ]}</div>`
+  );
+}
+
+function illustration(compared: Compared): Content {
+  if (compared.kind === "graph") return pictures(compared[PLANS]?.old, compared[PLANS]?.next);
+  const { old, next } = compared[PACKS] ?? {};
+  if (old && next) return markedTables(old, next);
+  const only = next ?? old;
+  return (
+    only &&
+    fold(`What it ${next ? "says" : "said"}`, policy({ ...only, section: `pack.${compared.name}`, findings: [] }))
+  );
+}
+
+/** The packs whose labels the outcomes have, before and after. */
+type Labels = readonly [old: Pack | undefined, next: Pack | undefined];
+
+function answer(side: Side, pack: Pack | undefined, kind: string): Markup {
+  const id = "disposition" in side ? side.disposition.outcomeId : undefined;
+  const label = pack?.outcomes.find((outcome) => outcome.id === id)?.label;
+  const words =
+    label && label !== id ? html`<strong>${prose(label)}</strong>` : message(capitalized(answerWords(side)));
+  return html`<span class="answer ${kind}">${words}</span>`;
+}
+
+/** A region's words, with its facts and values set apart. */
+function conditionMarkup(condition: string): Content {
+  const parts = spelledCondition(condition).split(
+    /("(?:[^"\\]|\\.)*"|(?<![^ (])\/[^ )]+|(?<= )-?\d[\d.:TZ-]*(?![^ ),]))/,
+  );
+  return parts.map((part, index) => {
+    if (index % 2 === 0) return part;
+    return part.startsWith("/") ? factName(part) : html`<b class="value"><bdi>${part}</bdi></b>`;
+  });
+}
+
+function moveCard(move: Move, [old, next]: Labels): Markup {
+  const { from, to, transition, count: cases } = move;
+  const facts = transition && cases === 0 ? tellingFacts(transition) : [];
+  const example = facts.map(([path, value]) => [factName(path), " ", valueWords(value)]);
+  const causes = transition ? causesOf(transition) : [];
+  return html`<div class="move"><header>${answer(from, old, "was")}<i>becomes</i>${answer(to, next, "now")}
+    ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}</header>
+    ${transition && html`<p><i>Who:</i> ${conditionMarkup(transition.when)}</p>`}
+    ${cases > 0 && html`<p><i>Such as:</i> ${message(exampleWords(move))}</p>`}
+    ${example.length > 0 && html`<p><i>For example:</i> ${joined(example, ", ")}</p>`}
+    ${causes.length > 0 && html`<p><i>Through:</i> ${joined(causes.map(code), " ")}</p>`}</div>`;
+}
+
+function moveParts(compared: Compared): Content {
+  const labels: Labels = [compared[PACKS]?.old?.pack, compared[PACKS]?.next?.pack];
+  const moves = movesOf(compared);
+  const cardsOf = (isMet: boolean): Markup[] =>
+    moves.filter((move) => move.count > 0 === isMet).map((move) => moveCard(move, labels));
+  const cases = describeCases(compared);
+  return [
+    cases && [
+      html`<h3>Which real cases move</h3><p>${cases}.</p>`,
+      listing(cardsOf(true), "way", MOST_MOVES, (cards) => cards),
+    ],
+    html`<h3>Who ${cases && "else "}could move</h3>`,
+    listing(cardsOf(false), "way", { ...MOST_MOVES, ...(cases && { open: 0 }) }, (cards) => cards),
+    html`<p>${compared.exact ? badge("good", "proven") : badge("warn", "not proven")} ${proofWords(compared)}</p>`,
+  ];
+}
+
+function statusOf({ change, equivalent, exact, transitions, differences = [] }: Compared): Markup {
+  if (change === "added" || change === "removed") return badge("warn", change);
+  if (equivalent) return badge("good", "same answers");
+  return badge("warn", exact || transitions.length + differences.length > 0 ? "answers change" : "answers may change");
+}
+
+function titleOf(compared: Compared): Content {
+  const { old, next } = compared[PACKS] ?? {};
+  return prose(compared.kind === "pack" ? ((next ?? old)?.pack.title ?? compared.name) : compared.name);
+}
+
+function sectionOf(compared: Compared, index: number): Markup {
+  const { kind, name, change, tests, new: side } = compared;
+  const edits = editWords(compared);
+  const version = side?.packVersion ?? side?.graphVersion;
+  const warnings = warningsOf(compared, String).map(
+    (warning) => html`<div class="card warn">${badge("warn", "warning")} ${message(warning)}.</div>`,
+  );
+  return html`<section id="change.${index}">
+    <header><h2>${titleOf(compared)}</h2>${statusOf(compared)}</header>
+    <p class="faint">${capitalized(kind)} ${code(name)}${version && `, version ${version}`}</p>
+    <h3>What was edited</h3>
+    ${edits.length > 0 ? sentences(edits, "edit") : html`<p>Nothing in the ${kind} itself.</p>`}${illustration(compared)}
+    ${tests && html`<h3>Which tests changed</h3>${tests.length > 0 ? sentences(testsByWeight(compared).map(testWords), "test") : html`<p>None.</p>`}`}
+    ${change !== "added" && change !== "removed" && moveParts(compared)}${warnings}
+  </section>`;
+}
+
+function provenance(report: ComparisonReport, touched: readonly Compared[]): Markup {
+  const digests = touched.map(({ name, old, new: next }) => {
+    const sides = [...new Set([old?.digest, next?.digest])].flatMap((digest) => (digest ? code(digest) : []));
+    return html`<li>${prose(name)}: ${joined(sides, " → ")}</li>`;
+  });
+  return html`<footer class="faint">${"commit" in report && html`<p>Compared with the commit ${code(report.commit)}.</p>`}
+    <ul>${digests}</ul><p>Made by ${TOOL.name} ${TOOL.version}. It shows what changes, and not whether that is right.</p></footer>`;
+}
+
+export function reviewPage(report: ComparisonReport): string {
+  const all = comparedIn(report);
+  const touched = all.filter((each) => !isUntouched(each));
+  const untouched = all.filter(isUntouched).map(({ name }) => code(name));
+  const links = touched.map(
+    (each, index) => html`<li><a href="#change.${index}">${titleOf(each)}</a> ${statusOf(each)}</li>`,
+  );
+  const body = html`<header class="top"><h1>${headlineOf(report)}</h1></header>
+    ${"since" in report && html`<p class="faint">The review of all that has changed since ${code(report.since)}</p>`}
+    ${links.length > 1 && html`<ul class="sentences">${links}</ul>`}
+    ${touched.map(sectionOf)}
+    ${untouched.length > 0 && html`<p>Unchanged: ${joined(untouched, " ")}</p>`}
+    ${provenance(report, touched)}`;
+  return wholePage(headlineOf(report), STYLE + REVIEW_STYLE, body);
+}

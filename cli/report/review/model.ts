@@ -1,0 +1,235 @@
+// A comparison in the words of the policy's owner, for each format to lay out. In every sentence here, what an author
+// wrote stands between backticks, as in an edit's message.
+import type { Difference, Side } from "../../core/analysis/compare/cases.ts";
+import { count, grouped, listed } from "../../core/diagnostic/text.ts";
+import { named } from "../../core/diff/edit.ts";
+import type { TestEdit } from "../../core/diff/test-edits.ts";
+import { canonicalText, type Reason } from "../../core/evaluate/disposition.ts";
+import { groupBy } from "../../core/json/group-by.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { isObject, type Json } from "../../core/json/value.ts";
+import type { Change, CountedTransition } from "../../workspace/compare/change.ts";
+import type { ComparisonReport } from "../../workspace/compare/compare.ts";
+import type { GraphChange } from "../../workspace/compare/graphs.ts";
+import type { PackChange } from "../../workspace/compare/since.ts";
+
+/** One pack or graph of a report, under the name that a reader knows it by. */
+export type Compared = (
+  | ({ readonly kind: "pack" } & Change & Partial<PackChange>)
+  | ({ readonly kind: "graph" } & GraphChange)
+) & { readonly name: string };
+
+/** One way in which answers change. */
+export interface Move {
+  readonly from: Side;
+  readonly to: Side;
+  /** Absent if only real cases show it, as when one version refuses them. */
+  readonly transition?: CountedTransition | undefined;
+  /** The real cases that make it, and the ids of the first few. */
+  readonly count: number;
+  readonly examples: readonly string[];
+}
+
+const MOST_EXAMPLES = 5;
+const MOST_CAUSES = 8;
+const MOST_FACTS = 8;
+const MOST_REFUSALS = 20;
+
+const REASON_WORDS: Readonly<Record<Reason, string>> = {
+  conflict: "rules disagree",
+  "exception-escalation": "a person must decide",
+  "missing-required-evidence": "required evidence is absent",
+  "no-match": "no rule holds",
+  "not-applicable": "the policy does not apply",
+  unknown: "something is unknown",
+};
+
+export function comparedIn(report: ComparisonReport): Compared[] {
+  if (!("packs" in report)) return [{ ...report, kind: "pack", name: `${report.old?.path} -> ${report.new?.path}` }];
+  return [
+    ...report.packs.map((pack): Compared => ({ ...pack, kind: "pack", name: pack.id })),
+    ...(report.graphs ?? []).map((graph): Compared => ({ ...graph, kind: "graph", name: graph.id })),
+  ];
+}
+
+/** Whether a reviewer has nothing to see in it. */
+export function isUntouched({ change, renamedFrom, tests = [], testsNotCompared, equivalent }: Compared): boolean {
+  return change === "unchanged" && equivalent && !renamedFrom && tests.length === 0 && !testsNotCompared;
+}
+
+function hasMoves({ transitions, differences = [], refusals, change }: Compared): boolean {
+  return transitions.length > 0 || differences.length > 0 || !!refusals || change === "added" || change === "removed";
+}
+
+export function headlineOf(report: ComparisonReport): string {
+  if (report.equivalent) return "No decision changes";
+  return comparedIn(report).some(hasMoves) ? "Decisions change" : "Decisions may change";
+}
+
+export function verdictOf(compared: Compared): string {
+  const { kind, change, equivalent, exact, transitions, refusals } = compared;
+  if (change === "added" || change === "removed") return kind === "graph" ? `the graph was ${change}` : change;
+  if (equivalent) return change === "unchanged" ? change : "proven equivalent: every input gets the same answer";
+  const moves = count(transitions.length, "transition");
+  if (!exact)
+    return transitions.length > 0
+      ? `at least ${moves}, and NOT EXACT`
+      : "no transition found, but NOT PROVEN equivalent";
+  if (transitions.length > 0) return `${moves}, and proven to be all`;
+  return refusals
+    ? "no disposition changes, but the packs refuse different calls"
+    : "no transition, but real cases differ";
+}
+
+/** What is known of all possible cases, in one sentence. */
+export function proofWords({ equivalent, exact, transitions }: Compared): string {
+  if (equivalent) return "Nobody: it is proven that every case gets the same answer as before.";
+  if (!exact)
+    return `This is not proven: ${transitions.length > 0 ? "others" : "some cases"} may move${transitions.length > 0 ? " too" : ""}.`;
+  return transitions.length > 0
+    ? "It is proven that no other answer changes."
+    : "It is proven that no case that both versions accept moves.";
+}
+
+export function describeCases({ inputs }: Compared): string | undefined {
+  if (!inputs) return undefined;
+  const { different, count: total, unresolvedUnderBoth: unresolved, unreadable } = inputs;
+  const blind = unresolved > 0 ? ` (${grouped(unresolved)} unresolved before and after)` : "";
+  const lost = unreadable ? `, and ${count(unreadable, "line")} could not be read` : "";
+  return `${grouped(different)} of ${count(total, "case")} ${different === 1 ? "changes" : "change"}${blind}${lost}`;
+}
+
+function isExplained({ old, new: next }: Difference, known: ReadonlySet<string>): boolean {
+  return (
+    "disposition" in old &&
+    "disposition" in next &&
+    known.has(canonicalText(old.disposition) + canonicalText(next.disposition))
+  );
+}
+
+/** Those that move the most real cases come first, and those that change only a handoff last. */
+export function movesOf({ transitions, differences = [] }: Compared): Move[] {
+  const proven = transitions.map((transition): Move => {
+    const { from, fromTarget, to, toTarget, count = 0, examples = [] } = transition;
+    const old = { disposition: from, ...(fromTarget && { handoffTarget: fromTarget }) };
+    return {
+      from: old,
+      to: { disposition: to, ...(toTarget && { handoffTarget: toTarget }) },
+      transition,
+      count,
+      examples,
+    };
+  });
+  const known = new Set(transitions.map(({ from, to }) => canonicalText(from) + canonicalText(to)));
+  const unexplained = differences.filter((each) => !isExplained(each, known));
+  const groups = groupBy(unexplained, ({ old, new: next }) => stringify([old, next]));
+  const seen = Array.from(groups.values(), (group): Move => {
+    const { old, new: next } = group[0] as Difference;
+    return { from: old, to: next, count: group.length, examples: group.slice(0, MOST_EXAMPLES).map(({ id }) => id) };
+  });
+  const rank = ({ transition }: Move): number => (transition?.settings?.[0] === "escalation" ? 1 : 0);
+  return [...proven, ...seen].sort((a, b) => b.count - a.count || rank(a) - rank(b));
+}
+
+/** `approve`, or "no decision (something is unknown), handed to `Finance`". */
+export function answerWords(side: Side): string {
+  if (!("disposition" in side)) return `refused (${named(side.evaluationError.code)})`;
+  const { kind, outcomeId = "", reasons, handoff } = side.disposition;
+  if (kind === "outcome") return named(outcomeId);
+  const result =
+    kind === "not-applicable" ? "out of scope" : `no decision (${listed(reasons.map((each) => REASON_WORDS[each]))})`;
+  if (handoff.state === "none") return result;
+  const targets = handoff.routes ?? (side.handoffTarget ? [side.handoffTarget] : []);
+  return `${result}, handed ${targets.length > 0 ? `to ${listed(targets.map(({ name }) => named(name)))}` : "off"}`;
+}
+
+/** The rules, then the other members of the pack, that a transition goes through. */
+export function causesOf({ rules, settings = [] }: CountedTransition): string[] {
+  const more = rules.length > MOST_CAUSES ? [`${rules.length - MOST_CAUSES} more`] : [];
+  return [...rules.slice(0, MOST_CAUSES), ...more, ...settings];
+}
+
+export function exampleWords({ count: total, examples }: Move): string {
+  return `${examples.map(named).join(", ")}${total > examples.length ? ", …" : ""}`;
+}
+
+export function leavesOf(value: Json, pointer = ""): [pointer: string, value: Json][] {
+  if (!isObject(value) || Object.keys(value).length === 0) return [[pointer, value]];
+  return Object.entries(value).flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
+}
+
+/** The facts of a case that makes the transition. Of many, only those that its region names. */
+export function tellingFacts({ witness, when }: CountedTransition): [pointer: string, value: Json][] {
+  const facts = leavesOf(witness.facts).filter(([pointer]) => pointer !== "");
+  return (facts.length > MOST_FACTS ? facts.filter(([pointer]) => when.includes(`${pointer} `)) : facts).slice(
+    0,
+    MOST_FACTS,
+  );
+}
+
+const SIGN_WORDS: Readonly<Record<string, string>> = {
+  ">": "is more than",
+  ">=": "is at least",
+  "<": "is less than",
+  "<=": "is at most",
+};
+
+/** A condition with its signs spelled out. Quoted values stay as they are. */
+export function spelledCondition(condition: string): string {
+  return condition.replace(/"(?:[^"\\]|\\.)*"|(?<= )[<>]=?(?= )/g, (found) => SIGN_WORDS[found] ?? found);
+}
+
+export function testWords({ id, change, old = "", new: next = "", inputsChanged }: TestEdit): string {
+  switch (change) {
+    case "expectation":
+      return `${named(id)} expected ${named(old)}, and now expects ${named(next)}${inputsChanged ? ", of other inputs" : ""}`;
+    case "added":
+      return `${named(id)} was added, and expects ${named(next)}`;
+    case "removed":
+      return `${named(id)} was removed; it expected ${named(old)}`;
+    case "inputs":
+      return `${named(id)} has other inputs, and still expects ${named(next)}`;
+  }
+}
+
+/** A changed expectation comes first and a removed test next, since those are how a change gets past the tests. */
+export function testsByWeight({ tests = [] }: Compared): TestEdit[] {
+  return ["expectation", "removed", "added", "inputs"].flatMap((wanted) =>
+    tests.filter(({ change }) => change === wanted),
+  );
+}
+
+export function editWords({ kind, change, renamedFrom, edits = [], old, new: next }: Compared): string[] {
+  if (change === "added" || change === "removed") return [`the ${kind} was ${change}`];
+  const renamed = renamedFrom
+    ? [`the ${kind} ${named(renamedFrom)} was renamed, so callers must ask for it by its new id`]
+    : [];
+  const isLayout = change !== "unchanged" && edits.length === 0 && old && next && old.digest !== next.digest;
+  return [
+    ...renamed,
+    ...edits.map(({ message }) => message),
+    ...(isLayout ? ["only the file's layout, or text that is no part of the policy"] : []),
+  ];
+}
+
+function versionOf({ new: side }: Compared): string {
+  return side?.packVersion ?? side?.graphVersion ?? "";
+}
+
+/** What a reader must know beside the moves. `quoted` shows a message that is not in this file's form. */
+export function warningsOf(compared: Compared, quoted: (message: string) => string = named): string[] {
+  const { reason, refusals = [], differentDecisions, sameVersion, testsNotCompared } = compared;
+  const certainty = hasMoves(compared) ? "change" : "may change";
+  return [
+    ...(sameVersion ? [`answers ${certainty}, but the version is still ${named(versionOf(compared))}`] : []),
+    ...(reason ? [`not exact: ${quoted(reason)}`] : []),
+    ...refusals.slice(0, MOST_REFUSALS).map((refusal) => quoted(refusal)),
+    ...(differentDecisions ? ["the packs have different ids, so they may be different decisions"] : []),
+    ...(testsNotCompared ? [`the tests could not be compared: ${quoted(testsNotCompared)}`] : []),
+  ];
+}
+
+export function capitalized(sentence: string): string {
+  return sentence.replace(/^[a-z]/, (first) => first.toUpperCase());
+}
