@@ -1,7 +1,9 @@
 // A seeded project of parcel-routing packs: 24 rules of 3 to 5 conditions over 11 facts, with matrices and a batch.
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import writeXlsxFile from "write-excel-file/node";
 import { loadPack } from "../../cli/core/evaluate/admit.ts";
+import { isDecimal } from "../../cli/core/json/decimal.ts";
 import { sourceFromText } from "../../cli/core/json/source.ts";
 import { type JsonObject, member } from "../../cli/core/json/value.ts";
 import { type Comparison, ORDERED_OPERATORS } from "../../cli/core/pack/pack.ts";
@@ -172,4 +174,22 @@ export function writeBatch(path: string, lines: number): void {
     }));
     appendFileSync(path, items.map((item) => `${JSON.stringify(item)}\n`).join(""));
   }
+}
+
+const SHEET_ROWS = 100_000;
+
+/** The same 100,000 rows as `rows.csv`, and as `rows.xlsx` with numbers, Booleans and shared text as Excel stores them. */
+export async function writeSheets(folder: string): Promise<void> {
+  const random = seeded(17);
+  const header = ["id", ...FACTS.map(([group, name]) => `${group}.${name}`), "evidence:waybill"];
+  const rows = Array.from({ length: SHEET_ROWS }, (_, index) => {
+    const facts = factsFor(index, random);
+    const cells = FACTS.map(([group, name]) => member(facts[group], name) ?? null);
+    return [`parcel-${index}`, ...cells, "present"];
+  });
+  writeFileSync(join(folder, "rows.csv"), [header, ...rows].map((cells) => `${cells.join()}\n`).join(""));
+  const stored = rows.map((cells) =>
+    cells.map((cell) => (isDecimal(cell) ? Number(cell) : (cell as string | boolean | null))),
+  );
+  await writeXlsxFile([header, ...stored]).toFile(join(folder, "rows.xlsx"));
 }

@@ -176,7 +176,7 @@ export class CaseSheet {
   }
 
   /** The rows have been screened for their shape. */
-  *readEach(rows: readonly SheetRow[]): Generator<CaseRow> {
+  *readEach(rows: Iterable<SheetRow>): Generator<CaseRow> {
     for (const written of rows) {
       const id = this.own(written, "id") || String(written.line);
       const misshapen = written.fault && this.refuseRow(written, written.fault);

@@ -41,11 +41,11 @@ function readWhole({ name, bytes }: Source, subjects: readonly Subject[]): Resul
   for (let at = 0; at <= bytes.length; at += MIB) {
     const ready = reader.push(bytes.subarray(at, at + MIB), at + MIB > bytes.length);
     if (!ready.ok) return ready;
+    for (const row of ready.value) if (rows.push(row) > MATRIX_ROWS) break;
     if (reader.count > MATRIX_ROWS) {
       const message = `the spreadsheet has more than ${count(MATRIX_ROWS, "row")}`;
       return refuse("RESOURCE-ROW-LIMIT", EXIT.io, message, { hint: "split it", location: startOf(name) });
     }
-    for (const row of ready.value) rows.push(row);
   }
   if (!reader.sheet) throw new Error("a spreadsheet was read to its end with neither a header nor a refusal");
   return ok({ sheet: reader.sheet, rows });

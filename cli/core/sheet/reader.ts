@@ -1,4 +1,4 @@
-import { ok, type Result } from "../diagnostic/result.ts";
+import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { describeSize, listed, quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
 import type { Source } from "../json/source.ts";
@@ -19,7 +19,7 @@ import {
   shownTexts,
   startOf,
 } from "./sheet.ts";
-import { readWorkbook } from "./xlsx/workbook.ts";
+import { openSheets } from "./xlsx/workbook.ts";
 
 /** How far a stream is read ahead for the cells that settle a number like `1,200`. */
 const LOOKAHEAD_BYTES = 2 * MIB;
@@ -29,7 +29,7 @@ const SIGNATURE_BYTES = 8;
 const OPENING_LENGTH = 2 ** 16;
 
 /**
- * Reads a spreadsheet as its bytes arrive. Text takes constant memory; a workbook is held whole.
+ * Reads a spreadsheet as its bytes arrive. Text takes constant memory; a workbook is held, packed.
  * A bad row is a row with a refusal. A refusal of the call itself ends the reading.
  */
 export class SheetReader {
@@ -61,23 +61,52 @@ export class SheetReader {
    */
   push(chunk: Uint8Array, last: boolean): Result<Iterable<CaseRow>> {
     this.size += chunk.length;
-    const rows = this.decoder ? this.fromText(this.decoder, chunk, last) : this.fromStart(chunk, last);
+    if (!this.decoder) this.gather(chunk);
+    const [head] = this.unread;
+    if (head && isZip(head)) return this.fromWorkbook(last);
+    const rows = this.decoder ? this.fromText(this.decoder, chunk, last) : this.fromStart(head ?? chunk, last);
     if (!rows.ok) return rows;
     return this.sheet ? this.release(this.sheet, rows.value, last) : ok([]);
   }
 
-  private fromStart(chunk: Uint8Array, last: boolean): Result<readonly SheetRow[]> {
+  private gather(chunk: Uint8Array): void {
     this.unread.push(chunk);
     if (this.size - chunk.length < SIGNATURE_BYTES) this.unread = [concatBytes(this.unread)];
-    const [head = chunk] = this.unread;
-    if (head.length < SIGNATURE_BYTES && !last) return ok([]);
-    if (isZip(head)) {
-      if (this.size > MATRIX_BYTES) {
-        return refuseSize({ message: `the workbook is over ${describeSize(MATRIX_BYTES)}` }, startOf(this.file));
-      }
-      if (!last) return ok([]);
-      return this.adopt(openWorkbook({ name: this.file, bytes: concatBytes(this.unread) }, this.names));
+  }
+
+  private fromWorkbook(last: boolean): Result<Iterable<CaseRow>> {
+    if (this.size > MATRIX_BYTES) {
+      return refuseSize({ message: `the workbook is over ${describeSize(MATRIX_BYTES)}` }, startOf(this.file));
     }
+    if (!last) return ok([]);
+    const source = { name: this.file, bytes: concatBytes(this.unread.splice(0)) };
+    const opened = openWorkbook(source, this.names);
+    if (!opened.ok) return opened;
+    const { sheet, rows, rest } = opened.value;
+    this.sheet = sheet;
+    return rows.length > 0 ? ok(sheet.readEach(this.screened(sheet, [rows, rest]))) : this.refuseEmpty();
+  }
+
+  /** From the first row whose decimal mark depends on the others, a workbook's rows wait for its end. */
+  private *screened(sheet: CaseSheet, parts: readonly Iterable<SheetRow>[]): Generator<SheetRow> {
+    for (const rows of parts) {
+      for (const unscreened of rows) {
+        const row = sheet.shapes.screen(unscreened);
+        this.count++;
+        const depends = !row.fault && sheet.marks.survey(row);
+        if (depends || this.waiting.length > 0) this.waiting.push(row);
+        else yield row;
+      }
+    }
+    yield* this.waiting.splice(0);
+  }
+
+  private refuseEmpty(): Failure {
+    return refuseSheet("EMPTY", { message: "the spreadsheet has a header and no data rows" }, startOf(this.file));
+  }
+
+  private fromStart(head: Uint8Array, last: boolean): Result<readonly SheetRow[]> {
+    if (head.length < SIGNATURE_BYTES && !last) return ok([]);
     const foreign = foreignFormat(head);
     if (foreign) return refuseSheet("FORMAT", foreign, startOf(this.file));
     this.unread = [];
@@ -96,10 +125,7 @@ export class SheetReader {
     const separator = found?.separator ?? ",";
     this.splitter = new CsvSplitter(separator);
     const rows = this.splitter.push(this.opening, last);
-    return this.adopt(openSheet({ file: this.file, separator }, rows, this.names));
-  }
-
-  private adopt(opened: Result<Opened>): Result<readonly SheetRow[]> {
+    const opened = openSheet({ file: this.file, separator }, rows, this.names);
     if (!opened.ok) return opened;
     this.sheet = opened.value.sheet;
     return ok(opened.value.rows);
@@ -119,9 +145,7 @@ export class SheetReader {
       const message = `its decimal mark is not the one by which earlier rows of the column ${column} were read`;
       return sheet.refuseRow(row, { message, hint: "discard the results, and write every number in one style" }, index);
     }
-    if (last && this.count === 0) {
-      return refuseSheet("EMPTY", { message: "the spreadsheet has a header and no data rows" }, startOf(this.file));
-    }
+    if (last && this.count === 0) return this.refuseEmpty();
     if (!last && this.size < (this.waitUntil ?? 0)) return ok([]);
     const ready = this.waiting;
     this.waiting = [];
@@ -187,8 +211,8 @@ function openSheet(origin: Origin, rows: readonly SheetRow[], names: Names): Res
 }
 
 /** Opens the one visible sheet that holds cases. Notes and look-up tables on other sheets are left alone. */
-function openWorkbook(source: Source, names: Names): Result<Opened> {
-  const sheets = readWorkbook(source);
+function openWorkbook(source: Source, names: Names): Result<Opened & { readonly rest: Iterable<SheetRow> }> {
+  const sheets = openSheets(source, { which: "visible", firstRows: 2 * HEADER_ROWS });
   if (!sheets.ok) return sheets;
   const scored = sheets.value
     .filter(({ rows }) => rows.length > 0)
@@ -211,5 +235,5 @@ function openWorkbook(source: Source, names: Names): Result<Opened> {
       `${source.name}: only the sheet ${quote(chosen?.name ?? "")} is read, not ${listed(others, "or")}`,
     );
   }
-  return opened;
+  return opened.ok ? ok({ ...opened.value, rest: chosen?.rest ?? [] }) : opened;
 }

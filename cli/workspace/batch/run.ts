@@ -119,7 +119,7 @@ interface Stream {
 }
 
 /** A workbook, or a long wait for a decimal mark, makes many rows ready at once. So many are held as items. */
-const SLICE_ITEMS = 2048;
+const SLICE_ITEMS = 256;
 
 /** At least one slice, which may be empty. */
 function* slices(items: Iterable<Item>): Generator<readonly Item[]> {

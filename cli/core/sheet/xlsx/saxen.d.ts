@@ -11,5 +11,7 @@ declare module "saxen" {
     on(event: "text", handle: (text: string, decode: Decode) => void): this;
     on(event: "error" | "warn", handle: (error: Error) => void): this;
     parse(xml: string): void;
+    write(xml: string): this;
+    end(): void;
   }
 }

@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
+import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import writeXlsxFile from "write-excel-file/node";
 import { readSheetInputs } from "../read-cases.ts";
 import { factsOf, fileOf, ORDERS, packOf, sheetOf, textCell, workbookOf } from "../testing/sheets.ts";
+import { readWorkbook } from "./workbook.ts";
 
 const AMOUNT = packOf([["/x", "less-than", "1"]]);
 const DAY = packOf([["/x", "equals", "2024-03-01"]]);
@@ -153,4 +155,47 @@ test.each([
 
 test("a workbook cut short is refused", () => {
   expect(factsOf(workbookOf({ Cases: CASES }).subarray(0, 600))).toBe("the workbook is damaged: it stops early");
+});
+
+const PLAIN_CELLS = [
+  '<c r="@" s="1"><v>45352</v></c>',
+  '<c r="@" t="s"><v>0</v></c>',
+  '<c r="@" t="b"><v>1</v></c>',
+  '<c r="@" s="2"/>',
+  '<c r="@"><f>A1&amp;1</f></c>',
+  '<c r="@"><f t="shared" si="0"/><v>2</v></c>',
+  '<c r="@" t="str"><f>A1</f><v></v></c>',
+  '<c r="@" t="inlineStr"><is><t xml:space="preserve"> é_x000D_😀 </t></is></c>',
+  '<c r="@" t="inlineStr"><is><t>a &amp; b</t></is></c>',
+  '<c r="@" t="str"><v><![CDATA[</row><row r="9"><c r="A9"><v>1</v></c></row>]]></v></c>',
+  '<!-- </row><row r="9"><c r="A9"><v>1</v></c></row> -->',
+];
+
+test("the shortcut for plain rows reads what the parser does, wherever the text is cut", () => {
+  const rows = fc.array(fc.array(fc.constantFrom(...PLAIN_CELLS), { maxLength: 3 }), { minLength: 1, maxLength: 12 });
+  const property = fc.property(rows, fc.nat(600), (cells, shift) => {
+    const read = (padding, endTag) => {
+      const xml = cells.map((row, at) => {
+        const inner = row.map((cell, column) => cell.replace("@", `${"ABC"[column]}${at + 1}`));
+        return `<row r="${at + 1}">${inner.join("")}${endTag}`;
+      });
+      const sheet = `<worksheet>${" ".repeat(padding)}<sheetData>${xml.join("")}</sheetData></worksheet>`;
+      const bytes = workbookOf({ Cases: sheet }, { strings: "<si><t>x</t></si>", level: 0 });
+      return readWorkbook({ name: "cases.xlsx", bytes }).value[0].rows;
+    };
+    expect(read(2 ** 16 - shift, "</row>")).toEqual(read(0, "</row >"));
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test("a large sheet gives its rows as they are read, and damage in it ends them with a refusal", () => {
+  const row = (number, cell) => `<row r="${number}">${cell}</row>${" ".repeat(5000)}`;
+  const totals = Array.from({ length: 1000 }, (_, at) => row(at + 2, `<c><v>${at}</v></c>`));
+  const read = (last) => {
+    const sheet = `<worksheet><sheetData>${row(1, textCell("total"))}${totals.join("")}${last}</sheetData></worksheet>`;
+    return factsOf(workbookOf({ Cases: sheet }, { level: 0 }));
+  };
+  expect(read("").map(({ order }) => order.total)).toEqual(totals.map((_, at) => String(at)));
+  expect(read(row(1002, '<c t="s"><v>7</v></c>'))).toContain("from here on, no row was read: the workbook is damaged");
+  expect(read(row(5, "<c><v>7</v></c>"))).toContain("its rows are out of order");
 });

@@ -16,6 +16,17 @@ export interface Sheet {
   readonly rows: readonly SheetRow[];
 }
 
+/** A sheet of which only the first rows have been read. */
+export interface OpenSheet extends Sheet {
+  /** The others, once. If damage ends them early, the last is a row with that fault. */
+  readonly rest: Iterable<SheetRow>;
+}
+
+interface Reading {
+  readonly which: Which;
+  readonly firstRows: number;
+}
+
 type Which = "visible" | "all";
 
 interface Relation {
@@ -24,6 +35,7 @@ interface Relation {
   readonly part: string;
 }
 
+const RESAVE = "save it again as .xlsx or CSV";
 const MOST_CELLS = 2 ** 25;
 
 function resolve(folder: string, target: string): string {
@@ -85,7 +97,31 @@ function mainPart(archive: Archive): string {
   return part;
 }
 
-function readSheets(archive: Archive, which: Which): Sheet[] {
+function* restOf(rows: Iterable<SheetRow>, after: number): Generator<SheetRow> {
+  let next = after + 1;
+  try {
+    for (const row of rows) {
+      next = row.row + 1;
+      yield row;
+    }
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const fault = { message: `from here on, no row was read: ${error.message}`, hint: RESAVE };
+    yield { line: next, row: next, cells: [], fault };
+  }
+}
+
+function opened(all: Generator<SheetRow>, firstRows: number): Pick<OpenSheet, "rows" | "rest"> {
+  const rows: SheetRow[] = [];
+  while (rows.length < firstRows) {
+    const next = all.next();
+    if (next.done) break;
+    rows.push(next.value);
+  }
+  return { rows, rest: restOf(all, rows.at(-1)?.row ?? 0) };
+}
+
+function readSheets(archive: Archive, { which, firstRows }: Reading): OpenSheet[] {
   const main = mainPart(archive);
   const relations = relationsOf(archive, main);
   const wanted: { name: string; isHidden: boolean; part: string }[] = [];
@@ -114,19 +150,28 @@ function readSheets(archive: Archive, which: Which): Sheet[] {
     );
   const formats = styles && archive.has(styles) ? readFormats(archive, styles) : [];
   const book: Book = { archive, strings, formats, dateSystem, isUncomputed, room: MOST_CELLS };
-  return wanted.map(({ part, ...sheet }) => ({ ...sheet, dateSystem, rows: readWorksheet(book, part) }));
+  return wanted.map(({ part, ...sheet }) => ({
+    ...sheet,
+    dateSystem,
+    ...opened(readWorksheet(book, part), firstRows),
+  }));
 }
 
 /** The sheets of an .xlsx workbook, in its order. */
-export function readWorkbook({ name, bytes }: Source, which: Which = "visible"): Result<Sheet[]> {
+export function readWorkbook(source: Source, which: Which = "visible"): Result<Sheet[]> {
+  return openSheets(source, { which, firstRows: Number.POSITIVE_INFINITY });
+}
+
+/** The same, without holding a large sheet's rows. */
+export function openSheets({ name, bytes }: Source, reading: Reading): Result<OpenSheet[]> {
   const foreign = foreignFormat(bytes);
   if (foreign) return refuseSheet("FORMAT", foreign, startOf(name));
   try {
-    return ok(readSheets(new Archive(bytes), which));
+    return ok(readSheets(new Archive(bytes), reading));
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { message, isLimit } = error;
-    if (!isLimit) return refuseSheet("FORMAT", { message, hint: "save it again as .xlsx or CSV" }, startOf(name));
+    if (!isLimit) return refuseSheet("FORMAT", { message, hint: RESAVE }, startOf(name));
     return refuseSize({ message, hint: "save it as CSV" }, startOf(name));
   }
 }

@@ -1,9 +1,10 @@
+import { displayText } from "../../json/source.ts";
 import type { DateSystem } from "../dates.ts";
 import { type Cell, type SheetRow, trimCell } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
 import { type Format, isoDate, storedNumber } from "./stored.ts";
-import { type Visitor, walkPart } from "./xml.ts";
-import type { Archive } from "./zip.ts";
+import { decodeReferences, type Shortcut, type Visitor, walkInSteps } from "./xml.ts";
+import type { Archive, Part } from "./zip.ts";
 
 /** What the sheets of one workbook share. */
 export interface Book {
@@ -25,22 +26,26 @@ const BOOLEANS = new Map([
 ]);
 const ADDRESS = /^([A-Z]{1,3})([0-9]{1,7})$/;
 
+function columnOf(letters: string): number {
+  let number = 0;
+  for (let at = 0; at < letters.length; at++) number = number * 26 + letters.charCodeAt(at) - 64;
+  return number - 1;
+}
+
 function parseAddress(address: string): { column: number; row: number } {
   const [, letters, row] = ADDRESS.exec(address) ?? [];
   if (letters === undefined) throw damaged("a cell has no proper address");
-  return {
-    column: [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1,
-    row: Number(row),
-  };
+  return { column: columnOf(letters), row: Number(row) };
 }
 
 function unescapeText(text: string): string {
+  if (!/[_\r]/.test(text)) return trimCell(text);
   const plain = text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number(`0x${code}`)));
   return trimCell(plain.replace(/\r+\n?/g, "\n"));
 }
 
 /** Gathers the runs of a string, without its phonetic guide, and hands it over at the end of `element`. */
-export function richText(element: string, take: (text: string) => void): Required<Visitor> {
+export function richText(element: string, take: (text: string) => void): Required<Omit<Visitor, "shortcut">> {
   let whole = "";
   let phonetic = false;
   return {
@@ -59,8 +64,8 @@ export function richText(element: string, take: (text: string) => void): Require
 interface Written {
   readonly type: string;
   readonly style: number;
-  value?: string;
-  formula?: string;
+  value?: string | undefined;
+  formula?: string | undefined;
 }
 
 function cellOf({ type, style, value, formula }: Written, book: Book): Cell {
@@ -68,7 +73,8 @@ function cellOf({ type, style, value, formula }: Written, book: Book): Cell {
   if (formula !== undefined && (value === undefined || isStandIn)) return { kind: "formula", text: `=${formula}` };
   if (!value) return "";
   if (type === "n") return storedNumber(value.trim(), book.formats[style] ?? "number", book.dateSystem);
-  if (type === "b") return BOOLEANS.get(value.trim().toLowerCase()) ?? { kind: "error", text: value };
+  if (type === "b")
+    return BOOLEANS.get(value) ?? BOOLEANS.get(value.trim().toLowerCase()) ?? { kind: "error", text: value };
   if (type === "e") return { kind: "error", text: value };
   if (type === "d") return isoDate(value);
   if (type === "inlineStr") return value;
@@ -77,7 +83,50 @@ function cellOf({ type, style, value, formula }: Written, book: Book): Cell {
   return text;
 }
 
-export function readWorksheet(book: Book, part: string): SheetRow[] {
+const PLAIN_ROW = /\s*<row r="([1-9][0-9]{0,6})"[^<>]*(?<!\/)>/y;
+const PLAIN_CELL = new RegExp(
+  '<c r="([A-Z]{1,3})[0-9]+"(?: s="([0-9]+)")?(?: t="([a-zA-Z]+)")?(?: ?/>|>' +
+    "(<f(?: [^<>/]*)?(?:/>|>([^<]*)</f>))?" +
+    '(?:<v>([^<&]*)</v>|<is><t(?: xml:space="preserve")?>([^<&]*)</t></is>)?</c>)',
+  "y",
+);
+
+/** A row as spreadsheet programs write nearly all of them, in a third of the parser's time. Any other is declined. */
+function readPlainRow(xml: string, book: Book): { row: number; cells: (Cell | undefined)[] } | undefined {
+  PLAIN_ROW.lastIndex = 0;
+  const row = PLAIN_ROW.exec(xml)?.[1];
+  if (row === undefined) return undefined;
+  const cells: (Cell | undefined)[] = [];
+  PLAIN_CELL.lastIndex = PLAIN_ROW.lastIndex;
+  while (PLAIN_CELL.lastIndex < xml.length - "</row>".length) {
+    const match = PLAIN_CELL.exec(xml);
+    if (match === null) return undefined;
+    const { 1: letters = "", 2: style, 3: type = "n", 4: formulaTag, 5: formula = "", 6: value, 7: inline } = match;
+    const written = {
+      type,
+      style: style === undefined ? 0 : Number(style),
+      value: inline === undefined ? value : unescapeText(inline),
+      formula: formulaTag && decodeReferences(formula),
+    };
+    const cell = cellOf(written, book);
+    if (cell !== "") cells[columnOf(letters)] = cell;
+  }
+  return { row: Number(row), cells };
+}
+
+/** A smaller sheet is held whole, so any damage refuses it before a row is decided. */
+const STREAMED_BYTES = 2 ** 22;
+
+/** Merges come after the rows and change them, so only a sheet without any can give its rows as they are read. */
+function canStream({ size, tail }: Part): boolean {
+  const end = displayText(tail);
+  return size >= STREAMED_BYTES && end.includes("</sheetData>") && !end.includes("mergeCell");
+}
+
+export function* readWorksheet(book: Book, partName: string): Generator<SheetRow> {
+  const part = book.archive.take(partName);
+  const streams = canStream(part);
+  let lastGiven = -1;
   const rows = new Map<number, (Cell | undefined)[]>();
   const spend = (cells: number): void => {
     book.room -= cells;
@@ -119,7 +168,19 @@ export function readWorksheet(book: Book, part: string): SheetRow[] {
   const inline = richText("is", (text) => {
     written.value = text;
   });
-  walkPart(book.archive, part, {
+  const shortcut: Shortcut = {
+    element: "row",
+    take(xml) {
+      const plain = readPlainRow(xml, book);
+      if (plain === undefined || rows.has(plain.row)) return false;
+      spend(plain.cells.length);
+      if (plain.cells.length > 0) rows.set(plain.row, plain.cells);
+      at = { row: plain.row, column: -1 };
+      return true;
+    },
+  };
+  const steps = walkInSteps(part, {
+    shortcut,
     open(name, attribute) {
       if (name === "c") {
         const address = attribute("r");
@@ -138,10 +199,16 @@ export function readWorksheet(book: Book, part: string): SheetRow[] {
       } else inline.close(name, text);
     },
   });
-  return [...rows]
-    .sort(([a], [b]) => a - b)
-    .map(([row, cells]) => {
+  function* giveRowsBefore(end: number): Generator<SheetRow> {
+    for (const [row, cells] of [...rows].sort(([a], [b]) => a - b)) {
+      if (row >= end) return;
+      if (row <= lastGiven) throw damaged("its rows are out of order");
+      lastGiven = row;
+      rows.delete(row);
       const columns = continued.get(row);
-      return columns ? { line: row, row, cells, continued: columns } : { line: row, row, cells };
-    });
+      yield columns ? { line: row, row, cells, continued: columns } : { line: row, row, cells };
+    }
+  }
+  for (const _ of steps) if (streams) yield* giveRowsBefore(at.row);
+  yield* giveRowsBefore(Number.POSITIVE_INFINITY);
 }

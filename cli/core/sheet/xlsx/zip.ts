@@ -1,7 +1,8 @@
-import { Inflate } from "fflate/browser";
+import { Inflate } from "pako";
 import { describeSize, quote } from "../../diagnostic/text.ts";
 import { displayText } from "../../json/source.ts";
 import { MATRIX_BYTES } from "../../matrix/matrix.ts";
+import { concatBytes } from "../sheet.ts";
 import { damaged, Unreadable } from "./damage.ts";
 
 const END = 0x06054b50;
@@ -11,6 +12,17 @@ const ENTRY = 0x02014b50;
 const IN_ZIP_64 = 0xffffffff;
 /** Deflate packs at most about 1,000 to 1, so a step of this size unpacks to a few MiB at most. */
 const STEP = 2 ** 13;
+const PIECE_BYTES = 2 ** 16;
+
+/** A file in the archive, whose size and checksum are as declared. */
+export interface Part {
+  readonly name: string;
+  readonly size: number;
+  /** Its last bytes: 64 KiB or more, if it has so many. */
+  readonly tail: Uint8Array;
+  /** Unpacks it again, so that a large one is never held whole. */
+  pieces(): Iterable<Uint8Array>;
+}
 
 interface Entry {
   readonly deflated: boolean;
@@ -26,27 +38,29 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let at = 0; at < bytes.length; at++) crc = (crc >>> 8) ^ (CRC_TABLE[(crc ^ (bytes[at] ?? 0)) & 0xff] ?? 0);
-  return ~crc >>> 0;
+/** `crc` is that of the bytes before these. */
+function crc32(bytes: Uint8Array, crc: number): number {
+  let state = ~crc;
+  for (let at = 0; at < bytes.length; at++) {
+    state = (state >>> 8) ^ (CRC_TABLE[(state ^ (bytes[at] ?? 0)) & 0xff] ?? 0);
+  }
+  return ~state >>> 0;
 }
 
-/** Stops as soon as the data outgrows its declared size, which fflate's own unzip would go on unpacking. */
-function inflate(packed: Uint8Array, size: number): Uint8Array | undefined {
-  const bytes = new Uint8Array(size);
-  let filled = 0;
-  const stream = new Inflate((piece) => {
-    bytes.set(piece, filled);
-    filled += piece.length;
-  });
-  try {
-    for (let at = 0; at < packed.length; at += STEP)
-      stream.push(packed.subarray(at, at + STEP), at + STEP >= packed.length);
-  } catch {
-    return undefined;
+/** It ends early if the data is damaged. */
+function* inflate(packed: Uint8Array): Generator<Uint8Array> {
+  const ready: Uint8Array[] = [];
+  const stream = new Inflate({ raw: true, chunkSize: PIECE_BYTES });
+  stream.onData = (piece) => void ready.push(piece);
+  for (let at = 0; at < packed.length; at += STEP) {
+    const isSound = stream.push(packed.subarray(at, at + STEP), at + STEP >= packed.length);
+    yield* ready.splice(0);
+    if (!isSound) return;
   }
-  return filled === size ? bytes : undefined;
+}
+
+function* inPieces(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
 }
 
 /** A zip archive whose declared sizes are within the matrix limit, and are held to. Names are in lower case. */
@@ -100,14 +114,23 @@ export class Archive {
   }
 
   /** Each part is given once, so that naming it many times cannot multiply the work. */
-  take(name: string): Uint8Array {
+  take(name: string): Part {
     const entry = this.entries.get(name);
     if (entry === undefined) throw damaged(`its part ${quote(name)} is missing`);
     this.entries.delete(name);
     const start = entry.offset + 30 + this.field(entry.offset + 26, 2) + this.field(entry.offset + 28, 2);
     const packed = this.bytes.subarray(start, start + entry.packedSize);
-    const bytes = entry.deflated ? inflate(packed, entry.size) : packed;
-    if (bytes?.length === entry.size && crc32(bytes) === entry.crc) return bytes;
+    const pieces = (): Iterable<Uint8Array> => (entry.deflated ? inflate(packed) : inPieces(packed));
+    let size = 0;
+    let crc = 0;
+    let last: Uint8Array[] = [];
+    for (const piece of pieces()) {
+      size += piece.length;
+      if (size > entry.size) break;
+      crc = crc32(piece, crc);
+      last = [...last.slice(-1), piece];
+    }
+    if (size === entry.size && crc === entry.crc) return { name, size, tail: concatBytes(last), pieces };
     throw damaged(`its part ${quote(name)} does not have the size and checksum that it declares`);
   }
 }
