@@ -19,6 +19,13 @@ export type Caller = {
 
 export const LOCAL_CALLER: Caller = { subject: null, authority: "low" };
 
+/** Each claim that `visibleTo` names must be, or be a list that holds, one of the values given for it. */
+export function isVisible({ entry }: Tool, { claims }: Caller): boolean {
+  return [...(entry.visibleTo ?? [])].every(([claim, wanted]) =>
+    [wanted].flat().some((value) => [member(claims, claim)].flat().includes(value)),
+  );
+}
+
 /** A call that is fit to be judged. What is dispatched is built from these very values. */
 export interface Prepared {
   /** All but `now` and `history`. */

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { CONFIG_NAME } from "../../workspace/open.ts";
 import { declaredPaths } from "../../workspace/project.ts";
+import { scenarioPaths } from "../../workspace/scenario-files.ts";
 import { PINS_NAME } from "../setup/pins.ts";
 import type { Setup } from "../setup/setup.ts";
 import { GOVERN_NAME, type Tier } from "../setup/shape.ts";
@@ -71,11 +72,12 @@ function resolveInside(givenRoot: string, path: string, from?: string): Resolved
 /** Files and folders, some of which may not exist yet, that would change what the governor allows. */
 function policyPaths({ project, config }: Setup): string[] {
   const configName = basename(project.configPath) || CONFIG_NAME;
+  const scenarios = scenarioPaths(project.folder);
   return [
     ...[CONFIG_NAME, configName].flatMap((name) => [name, name.replace(/\.json$/, ".lock.json")]),
     GOVERN_NAME,
     PINS_NAME,
-    ...(project.config ? [] : ["packs", "matrices", "graphs"]),
+    ...(project.config ? (scenarios.ok ? scenarios.value : []) : ["packs", "matrices", "graphs"]),
     ...declaredPaths(project),
     ...(project.audit ? ["", ".lock"].map((ending) => `${project.audit?.dir}/evaluations.jsonl${ending}`) : []),
     ...(config.http?.jwksFile ? [config.http.jwksFile] : []),

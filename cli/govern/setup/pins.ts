@@ -46,10 +46,13 @@ export function readPins(folder: Folder): Result<Pins> {
   return pins.ok ? ok(pins.value.tools) : pins;
 }
 
+export function pinsText(pins: Pins): string {
+  return `${stringify({ pinsVersion: GOVERN_VERSION, tools: Object.fromEntries(pins) }, { indent: true })}\n`;
+}
+
 export function writePins(permit: Permit<"govern-state">, folder: Folder, pins: Pins): Result<void> {
   permit.demand("govern-state");
-  const text = stringify({ pinsVersion: GOVERN_VERSION, tools: Object.fromEntries(pins) }, { indent: true });
   return attempt("GOVERN-PINS", `cannot write ${quotePath(folder.display(PINS_NAME))}`, () =>
-    replaceFile(join(folder.root, PINS_NAME), `${text}\n`),
+    replaceFile(join(folder.root, PINS_NAME), pinsText(pins)),
   );
 }

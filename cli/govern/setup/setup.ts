@@ -66,7 +66,7 @@ export function rootOf({ project, config }: Sources, entry: ServerEntry | ToolEn
   return resolve(project.folder.root, own ?? config.root ?? ".");
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AnyJson, closed, keyed, Pointer, Text } from "../../core/json/shape.ts";
+import { AnyJson, closed, describeIssue, keyed, Pointer, Text } from "../../core/json/shape.ts";
 import { isLoopback } from "../../protocol/http/access.ts";
 import { LIMITS } from "../limits.ts";
 
@@ -173,14 +173,17 @@ function has(given: unknown, name: string): boolean {
   return typeof given === "object" && given !== null && Object.hasOwn(given, name);
 }
 
+const ServerShape = v.lazy((given) => (has(given, "url") ? RemoteServer : LocalServer));
+
+/** What is wrong with a server's entry, if anything. */
+export function serverMisfit(entry: unknown): string | undefined {
+  const parsed = v.safeParse(ServerShape, entry, { abortEarly: true });
+  return parsed.success ? undefined : describeIssue(parsed.issues[0]).message;
+}
+
 export const GovernShape = closed({
   governVersion: v.literal(GOVERN_VERSION),
-  mcpServers: v.optional(
-    keyed(
-      Text,
-      v.lazy((given) => (has(given, "url") ? RemoteServer : LocalServer)),
-    ),
-  ),
+  mcpServers: v.optional(keyed(Text, ServerShape)),
   tools: v.optional(
     keyed(
       Name,

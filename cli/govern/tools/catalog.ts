@@ -4,7 +4,7 @@ import { type JsonObject, member } from "../../core/json/value.ts";
 import type { Surroundings } from "../../host/terminal.ts";
 import { deny } from "../denial.ts";
 import { compiles } from "../judge/dialect.ts";
-import { type Caller, pinnedDefinition, REPIN } from "../judge/facts.ts";
+import { type Caller, isVisible, pinnedDefinition, REPIN } from "../judge/facts.ts";
 import { LIMITS, messagesOf } from "../limits.ts";
 import { isSame } from "../setup/pins.ts";
 import { relayedKind } from "../setup/relayed.ts";
@@ -33,13 +33,6 @@ export type Status = {
   readonly servers: readonly ServerStatus[];
   readonly tools: readonly { name: string; server: string | null; tier: Tier; state: ToolState }[];
 };
-
-/** Each claim that `visibleTo` names must be, or be a list that holds, one of the values given for it. */
-function isVisible({ entry }: Tool, { claims }: Caller): boolean {
-  return [...(entry.visibleTo ?? [])].every(([claim, wanted]) =>
-    [wanted].flat().some((value) => [member(claims, claim)].flat().includes(value)),
-  );
-}
 
 /** A tool that a caller may not see does not exist for that caller. */
 export function findTool({ tools }: Setup, name: string, caller: Caller, relayed = false): Tool | undefined {
@@ -136,6 +129,11 @@ export class Catalog {
 
   async check(): Promise<void> {
     await Promise.all([...this.servers.values()].map((server) => server.check()));
+  }
+
+  /** By server, for those that have been checked. */
+  lastChecks(): Map<string, ServerCheck> {
+    return new Map([...this.servers].flatMap(([name, { lastCheck }]) => (lastCheck ? [[name, lastCheck]] : [])));
   }
 
   /** Resolves once every list is fit to be used. */
