@@ -12,7 +12,13 @@ import { columns, page } from "../report/layout.ts";
 import { problemLines } from "../report/problem.ts";
 import { describeCoverage, failedRowBlocks, failedRowLines, statusMark } from "../report/rows.ts";
 import type { View } from "../report/view.ts";
-import { type Checked, type CheckReport, checkProject, type Step } from "../workspace/check.ts";
+import {
+  type Checked,
+  type CheckProjectOptions,
+  type CheckReport,
+  checkProject,
+  type Step,
+} from "../workspace/check.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
 import { type CheckFinding, tellingRows } from "../workspace/finding.ts";
 import { failOnField } from "./fail-on-field.ts";
@@ -32,6 +38,9 @@ const producersField: Field<DocumentRef | undefined> = {
   }),
   argv: { name: "--producers <file>", schema: NamedFile },
 };
+
+const scenarioStep: CheckProjectOptions["scenarioStep"] = async (project) =>
+  (await import("../govern/scenarios.ts")).scenarioStep(project);
 
 function linesOf(finding: CheckFinding, view: View): string[] {
   const analysed = FINDING_KINDS.some((kind) => kind === finding.kind);
@@ -102,7 +111,7 @@ export const command = defineCommand({
     supportedExtensions: supportedExtensionsField,
     config: configField,
   },
-  run: checkProject,
+  run: (input, context) => checkProject({ ...input, scenarioStep }, context),
   formats,
   isWatchable: true,
 });

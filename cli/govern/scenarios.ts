@@ -3,12 +3,15 @@ import * as v from "valibot";
 import type { Location } from "../core/diagnostic/diagnostic.ts";
 import { choiceHint } from "../core/diagnostic/nearest.ts";
 import { EXIT, ok, type Refusal, type Result, recode, refuse } from "../core/diagnostic/result.ts";
-import { quote, quotePath } from "../core/diagnostic/text.ts";
+import { count, quote, quotePath } from "../core/diagnostic/text.ts";
 import { DateTime } from "../core/formula/time.ts";
 import { readSavedJson } from "../core/json/read.ts";
 import { AnyJson, AnyObject, closed, readShape, Text } from "../core/json/shape.ts";
 import type { Source } from "../core/json/source.ts";
 import type { Json } from "../core/json/value.ts";
+import type { ScenarioStep } from "../workspace/check.ts";
+import { errorOf, problemsOf } from "../workspace/finding.ts";
+import type { Project } from "../workspace/project.ts";
 import { scenarioPaths } from "../workspace/scenario-files.ts";
 import { deny } from "./denial.ts";
 import { judgeWith, type Ruled } from "./judge/enforce.ts";
@@ -16,7 +19,7 @@ import { type Caller, isVisible, LOCAL_CALLER } from "./judge/facts.ts";
 import { prepareRehearsal } from "./judge/prepare.ts";
 import { holdReason, objectionOf, VERDICTS, type Verdict } from "./judge/verdict.ts";
 import { MESSAGES, STORED_BYTES } from "./limits.ts";
-import type { Setup } from "./setup/setup.ts";
+import { type Setup, setupOf } from "./setup/setup.ts";
 import { type Ledger, ledgerInMemory } from "./state/ledger.ts";
 
 const CODE = "GOVERN-SCENARIO";
@@ -176,4 +179,35 @@ export function unjudgedLines(results: readonly ScenarioResult[]): string[] {
       .filter(({ status, code = "" }) => status === "passed" && NEVER_JUDGED.includes(code))
       .map(({ line, reason }) => `${quotePath(path)}, line ${line}, is VOID only because ${reason}`),
   );
+}
+
+function unrunnable(refusal: Refusal): ScenarioStep {
+  const findings = problemsOf(refusal).map((problem) => errorOf("invalid", problem));
+  const step = { name: "govern-tests", status: "failed", detail: "the scenarios cannot be run" } as const;
+  return { step, findings, tested: [], notes: [] };
+}
+
+/** The scenarios as a step of `jpack check`. */
+export async function scenarioStep(project: Project): Promise<ScenarioStep> {
+  const setup = await setupOf(project);
+  if (!setup.ok) return unrunnable(setup.refusal);
+  const results = runScenarios(setup.value);
+  if (!results.ok) return unrunnable(results.refusal);
+  const calls = results.value.flatMap(({ path, calls }) => calls.map((call) => ({ ...call, path })));
+  const findings = calls
+    .filter(({ status }) => status === "mismatch")
+    .map(({ path, line, name, expected, verdict, reason, hint }) => {
+      const message = `the call of ${quote(name)} should be ${expected}, but is ${verdict}${reason ? `: ${reason}` : ""}`;
+      return errorOf("wrong-verdict", { message, hint }, { file: path, line, column: 1 });
+    });
+  const { tools, hooks } = setup.value;
+  const tested = [...new Set(calls.map(({ name }) => name))].flatMap(
+    (name) => (tools.get(name) ?? hooks.get(name))?.policy?.documents ?? [],
+  );
+  const total = count(calls.length, "call");
+  const step =
+    findings.length > 0
+      ? ({ status: "failed", detail: `${findings.length} of ${total} failed` } as const)
+      : ({ status: "passed", detail: total } as const);
+  return { step: { name: "govern-tests", ...step }, findings, tested, notes: unjudgedLines(results.value) };
 }

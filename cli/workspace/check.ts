@@ -25,11 +25,13 @@ import { type DocumentRef, documentsFault } from "./documents.ts";
 import { type CheckFinding, errorOf, problemsOf, startOf, strayFindings } from "./finding.ts";
 import { lintPacks } from "./lint.ts";
 import { loadDeclaredPack, loadNodePacks, planDeclaredGraph, validatePackFrom } from "./load.ts";
+import type { Declared, PinKind } from "./lock.ts";
 import { verifyLock } from "./lock-report.ts";
 import { type ProjectMembers, projectMembers } from "./members.ts";
 import { CONFIG_NAME } from "./open.ts";
 import type { Check } from "./pack-checks.ts";
 import type { GraphEntry, PackEntry, Project } from "./project.ts";
+import { scenarioPaths } from "./scenario-files.ts";
 import { type GraphTest, testDeclaredGraphs } from "./test-graphs.ts";
 import { testPack } from "./test-packs.ts";
 import { validateDeclaredGraph } from "./validate-graphs.ts";
@@ -44,12 +46,14 @@ export interface Checking {
   readonly omitPassedRows: boolean;
   readonly locate: EntryLocator;
   readonly differingSets: ReturnType<typeof valueSetChecker>;
+  /** The packs and graphs that a scenario of the governor has put to the test. */
+  readonly inScenarios: readonly Declared[];
   /** Remarks for stderr, which any part may add to. */
   readonly notes: string[];
 }
 
 export interface Step {
-  readonly name: "validation" | "pack-tests" | "graph-tests" | "lock" | "lint" | "analysis";
+  readonly name: "validation" | "pack-tests" | "graph-tests" | "govern-tests" | "lock" | "lint" | "analysis";
   readonly status: "passed" | "failed" | "skipped";
   readonly detail: string;
 }
@@ -133,6 +137,10 @@ async function validation(entry: PackEntry, loaded: Result<LoadedPack>, checking
   );
 }
 
+function isInScenario(kind: PinKind, { id }: PackEntry | GraphEntry, { inScenarios }: Checking): boolean {
+  return inScenarios.some((document) => document.kind === kind && document.id === id);
+}
+
 function untestedPack({ id, path }: PackEntry, { project }: Checking): CheckFinding {
   const hint = project.config
     ? "write a matrix, and name it as `matrix` in the pack's entry in the configuration"
@@ -164,7 +172,7 @@ export async function checkOnePack(
   const analysed = evaluator.ok ? gradeAnalysis(packFindings(entry, loaded), start, checking.failOn) : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
-    ...(entry.matrices.length === 0 ? [untestedPack(entry, checking)] : []),
+    ...(entry.matrices.length === 0 && !isInScenario("pack", entry, checking) ? [untestedPack(entry, checking)] : []),
     ...(loaded.ok && loaded.value.document ? lint : []),
     ...(loaded.ok ? [...wildcardFindings(loaded.value), ...checking.differingSets(entry.id, loaded.value)] : []),
     ...(analysed?.findings ?? []),
@@ -231,7 +239,7 @@ export async function checkOneGraph(
   const analysed = sound ? gradeAnalysis(await graphFindings(project, entry), start, failOn) : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
-    ...(entry.rows === undefined ? [untestedGraph(entry, checking)] : []),
+    ...(entry.rows === undefined && !isInScenario("graph", entry, checking) ? [untestedGraph(entry, checking)] : []),
     ...(analysed?.findings ?? []),
   ];
   const proven = sound && load && coverage ? markUnreachableNodes(plan.value, coverage, load) : coverage;
@@ -335,7 +343,10 @@ export function testStep(noun: "pack" | "graph", entries: Entries): Step {
   const { total, mismatched } = summarize(entries.map(({ summary }) => summary));
   const idle = entries.filter(({ summary }) => summary.total === 0);
   const rows = mismatched > 0 ? `${mismatched} of ${count(total, "row")} failed` : count(total, "row");
-  const detail = [rows, ...counted(idle.length, `untested ${noun}`)].join(", ");
+  const untested = idle.filter(({ findings }) =>
+    findings.some(({ kind }) => kind === "untested" || kind === "invalid"),
+  );
+  const detail = [rows, ...counted(untested.length, `untested ${noun}`)].join(", ");
   const faulty = idle.some(({ findings }) =>
     findings.some(({ kind, severity }) => severity === "error" && (kind === "untested" || kind === "invalid")),
   );
@@ -354,7 +365,14 @@ export function analysisStep(entries: Entries, findings: readonly CheckFinding[]
   return { name: "analysis", status: errors > 0 ? "failed" : "passed", detail };
 }
 
+export interface ScenarioStep extends StepResult {
+  readonly tested: readonly Declared[];
+  readonly notes: readonly string[];
+}
+
 export interface CheckProjectOptions {
+  /** Runs the governor's scenarios. It is called only if the project has some. */
+  readonly scenarioStep: (project: Project) => Promise<ScenarioStep>;
   readonly failOn: readonly FindingKind[];
   readonly producers: DocumentRef | undefined;
   readonly supportedExtensions: readonly string[];
@@ -368,13 +386,16 @@ export async function checkProject(
   if (!opened.ok) return opened;
   const project = opened.value;
   const { omitPassedRows } = workspace;
+  const scenarioFiles = scenarioPaths(project.folder);
+  const scenarios = scenarioFiles.ok && scenarioFiles.value.length > 0 ? await input.scenarioStep(project) : undefined;
   const checking: Checking = {
     ...input,
     project,
     omitPassedRows,
     locate: entryLocator(project),
     differingSets: valueSetChecker(),
-    notes: [],
+    inScenarios: scenarios?.tested ?? [],
+    notes: [...(scenarios?.notes ?? [])],
   };
   const [lock, lint] = [lockStep(project), await lintStep(input, project, workspace)];
 
@@ -398,7 +419,7 @@ export async function checkProject(
   }
 
   const entries = [...packs, ...graphs];
-  const findings = [...layoutFindings(project), ...lock.findings, ...lint.findings];
+  const findings = [...layoutFindings(project), ...(scenarios?.findings ?? []), ...lock.findings, ...lint.findings];
   const all = [...findings, ...entries.flatMap((entry) => entry.findings)];
   const summary = { ...summarize(entries.map((entry) => entry.summary)), ...severities(all) };
   const passed = summary.errors + summary.mismatched === 0;
@@ -406,6 +427,7 @@ export async function checkProject(
     validationStep(packs, graphs, all),
     testStep("pack", packs),
     testStep("graph", graphs),
+    ...(scenarios ? [scenarios.step] : []),
     lock.step,
     lint.step,
     analysisStep(entries, all),

@@ -21,6 +21,7 @@ export type CheckKind =
   | "lock-drift"
   | "lint"
   | "untested"
+  | "wrong-verdict"
   | "not-exact"
   | "wildcard-path"
   | "differing-set";

@@ -106,6 +106,10 @@ export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly hel
     help: "Name what supplies it in the manifest of producers, or stop reading it.",
   },
   untested: { title: "There are no tests", help: "Write a matrix for the pack, or rows for the graph." },
+  "wrong-verdict": {
+    title: "A tool call gets another verdict than expected",
+    help: "Mend the policy, or the line's `expect` if the change is meant. `jpack govern test` shows the counters.",
+  },
   "not-exact": {
     title: "The analysis is not a proof",
     help: "There may be more to find. The message says what kept the analysis from finishing.",
