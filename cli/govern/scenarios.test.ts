@@ -10,6 +10,7 @@ const projectOf = (...scenarios) =>
   projectWith(
     { tools: { pay: PAY_COMMAND }, hooks: { Pay: JUDGED }, history: { paid: { ...PAID, tools: ["pay", "Pay"] } } },
     {
+      "jpack.json": { configVersion: "1", packs: { payments: { path: "packs/payments.pack.json" } } },
       "packs/payments.pack.json": capped("300", ASK_OVER_100),
       ...Object.fromEntries(scenarios.map((lines, index) => [`matrices/day-${index}.calls.jsonl`, lines.join("\r\n")])),
     },

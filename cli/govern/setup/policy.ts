@@ -3,6 +3,7 @@ import { extensionFault } from "../../core/evaluate/evaluator.ts";
 import type { Observation } from "../../core/evaluate/observation.ts";
 import { validateGraph } from "../../core/graph/check.ts";
 import type { Edge } from "../../core/graph/graph.ts";
+import type { Locator } from "../../core/json/locate.ts";
 import type { Source } from "../../core/json/source.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import type { Pack } from "../../core/pack/pack.ts";
@@ -27,7 +28,7 @@ export interface Run {
 export interface Part {
   readonly id: string;
   readonly pack: Pack;
-  readonly source: Source;
+  readonly locate: Locator;
   readonly incoming: readonly Edge[];
 }
 
@@ -47,7 +48,7 @@ export async function packPolicy(project: Project, id: string): Promise<Result<P
   const loaded = await loadNodePack(project, id);
   const decider = loaded.ok ? rehearsePack(project, loaded.value) : loaded;
   if (!decider.ok) return decider;
-  const { source } = decider.value.loaded;
+  const { source, locate } = decider.value.loaded;
   const { pack } = decider.value.evaluator;
   return (
     extensionFault(pack, []) ??
@@ -55,7 +56,7 @@ export async function packPolicy(project: Project, id: string): Promise<Result<P
       kind: "pack",
       id,
       documents: [{ kind: "pack", id, path: entry.value.path, source }],
-      parts: [{ id, pack, source, incoming: [] }],
+      parts: [{ id, pack, locate, incoming: [] }],
       outcomes: pack.outcomes.map((outcome) => outcome.id),
       run(facts) {
         const decided = decider.value.decide({ facts, evidence: undefined });

@@ -80,7 +80,8 @@ test("check reports exactly what no call can supply", async () => {
   const other = { ...PAY_COMMAND, params: [{ name: "file", type: "path" }] };
   const root = projectWith({ tools: { pay: PAY_COMMAND, other } }, { "packs/payments.pack.json": pack });
   const { exit, json } = await jpack(root, "govern check --format json");
-  expect(json.findings.map(({ path, code }) => path ?? code)).toEqual([...impossible, "JPS-GOVERN-EVIDENCE"]);
+  const errors = json.findings.filter(({ severity }) => severity === "error");
+  expect(errors.map(({ path, code }) => path ?? code)).toEqual([...impossible, "JPS-GOVERN-EVIDENCE"]);
   expect(exit).toBe(1);
 });
 

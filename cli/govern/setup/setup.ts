@@ -155,7 +155,7 @@ export async function setupFrom({ project, config, pins }: Sources): Promise<Res
     if (!hook.ok) return hook;
     hooks.set(name, hook.value);
   }
-  const counters = await readCounters(config);
+  const counters = await readCounters(config, (name) => tools.get(name)?.definition);
   if (!counters.ok) return counters;
   const readsShell = [...config.tools.values(), ...config.hooks.values()].some(({ shell }) => shell.length > 0);
   const readCommands = readsShell ? (await import("../shell.ts")).readCommands : undefined;

@@ -130,6 +130,7 @@ export function millisecondsIn(text: string): number | undefined {
 const CounterShape = closed({
   tools: v.pipe(v.array(Text), v.nonEmpty("must name a tool")),
   sum: v.optional(Pointer),
+  when: v.optional(Text),
   window: v.pipe(
     v.string(),
     v.check(
