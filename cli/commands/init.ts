@@ -1,7 +1,7 @@
 import { join, normalize } from "node:path";
 import { sanitize } from "../core/diagnostic/text.ts";
 import { defineCommand } from "../door/command.ts";
-import { text } from "../door/field.ts";
+import { flag, text } from "../door/field.ts";
 import type { Formats } from "../report/formats.ts";
 import { columns, indent, page } from "../report/layout.ts";
 import { SETTINGS_PATH, settingsLines } from "../workspace/init/editor.ts";
@@ -23,7 +23,9 @@ const formats: Formats<InitReport> = {
       view.faint(purpose),
     ]);
     const advice = `${shown(SETTINGS_PATH)} is yours and was left alone. For checks as you type, add this to it:`;
-    return page(columns(rows), settingsToAdd ? [advice, ...indent(settingsLines())] : [], [
+    const isJson = files.some(({ path }) => path.endsWith(".pack.json"));
+    const table = isJson ? [view.faint("`jpack init --table` writes the same policy as a table of four rows.")] : [];
+    return page(columns(rows), settingsToAdd ? [advice, ...indent(settingsLines())] : [], table, [
       view.strong("Next:"),
       ...indent([...changeFolder(directory), ...next].map(view.accent)),
     ]);
@@ -32,9 +34,12 @@ const formats: Formats<InitReport> = {
 
 export const command = defineCommand({
   summary: "Start a small working project, with editor settings. It never overwrites a file.",
-  example: "jpack init policies",
+  example: "jpack init --table policies",
   writes: ["new-file"],
-  input: { dir: text({ argv: "[dir]", help: "The folder, which is made if need be (default: this one)" }) },
+  input: {
+    dir: text({ argv: "[dir]", help: "The folder, which is made if need be (default: this one)" }),
+    table: flag({ argv: "--table", help: "Write the policy as a table in Markdown, and its tests as CSV" }),
+  },
   run: initProject,
   formats,
 });

@@ -13,6 +13,7 @@ export const registry: Registry = {
       { name: "packs list", alias: "list-packs", tool: "list_packs", load: () => import("./packs/list.ts") },
       { name: "get-pack", tool: "get_pack", load: () => import("./packs/get.ts") },
       { name: "experimental evaluate", alias: "evaluate", tool: "experimental_evaluate", load: () => import("./packs/evaluate.ts") },
+      { name: "convert", load: () => import("./convert.ts") },
       { name: "packs validate", load: () => import("./packs/validate.ts") },
       { name: "packs lint", load: () => import("./packs/lint.ts") },
       { name: "packs schema", load: () => import("./packs/schema.ts") },

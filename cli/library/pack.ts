@@ -5,6 +5,8 @@ import type { Evaluator } from "../core/evaluate/evaluator.ts";
 import { explain } from "../core/evaluate/explain.ts";
 import { FORMULA_LANGUAGE } from "../core/formula/language.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
+import { formatOf } from "../core/source/format.ts";
+import { loadTablePack } from "../core/source/load.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { directDecider } from "./direct.ts";
@@ -62,7 +64,8 @@ export function openPack(text: unknown, options: api.PackOptions | undefined): R
     return badArguments("the option `supportedExtensions` must be an array of strings");
   const source = sourceOf("pack", text, options, DOCUMENT_BYTES);
   if (!source.ok) return classify(source, "pack-not-conformant", undefined);
-  const loaded = loadPack(source.value, FORMULA_LANGUAGE);
+  const format = formatOf(source.value);
+  const loaded = format === "json" ? loadPack(source.value, FORMULA_LANGUAGE) : loadTablePack(source.value, format);
   if (!loaded.evaluator.ok) return loaded.evaluator;
   const inner = { loaded, evaluator: loaded.evaluator.value, supported: [...supported] };
   const pack = publicPack(inner);

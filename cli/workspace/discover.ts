@@ -6,10 +6,11 @@ import { ID } from "../core/json/shape.ts";
 import type { Files } from "../host/files.ts";
 import type { Declarations, StrayFile } from "./project.ts";
 
+const PACK_ENDINGS = [".pack.json", ".pack.md", ".pack.xlsx", ".dmn"];
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
 /** Files that someone probably meant as a pack, a graph or tests. */
 const MEANT =
-  /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers)$|\.(?:pack|matrix|graph|rows)(?:\.|$)(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
+  /\.(?:json|jsonc|jsonl|csv|tsv|xlsx?|xlsm|ods|numbers|dmn)$|\.(?:pack|matrix|graph|rows)(?:\.|$)(?!.*(?:~|\.md|\.bak|\.orig)$)/i;
 /** What editors, office programs, merge tools and file systems leave beside a file. */
 const LITTER = [
   /^\./,
@@ -28,7 +29,10 @@ function isLitter(name: string): boolean {
 }
 
 const TESTS = /\.(?:matrix\.(?:json|csv|tsv|xlsx)|rows\.json)$/i;
+/** The governor's, which it finds itself. */
+const SCENARIOS = /^[^/]+\.calls\.jsonl$/;
 const DEEPEST = 4;
+const NAMING = "with an id of lower-case words joined by hyphens; tests go in matrices/";
 
 /** Tests that have been filed in a subfolder. Anything else there, such as old packs, is the user's own business. */
 function testsBelow(folder: Files, parent: string, name: string, depth: number): string[] {
@@ -54,6 +58,28 @@ function idsEndingIn(names: readonly string[], ending: string): string[] {
   return sorted(stems.filter((stem) => ID.test(stem)));
 }
 
+/** Each id's file. Where it has several, the first ending wins, and the others are strays. */
+function packFilesIn(names: readonly string[]): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const ending of PACK_ENDINGS) {
+    for (const id of idsEndingIn(names, ending)) if (!files.has(id)) files.set(id, id + ending);
+  }
+  return files;
+}
+
+function strayPacks(names: readonly string[], files: ReadonlyMap<string, string>): StrayFile[] {
+  const used = new Set(files.values());
+  return names
+    .filter((name) => !used.has(name))
+    .map((name) => {
+      const twin = files.get(packFilesIn([name]).keys().next().value ?? "");
+      const detail = twin
+        ? `has the same id as ${quote(twin)}, so it is not used (keep one of them in packs/)`
+        : `is not named <id>.pack.json, .pack.md, .pack.xlsx or .dmn, ${NAMING}`;
+      return { path: `packs/${name}`, detail: `${quote(name)} ${detail}` };
+    });
+}
+
 function strayMatrix(name: string, packIds: readonly string[], graphIds: readonly string[]): string {
   if (name.includes("/")) return "tests in a subfolder would never run (move the file into matrices/ itself)";
   const wanted = [
@@ -75,8 +101,10 @@ export function discover(folder: Files): Result<Declarations> {
   if (!inPacks.ok) return inPacks;
   if (!inMatrices.ok) return inMatrices;
   if (!inGraphs.ok) return inGraphs;
-  const [packIds, graphIds] = [idsEndingIn(inPacks.value, ".pack.json"), idsEndingIn(inGraphs.value, ".graph.json")];
-  const unclaimed = new Set(inMatrices.value);
+  const packFiles = packFilesIn(inPacks.value);
+  const packIds = sorted(packFiles.keys());
+  const graphIds = idsEndingIn(inGraphs.value, ".graph.json");
+  const unclaimed = new Set(inMatrices.value.filter((name) => !SCENARIOS.test(name)));
   // Windows programs often write an extension in capitals.
   const claim = (name: string): string[] =>
     [name, name.replace(/[a-z]+$/, (extension) => extension.toUpperCase())]
@@ -84,7 +112,7 @@ export function discover(folder: Files): Result<Declarations> {
       .map((one) => `matrices/${one}`);
   const packs = packIds.map((id) => ({
     id,
-    path: `packs/${id}.pack.json`,
+    path: `packs/${packFiles.get(id)}`,
     matrices: MATRIX_ENDINGS.flatMap((ending) => claim(id + ending)),
     facts: [],
     evidence: [],
@@ -94,16 +122,11 @@ export function discover(folder: Files): Result<Declarations> {
     path: `graphs/${id}.graph.json`,
     rows: unclaimed.delete(`${id}.rows.json`) ? `matrices/${id}.rows.json` : undefined,
   }));
-  const misnamed = (noun: string, names: readonly string[], ids: readonly string[]): StrayFile[] => {
-    const named = new Set(ids.map((id) => `${id}.${noun}.json`));
-    const rule = `is not named <id>.${noun}.json, with an id of lower-case words joined by hyphens; tests go in matrices/`;
-    return names
-      .filter((name) => !named.has(name))
-      .map((name) => ({ path: `${noun}s/${name}`, detail: `${quote(name)} ${rule}` }));
-  };
   const strayFiles = [
-    ...misnamed("pack", inPacks.value, packIds),
-    ...misnamed("graph", inGraphs.value, graphIds),
+    ...strayPacks(inPacks.value, packFiles),
+    ...inGraphs.value
+      .filter((name) => !graphIds.some((id) => name === `${id}.graph.json`))
+      .map((name) => ({ path: `graphs/${name}`, detail: `${quote(name)} is not named <id>.graph.json, ${NAMING}` })),
     ...Array.from(unclaimed, (name) => ({ path: `matrices/${name}`, detail: strayMatrix(name, packIds, graphIds) })),
   ];
   return ok({ configVersion: "", packs, graphs, requireReviewed: false, requireComparableFacts: false, strayFiles });

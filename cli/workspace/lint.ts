@@ -90,7 +90,7 @@ function factProducers(entry: PackEntry, { document, source }: LoadedPack, produ
 
 function evidenceProducers(entry: PackEntry, pack: LoadedPack, producers: Producers, locateHint: EntryLocator): Check {
   const ids = declaredEvidence(pack.document);
-  const [declared, produced, locate] = [new Set(ids), new Set(producers.evidence), locator(pack.source)];
+  const [declared, produced, locate] = [new Set(ids), new Set(producers.evidence), pack.locate];
   const unproduced = [...declared].filter((id) => !produced.has(id));
   const strays = producers.manifest ? [] : producers.evidence.filter((id) => !declared.has(id));
   if (ids.length + strays.length === 0) return skipped(EVIDENCE_PRODUCERS, "the pack declares no evidence");

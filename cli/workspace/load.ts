@@ -15,6 +15,7 @@ import { factsExtensionIn } from "../core/pack/facts-extension.ts";
 import { readJsonPack, validateReading } from "../core/pack/validate.ts";
 import type { PackReading, Validation, ValidationOptions } from "../core/pack/validation.ts";
 import { isSpreadsheet } from "../core/sheet/file-kind.ts";
+import { formatOf } from "../core/source/format.ts";
 import { isEscape } from "../host/confine.ts";
 import { isOversized } from "../host/read-file.ts";
 import { findPack, type GraphEntry, type PackEntry, type ReadableProject } from "./project.ts";
@@ -28,6 +29,8 @@ async function languageFor(reading: Result<PackReading>): Promise<FormulaLanguag
 }
 
 const loadPackOnce = remembering(async (source) => {
+  const format = formatOf(source);
+  if (format !== "json") return (await import("../core/source/load.ts")).loadTablePack(source, format);
   const reading = readJsonPack(source);
   return loadReading(source, reading, await languageFor(reading));
 });
@@ -42,6 +45,8 @@ export async function loadPackFrom(source: Source): Promise<LoadedPack> {
 
 /** Validation alone, with options that loading does not have. */
 export async function validatePackFrom(source: Source, options: ValidationOptions): Promise<Result<Validation>> {
+  const format = formatOf(source);
+  if (format !== "json") return (await import("../core/source/load.ts")).validateTablePack(source, format, options);
   const reading = readJsonPack(source);
   return reading.ok
     ? ok(validateReading(reading.value, { ...options, language: await languageFor(reading) }))

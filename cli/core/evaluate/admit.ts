@@ -29,9 +29,19 @@ export interface LoadedPack {
   readonly evaluator: Result<Evaluator>;
 }
 
+function isPartlyRead({ tables }: Pack): boolean {
+  return tables !== undefined && tables.unread.length > 0;
+}
+
+/** Also for a DMN model that cannot be evaluated. Its answers then rest on free inputs, and must reach no caller. */
+export function evaluatorForAnalysis({ validation, evaluator }: LoadedPack): Result<Evaluator> {
+  const pack = validation.ok ? validation.value.pack : undefined;
+  return pack && isPartlyRead(pack) ? ok(compile(pack)) : evaluator;
+}
+
 function evaluatorFor(locate: Locator, { status, diagnostics, pack }: Validation): Result<Evaluator> {
-  if (pack && EVALUATED_VERSIONS.includes(pack.specVersion)) return ok(compile(pack));
-  if (pack) {
+  if (pack && !isPartlyRead(pack)) {
+    if (EVALUATED_VERSIONS.includes(pack.specVersion)) return ok(compile(pack));
     return refuse("EVALUATION-PACK-SPEC-VERSION", EXIT.failed, `Core ${pack.specVersion} defines no evaluation`, {
       hint: `declare "specVersion": "${NEWEST_VERSION}"; nothing else has to change`,
       location: locate("/specVersion"),

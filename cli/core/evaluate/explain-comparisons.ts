@@ -59,7 +59,11 @@ function found(
   if (computed !== "missing") return computed;
   if (fact !== undefined)
     return showValue(fact) + (isOrdered(condition) && !isDecimal(fact) ? ", which is not a decimal string" : "");
-  const instead = facts === undefined ? undefined : inPlaceOf(condition.path, pack, facts);
+  return describeMissing(condition.path, pack, facts);
+}
+
+export function describeMissing(path: string, pack: Pack, facts: Json | undefined): string {
+  const instead = facts === undefined ? undefined : inPlaceOf(path, pack, facts);
   return instead === undefined ? "missing" : `missing (${instead})`;
 }
 

@@ -4,6 +4,7 @@ import { pointerTo } from "../json/pointer.ts";
 import type { Json } from "../json/value.ts";
 import { FACTS_EXTENSION } from "../pack/pack.ts";
 import { type ShownComparison, shownComparisons } from "./explain-comparisons.ts";
+import { explainRows } from "./explain-table.ts";
 import { decidingLeaves, type Observation, type Step } from "./observation.ts";
 import { unknownCauses } from "./trace.ts";
 import type { Truth } from "./truth.ts";
@@ -24,6 +25,14 @@ export interface Explanation {
   readonly formulas?: readonly Derivation[];
   /** When another outcome was expected: why the clauses that give it did not. */
   readonly whyNot?: readonly Cause[];
+}
+
+/** What the rules, or a table's rows, did in a decision. */
+export interface Account {
+  readonly causes: readonly Cause[];
+  readonly whyNot: readonly Cause[];
+  /** The inputs and formulas that they read. */
+  readonly pointers: readonly string[];
 }
 
 const [MOST_CAUSES, MOST_ALTERNATIVES] = [20, 3];
@@ -99,15 +108,19 @@ function outputCauses({ pack, computation, unknownOutputs = [] }: Observation): 
   }));
 }
 
-function formulasBehind(told: readonly Step[], observation: Observation): readonly Derivation[] {
-  const { steps, decision, computation, unknownOutputs = [] } = observation;
+function factsRead(told: readonly Step[], observation: Observation): string[] {
+  const { steps, computation } = observation;
   if (computation === undefined) return [];
   // Where no rule holds, it is the rules that failed that need explaining.
   const clauses = noRuleHolds(observation).length > 0 ? [...told, ...steps] : told;
   const leaves = clauses.flatMap(({ verdict }) => (typeof verdict === "string" ? [] : decidingLeaves(verdict)));
-  const read = leaves.flatMap(({ condition }) => (condition.op === "fact" ? [condition.path] : []));
+  return leaves.flatMap(({ condition }) => (condition.op === "fact" ? [condition.path] : []));
+}
+
+function formulasBehind(read: readonly string[], observation: Observation): readonly Derivation[] {
+  const { decision, computation, unknownOutputs = [] } = observation;
   const outputs = [...unknownOutputs, ...Object.keys(decision.outputs ?? {})].map((name) => pointerTo([name]));
-  return computation.derivations([...read, ...outputs]);
+  return computation?.derivations([...read, ...outputs]) ?? [];
 }
 
 /** The clauses that could have given the outcome, unless what stopped the evaluation before them is the whole reason. */
@@ -118,11 +131,11 @@ function alternativesFor(outcomeId: string | undefined, { pack, steps, decision 
   return steps.filter((step) => outcomeOf(step) === outcomeId);
 }
 
-/**
- * Why the decision came out as it did and, if `expectedOutcome` differs, why not that. Given the `facts`, it also
- * points out a member that looks like a slip for a missing one.
- */
-export function explain(observation: Observation, expectedOutcome?: string, facts?: Json): Explanation {
+function explainClauses(
+  observation: Observation,
+  expectedOutcome: string | undefined,
+  facts: Json | undefined,
+): Account {
   const { steps, decision } = observation;
   const causeOf = (step: Step): Cause => ({
     pointer: step.pointer,
@@ -147,17 +160,22 @@ export function explain(observation: Observation, expectedOutcome?: string, fact
     .sort((a, b) => a.size - b.size)
     .slice(0, MOST_ALTERNATIVES)
     .map(({ step }) => causeOf(step));
-  const formulas = formulasBehind(told, observation);
+  const causes = [...held.map(causeOf), ...noRuleHolds(observation), ...passedOver.map(causeOf)];
+  return { causes, whyNot: alternatives, pointers: factsRead(told, observation) };
+}
+
+/**
+ * Why the decision came out as it did and, if `expectedOutcome` differs, why not that. Given the `facts`, it also
+ * points out a member that looks like a slip for a missing one.
+ */
+export function explain(observation: Observation, expectedOutcome?: string, facts?: Json): Explanation {
+  const { causes, whyNot, pointers } =
+    explainRows(observation, expectedOutcome, facts) ?? explainClauses(observation, expectedOutcome, facts);
+  const formulas = formulasBehind(pointers, observation);
   return {
-    causes: [
-      ...evidenceCauses(observation),
-      ...held.map(causeOf),
-      ...noRuleHolds(observation),
-      ...passedOver.map(causeOf),
-      ...outputCauses(observation),
-    ],
+    causes: [...evidenceCauses(observation), ...causes, ...outputCauses(observation)],
     ...(formulas.length > 0 && { formulas }),
-    ...(reasons.includes("unknown") && { needs: needsOf(observation) }),
-    ...(alternatives.length > 0 && { whyNot: alternatives }),
+    ...(observation.decision.disposition.reasons.includes("unknown") && { needs: needsOf(observation) }),
+    ...(whyNot.length > 0 && { whyNot }),
   };
 }

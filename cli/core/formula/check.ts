@@ -58,6 +58,8 @@ type Written<Kind extends Expression["kind"]> = Expression & { readonly kind: Ki
 const MOST_TYPE_PARTS = 20_000;
 const DATE_PARTS = ["year", "month", "day"];
 const PATTERN_SIGNS = /[\\^$.|?*+()[\]{}]/;
+/** In a DMN model, an engine would give these no meaning or its own. */
+const NOT_IN_FEEL = ["years", "months", "days", "minutes", "glob", "host"];
 const NO_CLOCK = "there is no clock: declare an input for the date";
 const INSTEAD_OF: ReadonlyMap<string, string> = new Map([
   ["today", NO_CLOCK],
@@ -417,10 +419,12 @@ export class Checker {
   private call(node: Written<"call">): Checked {
     const { name } = node;
     const span = spanOf(node);
-    const signatures = FUNCTIONS.get(name);
+    const isForeign = this.environment.dialect === "dmn" && NOT_IN_FEEL.includes(name);
+    const signatures = isForeign ? undefined : FUNCTIONS.get(name);
     if (signatures === undefined) {
       const place = { start: node.start, end: node.start + name.length };
-      const hint = INSTEAD_OF.get(name) ?? didYouMean(name, FUNCTIONS.keys()) ?? "docs/formulas.md lists the functions";
+      const slip = isForeign ? "it is jpack's own, and not part of DMN" : didYouMean(name, FUNCTIONS.keys());
+      const hint = INSTEAD_OF.get(name) ?? slip ?? "docs/formulas.md lists the functions";
       throw new FormulaFault(place, `the function ${quote(name)} is not supported`, hint);
     }
     const [first, ...others] = node.operands;

@@ -5,6 +5,7 @@ import { DIVIDES_BY_ZERO, joined, OUT_OF_RANGE, type Signature, signatureFor } f
 import { Budget, ITEM_COST, LimitReached } from "./limits.ts";
 import type { Dialect } from "./parser.ts";
 import type { ArithmeticOperator, Checked, ComparisonOperator, Test } from "./syntax.ts";
+import { compileTable } from "./table-run.ts";
 import { type Duration, dateOf, type Moment } from "./time.ts";
 import { itemOf, type Type } from "./type.ts";
 import {
@@ -30,9 +31,17 @@ export class Frame extends Budget {
   /** The outermost is first. */
   readonly variables: Value[] = [];
 
-  constructor(evidence?: Json) {
-    super();
+  constructor(evidence?: Json, work?: number) {
+    super(work);
     this.evidence = evidence;
+  }
+
+  /** For telling a decision that has been made, which must not fail for want of work. */
+  unlimited(): Frame {
+    const copy = new Frame(this.evidence, Number.POSITIVE_INFINITY);
+    copy.inputs = this.inputs;
+    for (const value of this.formulas) copy.formulas.push(value);
+    return copy;
   }
 }
 
@@ -199,6 +208,8 @@ export class Compiler {
         return this.index(node);
       case "call":
         return this.call(node);
+      case "table":
+        return compileTable(node.table, this);
     }
   }
 

@@ -3,6 +3,7 @@ import type { Result } from "../diagnostic/result.ts";
 import type { Json, JsonObject } from "../json/value.ts";
 import type { Dialect } from "./parser.ts";
 import type { Cell, Checked, Span } from "./syntax.ts";
+import type { Table } from "./table.ts";
 import type { Type } from "./type.ts";
 import type { Value } from "./value.ts";
 
@@ -114,6 +115,17 @@ export interface Computation {
   describe(pointer: string): string;
   /** The formulas behind these pointers and all that they use, each once, the outermost first. */
   derivations(pointers: readonly string[]): readonly Derivation[];
+  trial(table: Table): TableTrial;
+}
+
+/** How a table's cells come out in one decision. */
+export interface TableTrial {
+  /** Of one cell or, without a column, of the whole row. */
+  truthOf(row: number, column?: number): "true" | "false" | "unknown";
+  /** The column's value, for a person. */
+  describe(column: number): string;
+  /** The pointers of the formulas that a cell and its header use. */
+  reads(row: number, column: number): readonly string[];
 }
 
 /** A refusal's evaluation error is left for the caller to add. */

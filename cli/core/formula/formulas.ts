@@ -1,13 +1,14 @@
 import { quote } from "../diagnostic/text.ts";
 import { pointerTo } from "../json/pointer.ts";
-import { describeType, type Json, typeOf } from "../json/value.ts";
+import { describeType, isObject, type Json, typeOf } from "../json/value.ts";
 import { parseCell } from "./cell.ts";
 import { Checker, type Environment } from "./check.ts";
-import type { ExtensionFault, Formula } from "./extension.ts";
+import type { ExtensionFault, Formula, Input } from "./extension.ts";
 import { MOST_DEPTH } from "./limits.ts";
 import { type Dialect, parseExpression } from "./parser.ts";
 import { Vocabulary } from "./scanner.ts";
-import { type Cell, type Checked, FormulaFault, type Span } from "./syntax.ts";
+import { type Cell, type Checked, FormulaFault, operandsOfCell, type Span } from "./syntax.ts";
+import { checkTable } from "./table-check.ts";
 import type { Type } from "./type.ts";
 
 /** A formula or a condition as it stands in the pack. */
@@ -58,11 +59,18 @@ export class FormulaReader implements Environment {
   private readonly definitions: ReadonlyMap<string, Definition>;
   /** Undefined for a faulty one. */
   private readonly types = new Map<string, Type | undefined>();
+  private readonly bodies = new Map<string, Checked>();
+  private readonly declared: readonly Input[];
   /** The formulas whose check has begun and not ended, the outermost first. */
   private open: string[] = [];
   private depth = 0;
 
-  constructor(definitions: readonly Definition[], given: Pick<Environment, "dialect" | "inputs" | "evidence">) {
+  constructor(
+    definitions: readonly Definition[],
+    given: Pick<Environment, "dialect" | "inputs" | "evidence">,
+    declared: readonly Input[],
+  ) {
+    this.declared = declared;
     this.dialect = given.dialect;
     this.inputs = given.inputs;
     this.evidence = given.evidence;
@@ -124,6 +132,24 @@ export class FormulaReader implements Environment {
     });
   }
 
+  /** Undefined until that formula has been checked. */
+  readonly bodyOf = (name: string): Checked | undefined => this.bodies.get(name);
+
+  isWrittenAsList(name: string): boolean {
+    const definition = this.definitions.get(name)?.definition;
+    return typeof definition === "string" && definition.trimStart().startsWith("[");
+  }
+
+  /** The texts that a value's domain lists, or that its table gives. */
+  listedTexts(node: Checked): string[] {
+    const domain = node.kind === "input" && this.declared.find(({ pointer }) => pointer === node.pointer)?.domain;
+    const body = node.kind === "formula" ? this.bodyOf(node.name) : undefined;
+    const given = body?.kind === "table" ? body.table.rows.map(({ values }) => values[0]?.expression) : [];
+    return (domain ? operandsOfCell(domain) : given).flatMap((each) =>
+      each?.kind === "literal" && typeof each.value === "string" ? each.value : [],
+    );
+  }
+
   fault(pointer: string, message: string, hint?: string, part?: ExtensionFault["part"]): undefined {
     this.faults.push({ code: "FORMULA", pointer, part, message, hint });
     return undefined;
@@ -142,15 +168,18 @@ export class FormulaReader implements Environment {
   private check({ name, isCondition, definition, pointer }: Definition): void {
     if (this.types.has(name)) return;
     this.open.push(name);
-    const body = this.bodyOf(definition, pointer);
+    const body = this.readBody(name, definition, pointer);
     this.open.pop();
     this.types.set(name, body?.type);
-    if (body) this.checked.push({ name, isCondition, definition, body });
+    if (body === undefined) return;
+    this.bodies.set(name, body);
+    this.checked.push({ name, isCondition, definition, body });
   }
 
-  private bodyOf(definition: Json, pointer: string): Checked | undefined {
+  private readBody(name: string, definition: Json, pointer: string): Checked | undefined {
     if (typeof definition === "string") return this.expression(definition, pointer);
-    const message = `a formula must be a string, not ${describeType(typeOf(definition))}`;
+    if (isObject(definition)) return checkTable(name, definition, pointer, this);
+    const message = `a formula must be a string or a table, not ${describeType(typeOf(definition))}`;
     return this.fault(pointer, message, 'even a constant stands in quotes: "12"');
   }
 }

@@ -112,7 +112,8 @@ function read(json: Json, reads: readonly RuleRead[], evidence: readonly string[
   if (misdeclared.length > 0) return misdeclared;
 
   const inputTypes = memberTypes(tree);
-  const reader = new FormulaReader(definitions, { dialect, inputs: inputTypes, evidence });
+  const inputs = declared.filter((input) => "steps" in input);
+  const reader = new FormulaReader(definitions, { dialect, inputs: inputTypes, evidence }, inputs);
   reader.checkAll();
   if (reader.faults.length > 0) return reader.faults;
 
@@ -125,7 +126,7 @@ function read(json: Json, reads: readonly RuleRead[], evidence: readonly string[
   if (misused.length > 0) return misused;
   return {
     dialect,
-    inputs: declared.filter((input) => "steps" in input),
+    inputs,
     tree,
     formulas: reader.checked,
     names: [...reader.formulas],

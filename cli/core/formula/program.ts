@@ -5,11 +5,13 @@ import { showValue } from "../json/stringify.ts";
 import { type Json, type JsonObject, setMember } from "../json/value.ts";
 import { Compiler, type Evaluate, Frame } from "./compile.ts";
 import { Decimal } from "./decimal.ts";
-import type { Computation, Derivation, FactsExtension, Formula, Needs, Program } from "./extension.ts";
+import type { Computation, Derivation, FactsExtension, Formula, Needs, Program, TableTrial } from "./extension.ts";
 import { OUT_OF_RANGE } from "./functions.ts";
 import { Budget, LimitReached, MOST_DIGITS, MOST_WORK, MOST_WRITTEN_DIGITS } from "./limits.ts";
 import { InputFault, inputsReader } from "./prepare.ts";
-import { type Checked, partsOf } from "./syntax.ts";
+import { type Checked, operandsOfCell, partsOf } from "./syntax.ts";
+import { type Column, isFirstHit, type Row, rowName, type Table, type TestCell } from "./table.ts";
+import { compileCells, type TableCells } from "./table-run.ts";
 import { isList, type Known, RecordValue, toJson, Unknown, unknownIn, type Value } from "./value.ts";
 
 const MOST_DERIVATIONS = 40;
@@ -25,6 +27,8 @@ interface Plan {
   readonly reads: readonly Evaluate[];
   /** For each of the extension's outputs. */
   readonly outputs: readonly Evaluate[];
+  /** Filled as tables are explained. */
+  readonly tables: Map<Table, TableCells>;
 }
 
 function partAt(value: Value, token: string): Value {
@@ -174,12 +178,12 @@ class Computed implements Computation {
     for (const name of names) {
       if (derivations.length === MOST_DERIVATIONS) break;
       const { definition, body } = extension.formulas[positions.get(name) as number] as Formula;
-      const uses = usesOf(body);
+      const told = body.kind === "table" ? this.tellTable(body.table) : { text: String(definition), parts: [body] };
+      const uses = usesOf({ ...body, kind: "list", items: told.parts });
       for (const used of uses.formulas) names.add(used);
       derivations.push({
         name: sanitize(abbreviate(name)),
-        formula:
-          typeof definition === "string" ? sanitize(abbreviate(definition.replace(/\s+/g, " "), 200)) : "a table",
+        formula: sanitize(abbreviate(told.text.replace(/\s+/g, " "), 200)),
         value: describeValue(this.at(pointerTo([name]))),
         inputs: [...uses.inputs]
           .slice(0, MOST_INPUTS_SHOWN)
@@ -187,6 +191,58 @@ class Computed implements Computation {
       });
     }
     return derivations;
+  }
+
+  trial(table: Table): TableTrial {
+    const { extension, positions, tables } = this.plan;
+    const cells = tables.get(table) ?? compileCells(table, new Compiler(extension.dialect, positions));
+    tables.set(table, cells);
+    const frame = this.frame.unlimited();
+    const values = cells.subjects.map((subject) => subject(frame));
+    const cellAt = (row: number, column: number): TestCell => table.rows[row]?.tests[column] as TestCell;
+    const truthOf: TableTrial["truthOf"] = (row, column) => {
+      if (column === undefined) {
+        const truths = values.map((_, each) => truthOf(row, each));
+        return truths.includes("false") ? "false" : truths.includes("unknown") ? "unknown" : "true";
+      }
+      const passes = cells.testOf(cellAt(row, column))(values[column] as Value, frame);
+      return passes instanceof Unknown ? "unknown" : `${passes}`;
+    };
+    return {
+      truthOf,
+      describe(column) {
+        const value = values[column] as Value;
+        if (table.columns[column]?.evidence === undefined) return describeValue(value);
+        return value instanceof Unknown ? "unknown" : value ? "present" : "absent";
+      },
+      reads(row, column) {
+        const parts = [(table.columns[column] as Column).expression, ...operandsOfCell(cellAt(row, column).tests)];
+        return parts.flatMap((part) => Array.from(usesOf(part).formulas, (name) => pointerTo([name])));
+      },
+    };
+  }
+
+  /** A table by the rows that gave it its value, and what those rows read. */
+  private tellTable(table: Table): { text: string; parts: Checked[] } {
+    const { truthOf } = this.trial(table);
+    const open = table.order.filter((row) => truthOf(row) !== "false");
+    const deciding = open.slice(0, isFirstHit(table.hitPolicy) ? 1 : MOST_INPUTS_SHOWN);
+    const rows = deciding.map((row) => table.rows[row] as Row);
+    const values = rows.flatMap((row) => row.values);
+    const words = deciding.map((row) => {
+      const [only, other] = table.rows[row]?.values ?? [];
+      const formula = only && !other && only.constant === undefined ? `: ${only.text}` : "";
+      return rowName(table, row) + (truthOf(row) === "true" ? formula : " (unknown)");
+    });
+    const tested = table.columns.filter(
+      (_, column) =>
+        rows.length === 0 || (!table.isOutputOfDecision && table.rows.some(({ tests }) => !tests[column]?.isAnything)),
+    );
+    const cells = table.isOutputOfDecision
+      ? []
+      : rows.flatMap(({ tests }) => tests.flatMap((cell) => operandsOfCell(cell.tests)));
+    const parts = [...[...tested, ...values].map(({ expression }) => expression), ...cells];
+    return { text: words.join("; ") || "no row", parts };
   }
 
   private output(index: number): Value {
@@ -233,6 +289,7 @@ export function compileProgram(extension: FactsExtension, pointers: readonly str
     pointers,
     reads: pointers.map((pointer) => finder(pointer, positions)),
     outputs: extension.outputs.map(({ name }) => finder(pointerTo([name]), positions)),
+    tables: new Map(),
   };
   return (facts, evidence) => {
     const frame = new Frame(evidence);

@@ -1,3 +1,4 @@
+import type { Table } from "./table.ts";
 import type { Type } from "./type.ts";
 import type { Scalar } from "./value.ts";
 
@@ -99,6 +100,8 @@ export type Checked = Span & { readonly type: Type } & (
     | { readonly kind: "missing"; readonly operand: Checked }
     | { readonly kind: "index"; readonly list: Checked; readonly position: Checked }
     | { readonly kind: "filter"; readonly list: Checked; readonly test: Checked }
+    // Only ever a whole formula. The spans in it count in the text of each header and cell.
+    | { readonly kind: "table"; readonly table: Table }
   );
 
 /** What is wrong with a formula or a cell, and where in its text. */
@@ -137,6 +140,20 @@ export function operandsOfTest<E>(test: Test<E>): readonly E[] {
     case "condition":
       return [test.condition];
   }
+}
+
+export function operandsOfCell<E>(cell: Cell<E>): readonly E[] {
+  return cell.kind === "any" ? [] : cell.tests.flatMap(operandsOfTest);
+}
+
+function partsOfTable({ columns, rows, fallback = [] }: Table): Checked[] {
+  const cells = new Set(rows.flatMap(({ tests }) => tests));
+  const outputs = new Set([...rows.flatMap(({ values }) => values), ...fallback]);
+  return [
+    ...columns.map(({ expression }) => expression),
+    ...[...cells].flatMap(({ tests }) => operandsOfCell(tests)),
+    ...[...outputs].map(({ expression }) => expression),
+  ];
 }
 
 /** The expressions directly inside one, left to right. */
@@ -178,5 +195,7 @@ export function partsOf(node: Checked): readonly Checked[] {
       return [node.list, node.position];
     case "filter":
       return [node.list, node.test];
+    case "table":
+      return partsOfTable(node.table);
   }
 }

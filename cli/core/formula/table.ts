@@ -1,3 +1,7 @@
+import { quote } from "../diagnostic/text.ts";
+import type { Dialect } from "./parser.ts";
+import type { Cell, Checked } from "./syntax.ts";
+
 export const HIT_POLICIES = [
   "unique",
   "any",
@@ -38,6 +42,7 @@ export interface PlainTest {
 export interface TestCell {
   /** As written. */
   readonly text: string;
+  readonly tests: Cell<Checked>;
   /** `-` or blank. Its `plain` is then the negation of nothing. */
   readonly isAnything: boolean;
   /** Absent if the cell reads an input or formula, as `<= window` does. A named list of constants is plain. */
@@ -49,6 +54,7 @@ export interface TestCell {
 export interface OutputCell {
   /** As written. A blank cell's value is missing. */
   readonly text: string;
+  readonly expression: Checked;
   /** Present if the cell is a literal; `null` if it is blank. In an outcome column it is the outcome's id. */
   readonly constant?: Constant | null;
 }
@@ -60,6 +66,7 @@ export interface Column {
   readonly header: string;
   /** The header as a formula: they differ only where a DMN model has a label. */
   readonly text: string;
+  readonly expression: Checked;
   readonly type: ColumnType;
   /** Its pointer in the prepared facts, if the header is just an input or a formula. */
   readonly fact?: string;
@@ -86,6 +93,9 @@ export interface Table {
   readonly name: string;
   /** Its place, for a loaded pack's `locate`. `rowPointer` and the like lead inside it. */
   readonly pointer: string;
+  readonly dialect: Dialect;
+  /** The table gives one output of the pack's Decision table, whose name it has. */
+  readonly isOutputOfDecision: boolean;
   readonly hitPolicy: HitPolicy;
   readonly columns: readonly Column[];
   readonly outputs: readonly string[];
@@ -116,12 +126,16 @@ export interface PackTables {
   readonly formulas: readonly Table[];
   /** What a DMN model uses and jpack cannot read. The pack can then be analysed, but not evaluated. */
   readonly unread: readonly Unread[];
+  /** An outcome that no row gives, which is there because Core needs two. */
+  readonly paddedOutcome?: string;
+  /** DMN: the pack's only rule says no more than that its outputs were computed. */
+  readonly onlyComputes?: true;
 }
 
 export interface Unread {
   readonly pointer: string;
   readonly message: string;
-  /** The free input that stands for it. An output cell has none: it is a text constant that holds its source. */
+  /** The free input that stands for it. */
   readonly input?: string;
 }
 
@@ -133,6 +147,16 @@ export function isFirstHit(hitPolicy: HitPolicy): boolean {
   return hitPolicy === "first" || hitPolicy === "priority";
 }
 
+export function givesList(hitPolicy: HitPolicy): boolean {
+  return hitPolicy === "collect" || hitPolicy === "rule order" || hitPolicy === "output order";
+}
+
+/** "row `late`", or "row 3" if it has no name. */
+export function rowName({ rows }: Pick<Table, "rows">, position: number): string {
+  const row = rows[position];
+  return `row ${row?.isNamed ? quote(row.id) : position + 1}`;
+}
+
 export function columnPointer({ pointer }: Pick<Table, "pointer">, column: number): string {
   return `${pointer}/columns/${column}`;
 }
@@ -142,9 +166,9 @@ export function rowPointer({ pointer }: Pick<Table, "pointer">, row: number): st
 }
 
 export function testPointer(table: Pick<Table, "pointer">, row: number, column: number): string {
-  return `${rowPointer(table, row)}/when/${column}`;
+  return `${rowPointer(table, row)}/tests/${column}`;
 }
 
 export function valuePointer(table: Pick<Table, "pointer">, row: number, output: number): string {
-  return `${rowPointer(table, row)}/then/${output}`;
+  return `${rowPointer(table, row)}/values/${output}`;
 }

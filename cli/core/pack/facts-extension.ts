@@ -52,3 +52,8 @@ export function readFactsExtension(
   for (const { code, pointer, ...wording } of read) faults.add(`FACTS-${code}`, pathOf(pointer), () => wording);
   return undefined;
 }
+
+export function tablesIn({ formulas }: FactsExtension): Pick<Pack, "tables"> {
+  const tables = formulas.flatMap(({ body, isCondition }) => (body.kind === "table" && !isCondition ? body.table : []));
+  return tables.length > 0 ? { tables: { formulas: tables, unread: [] } } : {};
+}

@@ -7,8 +7,8 @@ import type { Source } from "../json/source.ts";
 import { type Json, member } from "../json/value.ts";
 import { buildPack, type PackDocument } from "./build.ts";
 import { negotiate } from "./dialect.ts";
-import { readFactsExtension } from "./facts-extension.ts";
-import { LayerFaults } from "./layer-faults.ts";
+import { readFactsExtension, tablesIn } from "./facts-extension.ts";
+import { DIAGNOSTIC_LIMIT, LayerFaults } from "./layer-faults.ts";
 import { FACTS_EXTENSION } from "./pack.ts";
 import { checkReferences, type Names, requiredExtensionPath } from "./references.ts";
 import { packShape } from "./structure/document.ts";
@@ -66,7 +66,7 @@ function checkMeaning(document: PackDocument, names: Names, locate: Locator, opt
     }));
   }
   const result = lacks.isEmpty ? verdict("semantic", "valid") : rejected("semantic", lacks, locate);
-  if (facts) return { ...result, extensions, pack: { ...core, facts } };
+  if (facts) return { ...result, extensions, pack: { ...core, facts, ...tablesIn(facts) } };
   return { ...result, extensions, ...(!required.includes(FACTS_EXTENSION) && { pack: core }) };
 }
 
@@ -93,7 +93,7 @@ export function readJsonPack(source: Source): Result<PackReading> {
 /** Runs the layers of Core §3 in order, up to the first that fails. */
 export function validateReading(reading: PackReading, options: ValidationOptions = {}): Validation {
   if ("diagnostics" in reading) return { ...verdict("carrier", "invalid"), diagnostics: reading.diagnostics };
-  const { document, locate, finish } = reading;
+  const { document, locate, finish, lacks = [] } = reading;
   if (options.through === "carrier") return { ...verdict("carrier", "valid"), document };
   const specVersion = member(document, "specVersion");
   const validation = checkDocument(document, locate, options);
@@ -101,6 +101,12 @@ export function validateReading(reading: PackReading, options: ValidationOptions
     ...validation,
     ...(typeof specVersion === "string" && { specVersion }),
     ...(validation.pack && finish && { pack: finish(validation.pack) }),
+    ...(validation.status === "valid" &&
+      lacks.length > 0 && {
+        status: "unsupported",
+        diagnostics: lacks.slice(0, DIAGNOSTIC_LIMIT),
+        diagnosticsTruncated: lacks.length > DIAGNOSTIC_LIMIT,
+      }),
     document,
   };
 }

@@ -18,6 +18,8 @@ export type PackReading =
       readonly locate: Locator;
       /** Adds what only the source knows to the pack, once that is valid. */
       readonly finish?: (pack: Pack) => Pack;
+      /** What the source uses and jpack lacks. The document then stands in for it only in analysis. */
+      readonly lacks?: readonly Diagnostic[];
     }
   | { readonly diagnostics: readonly Diagnostic[] };
 

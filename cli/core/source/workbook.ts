@@ -83,6 +83,16 @@ export function pageOfWorkbook(file: string, sheets: readonly Sheet[], faults: S
       continue;
     }
     const section = sectionOf(file, sheet);
+    if (sheet.isHidden && isOurHeading(section.heading.text)) {
+      const message = `the sheet ${quote(sheet.name)} is part of the pack, but it is hidden`;
+      faults.add(
+        "HEADING",
+        section.heading,
+        message,
+        "show it or delete it, so that whoever reviews the pack sees it all",
+      );
+    }
+    if (sheet.isHidden) continue;
     sections.push(section);
     if (isOurHeading(section.heading.text))
       for (const row of sheet.rows) reportUncomputed(file, sheet.name, row, faults);

@@ -6,7 +6,7 @@ import { scaffold } from "../../host/scaffold.ts";
 import { CONFIG_NAME } from "../open.ts";
 import { type Answer, answer, type Workspace } from "../workspace.ts";
 import { EDITOR_SETTINGS, editorFiles, SETTINGS_PATH } from "./editor.ts";
-import { FIRST_COMMANDS, STARTER_FILES } from "./starter.ts";
+import { FIRST_COMMANDS, STARTER_FILES, TABLE_STARTER_FILES } from "./starter.ts";
 
 export interface InitReport {
   readonly status: "created";
@@ -39,10 +39,12 @@ function holds(look: () => boolean): boolean {
 
 export interface InitProjectOptions {
   readonly dir: string | undefined;
+  /** Whether the policy is a table in Markdown, and not JSON that the Go runtime can read too. */
+  readonly table: boolean;
 }
 
 export function initProject(
-  { dir = "." }: InitProjectOptions,
+  { dir = ".", table }: InitProjectOptions,
   workspace: Workspace<"new-file">,
 ): Result<Answer<InitReport>> {
   const root = resolve(workspace.cwd, dir);
@@ -56,7 +58,7 @@ export function initProject(
   }
   const settings = [GIT_ATTRIBUTES, ...editorFiles()];
   const kept = settings.filter(({ path }) => exists(path));
-  const files = [...STARTER_FILES, ...settings];
+  const files = [...(table ? TABLE_STARTER_FILES : STARTER_FILES), ...settings];
   const wanted = files.filter((file) => !kept.includes(file));
   const written = scaffold(workspace.permit, workspace.cwd, dir, wanted);
   if (!written.ok) return written;

@@ -103,6 +103,40 @@ const MATRIX = `{
 }
 `;
 
+const TABLE_PACK = `---
+id: https://example.com/packs/discounts
+version: 1.0.0
+handoff: Sales manager
+---
+# Discounts
+
+May we offer this discount?
+
+## Inputs
+
+| Input   | Type             |
+|---------|------------------|
+| percent | decimal [0..100] |
+| partner | boolean          |
+
+## Decision (first)
+
+| Rule    | percent | partner | -> outcome | Why                           |
+|---------|---------|---------|------------|-------------------------------|
+| deep    | > 25    | -       | handoff    | A person decides on big ones. |
+| small   | <= 10   | -       | approve    | Anyone may have a little.     |
+| partner | -       | true    | approve    | Partners may have more.       |
+| others  | -       | false   | decline    | Other customers may not.      |
+`;
+
+const TABLE_MATRIX = `id,percent,partner,expect
+anyone-gets-10,10,no,approve
+partner-gets-25,25,yes,approve
+others-do-not-get-20,20,no,decline
+manager-decides-on-40,40,yes,unresolved: exception-escalation
+no-guessing-about-partners,20,,unresolved: unknown
+`;
+
 export interface StarterFile {
   readonly path: string;
   readonly purpose: string;
@@ -114,6 +148,12 @@ export const STARTER_FILES: readonly StarterFile[] = [
   { path: "packs/discounts.pack.json", purpose: "a policy", text: PACK },
   { path: "matrices/discounts.matrix.json", purpose: "its tests", text: MATRIX },
   { path: "facts.json", purpose: "a case to decide", text: '{ "percent": "20", "partner": true }\n' },
+];
+
+export const TABLE_STARTER_FILES: readonly StarterFile[] = [
+  { path: "packs/discounts.pack.md", purpose: "a policy", text: TABLE_PACK },
+  { path: "matrices/discounts.matrix.csv", purpose: "its tests", text: TABLE_MATRIX },
+  { path: "facts.json", purpose: "a case to decide", text: '{ "percent": 20, "partner": true }\n' },
 ];
 
 export const FIRST_COMMANDS = ["jpack check", "jpack evaluate --pack-id discounts --facts facts.json"];

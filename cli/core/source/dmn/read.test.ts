@@ -1,0 +1,206 @@
+import { describe, expect, test } from "bun:test";
+import fc from "fast-check";
+import { unwrap } from "../../diagnostic/testing/unwrap.ts";
+import { decision, decisionTable, faultsOf, literal, load, model, run } from "../testing/pages.ts";
+
+const open = (...elements) => load(model(...elements), "m.dmn");
+const packOf = (loaded) => unwrap(loaded.validation).pack;
+const inputsOf = (loaded) => loaded.document.extensions["jpack.facts"].inputs;
+const knowledge = (name, parameters, logic) =>
+  `<businessKnowledgeModel name="${name}"><encapsulatedLogic>${parameters.map((each) => `<formalParameter name="${each}"/>`).join("")}${logic}</encapsulatedLogic></businessKnowledgeModel>`;
+
+const MEAL = decision(
+  "Meal",
+  decisionTable(
+    "UNIQUE",
+    ["season:string", "guests:integer"],
+    ["course", "price"],
+    [
+      ['"Winter"', "<= 8", '"Roast Beef"', "12"],
+      ['not("Winter")', "-", '"5 salads"', "guests * 2"],
+    ],
+  ),
+);
+
+test("a final table's first output gives the outcomes, and its others are the outputs", () => {
+  const loaded = open(MEAL);
+  expect(inputsOf(loaded)).toEqual({ season: "text", guests: "integer" });
+  expect(run(loaded, { season: "Winter", guests: 2 })).toMatchObject({
+    result: "roast-beef",
+    outputs: { price: "12" },
+    values: { Meal: { course: "Roast Beef", price: "12" } },
+  });
+  expect(
+    [{ guests: 2 }, { season: "Winter" }, { season: "Winter", guests: 9 }].map((facts) => run(loaded, facts).result),
+  ).toEqual(["value-5-salads", "unknown", "no-match"]);
+});
+
+test.each(["Meal.course", "meal.course", "course"])("a required decision's result can be written %s", (name) => {
+  const drinks = decisionTable(
+    "COLLECT",
+    [name],
+    ["drink"],
+    [
+      ['"Roast Beef"', '"wine"'],
+      ["-", '"water"'],
+    ],
+  );
+  expect(run(open(decision("Drinks", drinks, "Meal"), MEAL), { season: "Winter", guests: 2 })).toMatchObject({
+    result: "computed",
+    outputs: { Drinks: ["wine", "water"] },
+  });
+});
+
+test("a decision that is not required is not in scope, so its name is a variable", () => {
+  expect(run(open(decision("score", literal("score + 1"))), { score: 1 }).outputs).toEqual({ "score decision": "2" });
+});
+
+test("types come from the model, and else from use, without integers or domains", () => {
+  const types = `<itemDefinition name="tLine" isCollection="true"><itemComponent name="unit price"><typeRef>feel:number</typeRef><allowedValues><text>&gt; 0</text></allowedValues></itemComponent></itemDefinition>
+    <inputData name="Order Lines"><variable typeRef="tns:tLine"/></inputData>`;
+  const text =
+    'if a.b != null and a.kind = "x" and due < today() and ok then sum(Order Lines.unit price) * rate else sum(parts)';
+  expect(inputsOf(open(types, decision("D", literal(text))))).toEqual({
+    "a.b": "text",
+    "a.kind": "text",
+    due: "date",
+    today: "date",
+    ok: "boolean",
+    "Order Lines[].unit price": "decimal > 0",
+    rate: "decimal",
+    "parts[]": "decimal",
+  });
+});
+
+test("the sum of nothing is null", () => {
+  expect(run(open(decision("D", literal("sum(parts)"))), { parts: [] })).toMatchObject({ outputs: { D: null } });
+});
+
+test("knowledge models are inlined: a formula, a table, and by an invocation", () => {
+  const invocation = `<invocation>${literal("less")}<binding><parameter name="b"/>${literal("1")}</binding><binding><parameter name="a"/>${literal("b")}</binding></invocation>`;
+  const loaded = open(
+    knowledge("less", ["a", "b"], literal("a - b")),
+    knowledge(
+      "Size Of",
+      ["n"],
+      decisionTable(
+        "FIRST",
+        ["n"],
+        ["size"],
+        [
+          ["> 5", '"big"'],
+          ["-", '"small"'],
+        ],
+      ),
+    ),
+    decision("D", literal("[Size Of(2 * less(b, a - 1)), Size Of(a)]")),
+    decision("E", invocation),
+  );
+  expect(run(loaded, { a: 2, b: 4 }).outputs).toEqual({ D: ["big", "small"], E: "3" });
+});
+
+describe("what jpack cannot read is refused by name, and is a free input for analysis", () => {
+  const tableWith = (header, cell, value) =>
+    decision(
+      "D",
+      decisionTable(
+        "FIRST",
+        [header],
+        ["v"],
+        [
+          [cell, value],
+          ["-", '"b"'],
+        ],
+      ),
+    );
+  test.each([
+    [[tableWith('matches(x, "a+"):boolean', "true", '"a"')], "5:", "the function `matches` is not supported"],
+    [[tableWith("x:string", 'matches(?, "a+")', '"a"')], "7:", "row 1 of `D`, column `x`: the function `matches`"],
+    [[tableWith("x:string", '"a"', "string(x)")], "7:", "row 1 of `D`, column `v`: the function `string`"],
+    [[tableWith("x:string", 'contains(cellInput, "a")', '"a"')], "7:", "`cellInput` is not supported"],
+    [[decision("D", "<context/>")], "4:", "a boxed `context` is not supported"],
+    [
+      [decision("D", literal("a / b").replace(">", ' expressionLanguage="groovy">'))],
+      "4:",
+      "`groovy` is not supported",
+    ],
+    [[knowledge("f", ["n"], literal("f(n)")), decision("D", literal("f(1)"))], "5:", "recursion is not supported"],
+    [
+      [knowledge("f", ["n"], literal("for x in [1] return x + n")), decision("D", literal("f(x)"))],
+      "5:",
+      "cannot be inlined",
+    ],
+    [[decision("D", literal("if a.b = 1 then a else null"))], "4:", "`a` is used whole"],
+    [[decision("D", literal("count(lines[price > 5]) + price"))], "4:", "could be a member of the list's items"],
+    [[decision("D", literal("days(a, b)"))], "4:", "the function `days` is not supported"],
+  ])("%#", (elements, line, wanted) => {
+    const loaded = open(...elements);
+    const [fault, ...others] = faultsOf(model(...elements), "m.dmn");
+    expect(fault).toStartWith(line);
+    expect([fault, others]).toEqual([expect.stringContaining(wanted), []]);
+    expect(unwrap(loaded.validation).status).toBe("unsupported");
+    expect(loaded.evaluator.refusal.message).toContain(wanted);
+    expect(packOf(loaded).tables.unread).toHaveLength(1);
+  });
+});
+
+describe("XML", () => {
+  const GOOD = model(decision("D", literal('"a & b"')));
+  test("prefixes, comments, references and CDATA are read", () => {
+    const text = GOOD.replace(/<(\/?)(?!\?)/g, "<$1dmn:").replace('b"', '<!-- <dmn:text> -->&#x1F600;<![CDATA[<"]]>');
+    expect(run(load(text, "m.dmn"), {}).values).toEqual({ D: "a & 😀<" });
+  });
+
+  test.each([
+    [
+      GOOD.replace("<definitions", '<!DOCTYPE d [<!ENTITY e SYSTEM "file:///secret">]>\n<definitions'),
+      "2:1 the file has a DOCTYPE",
+    ],
+    [GOOD.replace("&amp;", "&e;"), "`&e;` is not one of XML's own entities"],
+    [GOOD.replace("</decision>", ""), "not well-formed XML"],
+    ["<definitions><process/></definitions>", "this is not a DMN model"],
+    [model(MEAL.replace(/<inputEntry>.*?<\/inputEntry>/, "")), "row 1 of `Meal` has 1 input entry"],
+    [model(MEAL.replace("UNIQUE", "LAST")), "`LAST` is not a hit policy"],
+  ])("is refused when it is not a model (%#)", (text, wanted) => {
+    expect(faultsOf(text, "m.dmn")).toEqual([expect.stringContaining(wanted)]);
+  });
+});
+
+test("a damaged model is a pack or a located fault, and never a crash", () => {
+  const text = model(
+    MEAL,
+    knowledge("f", ["n"], literal("n + 1")),
+    decision("D", literal("f(Meal.price) + x[1].y"), "Meal"),
+  );
+  const inside = [...text.matchAll(/(?<=<text>|name="|Ref=")/g)].map(({ index }) => index);
+  const pieces = fc.constantFrom(
+    "<",
+    "&",
+    '"',
+    "`",
+    "(",
+    "[",
+    ".",
+    " ",
+    "null",
+    "__proto__",
+    "?",
+    ",",
+    "Meal",
+    "f(",
+    "",
+  );
+  const edits = fc.array(fc.tuple(fc.oneof(fc.nat(text.length), fc.constantFrom(...inside)), fc.nat(3), pieces), {
+    minLength: 1,
+    maxLength: 2,
+  });
+  const property = fc.property(edits, (all) => {
+    const loaded = load(
+      all.reduce((xml, [at, cut, piece]) => xml.slice(0, at) + piece + xml.slice(at + cut), text),
+      "m.dmn",
+    );
+    if (loaded.evaluator.ok) expect(loaded.evaluator.value.observe({}).ok).toBe(true);
+    else expect(loaded.evaluator.refusal.location.line).toBeGreaterThan(0);
+  });
+  fc.assert(property, { seed: 13, numRuns: 600 });
+});

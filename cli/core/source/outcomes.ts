@@ -1,0 +1,91 @@
+import { choiceHint } from "../diagnostic/nearest.ts";
+import { quote } from "../diagnostic/text.ts";
+import { isFirstHit, type Table } from "../formula/table.ts";
+import { ID } from "../json/shape.ts";
+import type { DraftOutcome, DraftTable } from "./draft.ts";
+import { slug, UniqueNames } from "./ids.ts";
+import { HANDOFF, NOT_APPLICABLE } from "./rules.ts";
+import { type SourceFaults, standingFor, type Written } from "./written.ts";
+
+export interface Outcomes {
+  readonly declared: readonly DraftOutcome[];
+  /** Each row's outcome, or `handoff` or `not-applicable`. */
+  readonly byRow: readonly Written[];
+  readonly fallback?: Written | undefined;
+}
+
+function isOutcome({ text }: Written): boolean {
+  return text !== HANDOFF && text !== NOT_APPLICABLE;
+}
+
+function unquoted(cell: Written): Written {
+  return standingFor(cell, cell.text.replace(/^"(.*)"$/, "$1"));
+}
+
+function faultOf(
+  { text }: Written,
+  table: DraftTable,
+  declared: readonly string[] | undefined,
+): [string, string] | undefined {
+  if (text === "" || text === "-") return ["the row has no outcome", `write an id, or ${quote(HANDOFF)}`];
+  if (!ID.test(text)) {
+    return [
+      `${quote(text)} is not an id`,
+      `ids are lower-case words joined by hyphens: write ${slug(text, "outcome")}`,
+    ];
+  }
+  if (text === HANDOFF || text === NOT_APPLICABLE) {
+    const hint = "it comes before other outcomes, so the rows need an order: head the table `Decision (first)`";
+    return isFirstHit(table.hitPolicy) ? undefined : [`${quote(text)} needs the hit policy \`first\``, hint];
+  }
+  if (declared === undefined || declared.includes(text)) return undefined;
+  return [`${quote(text)} is not in the Outcomes table`, choiceHint(text, [...declared, HANDOFF, NOT_APPLICABLE])];
+}
+
+/** The ids in the outcome column of a Decision table. */
+export function writtenOutcomes(
+  table: DraftTable,
+  column: number,
+  listed: readonly DraftOutcome[] | undefined,
+  faults: SourceFaults,
+): Outcomes {
+  const byRow = table.rows.map(({ values }) => unquoted(values[column] as Written));
+  const given = listed?.map((outcome) => ({ ...outcome, id: unquoted(outcome.id) }));
+  const ids = given?.map(({ id }) => id.text);
+  for (const [index, cell] of byRow.entries()) {
+    const [message, hint] = faultOf(cell, table, ids) ?? [];
+    const place = `row ${index + 1} of ${quote(table.name.text)}, column ${quote(table.outputs[column]?.name.text ?? "")}`;
+    if (message) faults.add("CELL", cell, `${place}: ${message}`, hint);
+  }
+  if (!byRow.some(isOutcome))
+    faults.add("TABLE", table.name, `${quote(table.name.text)} has no row that gives an outcome`);
+  const firstUses = new Map<string, DraftOutcome>();
+  for (const id of byRow.filter(isOutcome)) if (!firstUses.has(id.text)) firstUses.set(id.text, { id, label: id });
+  return { declared: given?.filter(({ id }) => isOutcome(id)) ?? [...firstUses.values()], byRow };
+}
+
+/** The values of a DMN table's first output, as ids. Undefined unless every one is a literal. */
+export function slugOutcomes(written: DraftTable, { rows, fallback }: Table): Outcomes | undefined {
+  const ids = new UniqueNames("-");
+  const declared = new Map<string | boolean, DraftOutcome>();
+  const idOf = (constant: string | boolean, cell: Written): Written => {
+    const label = standingFor(cell, String(constant).trim() || '""');
+    const words = String(constant).replace(/^-(?=\d)/, "minus-");
+    const outcome = declared.get(constant) ?? { id: standingFor(cell, ids.take(slug(words, "value"))), label };
+    declared.set(constant, outcome);
+    return standingFor(cell, outcome.id.text);
+  };
+  const byRow: Written[] = [];
+  for (const [index, { values }] of rows.entries()) {
+    const constant = values[0]?.constant;
+    if (constant === undefined || constant === null) return undefined;
+    byRow.push(idOf(constant, written.rows[index]?.values[0] as Written));
+  }
+  const otherwise = fallback?.[0]?.constant;
+  if (rows.length === 0 || (fallback && (otherwise === undefined || otherwise === null))) return undefined;
+  const fallbackId =
+    otherwise === undefined || otherwise === null
+      ? undefined
+      : idOf(otherwise, written.outputs[0]?.fallback ?? written.name);
+  return { declared: [...declared.values()], byRow, fallback: fallbackId };
+}
