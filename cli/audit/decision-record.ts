@@ -1,5 +1,5 @@
 import type { LoadedPack } from "../core/evaluate/admit.ts";
-import type { Disposition } from "../core/evaluate/disposition.ts";
+import type { Decision } from "../core/evaluate/disposition.ts";
 import { contributorsOf, type Observation } from "../core/evaluate/observation.ts";
 import { distinct, traceOf } from "../core/evaluate/trace.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
@@ -50,7 +50,7 @@ function opening({ run, surface, tool, ref }: RunHeader, kind: string, specVersi
   return { run, at: timestamp(), kind, surface, tool, evaluatorSpecVersion, ref: ref?.toWellFormed() };
 }
 
-function closing(header: RunHeader, specVersion: string, disposition: Disposition): object {
+function closing(header: RunHeader, specVersion: string, { disposition, outputs }: Decision): object {
   const { reviewed, reviewedSet, cites, binding } = header;
   return {
     artifact: { specVersion },
@@ -59,6 +59,7 @@ function closing(header: RunHeader, specVersion: string, disposition: Dispositio
     cites: cites?.length ? cites : undefined,
     binding,
     disposition,
+    outputs,
   };
 }
 
@@ -71,7 +72,7 @@ function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: obj
   const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({
-    ...closing(header, specVersion, observation.decision.disposition),
+    ...closing(header, specVersion, observation.decision),
     contributors: contributorsOf(observation),
     unknownCauses: distinctIfAny(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
     typeMismatches: distinctIfAny(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
@@ -103,7 +104,7 @@ export function graphRecords(header: RunHeader, graph: Graph, { nodes, result }:
   const composite = stringify({
     ...opening(header, "graph-composite", specVersions),
     graph: { ...identity, resultNode: result.node },
-    ...closing(header, result.loaded.specVersion, result.observation.decision.disposition),
+    ...closing(header, result.loaded.specVersion, result.observation.decision),
   });
   return [...records, composite];
 }

@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import type { Disposition } from "../core/evaluate/disposition.ts";
+import { canonicalText, type Decision, type Disposition } from "../core/evaluate/disposition.ts";
 import { MOST_NODES } from "../core/graph/graph.ts";
 import { JSON_LIMITS, type JsonLimits } from "../core/json/limits.ts";
 import { readSavedJson } from "../core/json/read.ts";
 import { AnyJson, AnyObject, describeIssue } from "../core/json/shape.ts";
 import { byteOrderMark } from "../core/json/source.ts";
+import { equalityKey } from "../core/json/stringify.ts";
 import { textMember } from "../core/json/value.ts";
 import { decodeExpectation } from "../core/matrix/expectation.ts";
 import { AuditFault } from "./fault.ts";
@@ -34,6 +35,7 @@ const common = {
   ref: v.fallback(v.optional(v.string()), undefined),
   reviewed: v.fallback(v.optional(v.boolean()), undefined),
   disposition: LegalDisposition,
+  outputs: v.optional(AnyObject),
 };
 const Fed = v.object({ facts: v.array(v.string()), evidence: v.array(v.string()) });
 
@@ -56,6 +58,14 @@ export type EvaluationRecord = Extract<Stored, { kind: "evaluation" }>;
 export type GraphRecord = Extract<Stored, { kind: "graph-composite" }> & {
   readonly nodes: readonly EvaluationRecord[];
 };
+
+/** What a record keeps of a decision. */
+export type RecordedAnswer = Pick<Decision, "disposition"> & { readonly outputs?: Decision["outputs"] | undefined };
+
+export function isSameAnswer(a: RecordedAnswer, b: RecordedAnswer): boolean {
+  if (canonicalText(a.disposition) !== canonicalText(b.disposition)) return false;
+  return a.outputs === b.outputs || equalityKey(a.outputs ?? {}) === equalityKey(b.outputs ?? {});
+}
 
 export interface UnreadableLine {
   readonly kind: "unreadable";

@@ -1,10 +1,15 @@
-import { decisionsOf, type EvaluationRecord, type GraphRecord } from "../audit/read-decisions.ts";
+import {
+  decisionsOf,
+  type EvaluationRecord,
+  type GraphRecord,
+  isSameAnswer,
+  type RecordedAnswer,
+} from "../audit/read-decisions.ts";
 import { Tally } from "../audit/tally.ts";
 import { type Extent, readTrail } from "../audit/trail-file.ts";
 import { badArguments, describeProblem, EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { listed, quote } from "../core/diagnostic/text.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
-import { canonicalText, type Disposition } from "../core/evaluate/disposition.ts";
 import { type Explanation, explain } from "../core/evaluate/explain.ts";
 import type { Observation } from "../core/evaluate/observation.ts";
 import { describeDisposition } from "../core/evaluate/words.ts";
@@ -14,6 +19,7 @@ import type { GraphInputs, NodeInputs } from "../core/graph/inputs.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
 import { tokensOf } from "../core/json/pointer.ts";
 import type { Source } from "../core/json/source.ts";
+import { equalityKey, showValue } from "../core/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member } from "../core/json/value.ts";
 import type { Target } from "../core/pack/pack.ts";
 import { digestOf } from "../host/digest.ts";
@@ -58,7 +64,7 @@ export interface Today {
 /** `old` is absent for a node that the graph has gained, and `now` for one that it has lost. */
 export interface Departure {
   readonly node?: string | undefined;
-  readonly old: Disposition | undefined;
+  readonly old: RecordedAnswer | undefined;
   readonly now: Result<Observation> | undefined;
   /** Today's run of the node, for a departure in a graph. */
   readonly run?: NodeRun;
@@ -89,10 +95,10 @@ function choose(kind: string, recorded: EvaluationRecord["pack"], namesakes: rea
 
 export function departs({ old, now }: Departure): boolean {
   if (now && !now.ok) return true;
-  const disposition = now?.value.decision.disposition;
-  if (old && disposition) return canonicalText(old) !== canonicalText(disposition);
+  const decision = now?.value.decision;
+  if (old && decision) return !isSameAnswer(old, decision);
   // A node that was gained or lost matters by itself only through its handoff.
-  return (old ?? disposition)?.handoff.state === "requested";
+  return (old ?? decision)?.disposition.handoff.state === "requested";
 }
 
 function observe(decider: Result<PackDecider>, { inputs }: EvaluationRecord): Result<Observation> {
@@ -110,14 +116,14 @@ export function redecidePack(record: EvaluationRecord, today: Today): Redecided 
   const id = choose("pack", record.pack, namesakes);
   if (typeof id !== "string") return id;
   const overall = {
-    old: record.disposition,
+    old: record,
     now: observe(today.packs.get(id)?.decider as Result<PackDecider>, record),
   };
   return departs(overall) ? { status: "different", id, overall } : { status: "same" };
 }
 
 function nodeDepartures(record: GraphRecord, { nodes }: GraphRun): Departure[] {
-  const before = new Map(record.nodes.map(({ graph, disposition }) => [graph?.node, disposition]));
+  const before = new Map(record.nodes.map((node) => [node.graph?.node, node]));
   const after = nodes.map((run) => ({ node: run.node, old: before.get(run.node), now: ok(run.observation), run }));
   const lost = [...before].filter(([name]) => !after.some(({ node }) => node === name));
   return [...after, ...lost.map(([node, old]) => ({ node, old, now: undefined }))];
@@ -134,15 +140,15 @@ export function redecideGraph(record: GraphRecord, today: Today): Redecided {
   }
   const { graph, decider } = declared;
   const run = decider.ok ? decider.value.decide(recordedInputs(record, graph)) : decider;
-  if (!run.ok) return { status: "different", id, overall: { old: record.disposition, now: run } };
-  const overall = { old: record.disposition, now: ok(run.value.result.observation), run: run.value.result };
+  if (!run.ok) return { status: "different", id, overall: { old: record, now: run } };
+  const overall = { old: record, now: ok(run.value.result.observation), run: run.value.result };
   const firstNode = nodeDepartures(record, run.value).find(departs);
   if (firstNode) return { status: "different", id, overall, firstNode };
   return departs(overall) ? { status: "different", id, overall } : { status: "same" };
 }
 
 export type Side =
-  | { readonly disposition: Disposition; readonly handoffTarget?: Target | undefined }
+  | (RecordedAnswer & { readonly handoffTarget?: Target | undefined })
   | { readonly evaluationError: { class?: string; phase?: string; code: string }; readonly detail: string };
 
 export interface Difference {
@@ -185,11 +191,11 @@ export interface Replay {
 type Different = Extract<Redecided, { status: "different" }>;
 
 function sides({ old, now }: Departure): { old: Side | undefined; new: Side | undefined } {
-  const before = old && { disposition: old };
+  const before = old && { disposition: old.disposition, outputs: old.outputs };
   if (now === undefined) return { old: before, new: undefined };
   if (now.ok) {
-    const { disposition, handoffTarget } = now.value.decision;
-    return { old: before, new: { disposition, handoffTarget } };
+    const { disposition, handoffTarget, outputs } = now.value.decision;
+    return { old: before, new: { disposition, handoffTarget, outputs } };
   }
   const { code, evaluationError: error } = now.refusal;
   const evaluationError = { ...(error && { class: error.class, phase: error.phase }), code };
@@ -201,8 +207,22 @@ export function describeSide(side: Side | undefined): string {
   return "disposition" in side ? describeDisposition(side.disposition, side.handoffTarget) : "refused";
 }
 
+/** Each output that differs under the same outcome, as `name: old → new`. */
+export function outputChanges(old: Side | undefined, now: Side | undefined): string[] {
+  if (!old || !now || !("disposition" in old) || !("disposition" in now)) return [];
+  if (old.disposition.outcomeId !== now.disposition.outcomeId) return [];
+  return Object.keys({ ...old.outputs, ...now.outputs }).flatMap((name) => {
+    const before = member(old.outputs, name);
+    const after = member(now.outputs, name);
+    if (before !== undefined && after !== undefined && equalityKey(before) === equalityKey(after)) return [];
+    const shown = [before, after].map((value) => (value === undefined ? "none" : showValue(value)));
+    return `${name}: ${shown.join(" → ")}`;
+  });
+}
+
 function differenceOf(record: EvaluationRecord | GraphRecord, { id, overall, firstNode }: Different): Difference {
   const { old, now, run } = firstNode ?? overall;
+  const outcomeId = old?.disposition.outcomeId;
   const facts = record.kind === "evaluation" ? record.inputs.facts : undefined;
   return {
     line: record.line,
@@ -212,16 +232,15 @@ function differenceOf(record: EvaluationRecord | GraphRecord, { id, overall, fir
     id,
     ...sides(overall),
     ...(firstNode && { firstNode: { node: firstNode.node, ...sides(firstNode) } }),
-    ...(now?.ok && { explanation: run ? explainNode(run, old?.outcomeId) : explain(now.value, old?.outcomeId, facts) }),
+    ...(now?.ok && { explanation: run ? explainNode(run, outcomeId) : explain(now.value, outcomeId, facts) }),
   };
 }
 
 function countChange(changes: Map<string, Change>, kind: Change["kind"], { id, overall }: Different): void {
   const { old, new: now } = sides(overall);
-  const inner = !departs(overall);
-  const detail = inner
-    ? `still ${describeSide(now)}, but a node differs`
-    : `${describeSide(old)} → ${describeSide(now)}`;
+  let detail = `${describeSide(old)} → ${describeSide(now)}`;
+  if (!departs(overall)) detail = `still ${describeSide(now)}, but a node differs`;
+  else if (outputChanges(old, now).length > 0) detail = `still ${describeSide(now)}, but with other outputs`;
   const key = `${kind} ${id} ${detail}`;
   const change = changes.get(key) ?? { kind, id, detail, count: 0 };
   change.count++;

@@ -1,11 +1,11 @@
 // Finds recorded decisions, and explains each under the pack as it was.
 
-import { decisionsOf, type EvaluationRecord, type GraphRecord } from "../audit/read-decisions.ts";
+import { decisionsOf, type EvaluationRecord, type GraphRecord, isSameAnswer } from "../audit/read-decisions.ts";
 import { savedSources } from "../audit/saved-sources.ts";
 import { type Extent, readTrail } from "../audit/trail-file.ts";
 import { describeProblem, EXIT, type Result } from "../core/diagnostic/result.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
-import { canonicalText, type Disposition } from "../core/evaluate/disposition.ts";
+import type { Disposition } from "../core/evaluate/disposition.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 import { stringify } from "../core/json/stringify.ts";
@@ -106,10 +106,8 @@ class PastPacks {
 }
 
 /** The explanation comes from deciding again, so it is given only if that comes out as recorded. */
-function explanationOf(
-  { inputs, disposition }: EvaluationRecord,
-  loaded: LoadedPack | undefined,
-): DecisionMembers | string {
+function explanationOf(record: EvaluationRecord, loaded: LoadedPack | undefined): DecisionMembers | string {
+  const { inputs } = record;
   if (!loaded) return "its pack was not saved beside the trail, and no pack of the project has that digest";
   if (!loaded.evaluator.ok) return `its pack no longer loads: ${describeProblem(loaded.evaluator.refusal)}`;
   const evaluator = loaded.evaluator.value;
@@ -117,28 +115,26 @@ function explanationOf(
   // There was a decision, so its caller supported whatever the pack requires.
   const observed = evaluator.observe(inputs.facts, evidence, evaluator.pack.requiredExtensions);
   if (!observed.ok) return `its inputs are now refused: ${describeProblem(observed.refusal)}`;
-  if (observed.value.decision.canonical === canonicalText(disposition))
-    return decisionMembers(observed.value, inputs.facts);
-  return "its pack does not give the recorded disposition for the recorded inputs";
+  if (isSameAnswer(observed.value.decision, record)) return decisionMembers(observed.value, inputs.facts);
+  return "its pack does not give the recorded answer for the recorded inputs";
 }
 
 async function showEvaluation(record: EvaluationRecord, packs: PastPacks): Promise<ShownEvaluation> {
-  const { line, graph, pack, inputs, disposition } = record;
+  const { line, graph, pack, inputs, disposition, outputs } = record;
   const explained = explanationOf(record, await packs.load(pack));
   const members = typeof explained === "string" ? { unexplained: explained } : explained;
-  return { line, node: graph?.node, pack, inputs, ...members, disposition };
+  return { line, node: graph?.node, pack, inputs, ...members, disposition, outputs };
 }
 
 async function showDecision(record: Decided, trailPath: string, packs: PastPacks): Promise<ShownDecision> {
-  const { line, ref, at, run, reviewed, disposition } = record;
+  const { line, ref, at, run, reviewed, disposition, outputs } = record;
   const graph = record.graph && { id: record.graph.id, version: record.graph.version, digest: record.graph.digest };
   const common = { trailPath, line, ref, at, run, reviewed, graph };
   if (record.kind === "evaluation") return { ...common, ...(await showEvaluation(record, packs)) };
   const nodes = await Promise.all(record.nodes.map((node) => showEvaluation(node, packs)));
   const result = nodes.find(({ node }) => node === record.graph.resultNode);
-  if (result && canonicalText(result.disposition) === canonicalText(disposition))
-    return { ...common, ...result, line, nodes };
-  return { ...common, disposition, unexplained: "no record of its result node has that disposition", nodes };
+  if (result && isSameAnswer(result, record)) return { ...common, ...result, line, nodes };
+  return { ...common, disposition, outputs, unexplained: "no record of its result node has that answer", nodes };
 }
 
 export async function showDecisions(input: ShowOptions, workspace: Workspace): Promise<Result<Answer<ShowReport>>> {

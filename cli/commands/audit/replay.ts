@@ -9,6 +9,7 @@ import {
   type Difference,
   describeSide,
   MOST_DIFFERENCES,
+  outputChanges,
   type Replay,
   replayChosenTrail,
 } from "../../workspace/replay.ts";
@@ -29,6 +30,10 @@ function differenceLines(difference: Difference, view: View): string[] {
     [view.faint("recorded"), describeSide(old)],
     [view.faint("now"), view.bad(describeSide(now)) + (now && "detail" in now ? `: ${sanitize(now.detail)}` : "")],
     ...(inner ? [[view.faint("first at"), inner]] : []),
+    ...outputChanges(firstNode?.old ?? old, firstNode?.new ?? now).map((change) => [
+      view.faint("output"),
+      sanitize(change),
+    ]),
   ];
   return [
     `${view.strong(placeOf(difference))}  ${kind} ${sanitize(id)}  ${view.faint(sanitize(at))}`,

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { jpack } from "../../argv/testing/run.ts";
 import { sha256 } from "../../audit/testing/scratch.ts";
+import { factsPack } from "../../core/evaluate/testing/packs.ts";
 import { echo } from "../../core/graph/testing/fixtures.ts";
 import { contrary, project, TRAIL, YES } from "../testing/records.ts";
 
@@ -126,4 +127,25 @@ test("show and replay take the trails of several replicas", async () => {
 test("a ref that no trail will keep is warned of", async () => {
   const { warned } = project({ audit: undefined });
   expect(await warned("evaluate --pack-id echo --facts - --ref a", YES)).toContain("there is no audit trail");
+});
+
+test("outputs are recorded, shown as they were, and a change in them alone is a difference", async () => {
+  const paying = (pay) =>
+    factsPack(
+      { inputs: { a: "decimal" }, formulas: { pay, same: "a" }, outputs: ["pay", "same"] },
+      { fallbackOutcome: "yes" },
+    );
+  const { decide, run, write, records, human } = project({ graphs: undefined }, { "packs/echo.json": paying("a * 2") });
+  const { outputs } = await decide("", '{"a":21}');
+  expect([outputs.pay, records()[0].outputs]).toEqual(["42", outputs]);
+  write("packs/echo.json", paying("a + a"));
+  expect((await run("audit replay")).status).toBe("passed");
+  write("packs/echo.json", paying("a * 3"));
+  expect(await run("audit replay")).toMatchObject({
+    exit: 1,
+    changes: [{ detail: expect.stringContaining("other outputs") }],
+    differences: [{ old: { outputs: { pay: "42" } }, new: { outputs: { pay: "63" } } }],
+  });
+  expect(await human("audit replay")).toMatch(/output +pay: "42" → "63"\n +because/);
+  expect((await run("audit show --line 1")).decisions).toMatchObject([{ outputs, values: outputs, explanation: {} }]);
 });

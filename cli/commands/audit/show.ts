@@ -31,8 +31,8 @@ function identityRows(kind: string, identity: ShownDecision["graph"], view: View
 }
 
 function evaluationLines(shown: ShownEvaluation, view: View): string[] {
-  const { pack, inputs, unexplained } = shown;
-  const given = Object.entries({ facts: inputs?.facts, evidence: inputs?.evidence ?? undefined })
+  const { pack, inputs, outputs, unexplained } = shown;
+  const given = Object.entries({ facts: inputs?.facts, evidence: inputs?.evidence ?? undefined, outputs })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [view.faint(name), sanitize(abbreviate(stringify(value), MOST_INPUT_LENGTH))]);
   return [
