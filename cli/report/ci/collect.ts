@@ -37,7 +37,8 @@ function testedSuite(kind: Suite["kind"], tested: PackTest | GraphTest, project:
   const location = startOf(project, path);
   const findings = problems.map((problem) => errorOf("invalid", problem, location));
   const skipped = status === "skipped" ? (detail ?? "no row ran") : undefined;
-  return { kind, id, path, location, summary, rows, coverage: reachable(tested.coverage), findings, skipped };
+  const rowsPath = "rowsPath" in tested ? tested.rowsPath : undefined;
+  return { kind, id, path, rowsPath, location, summary, rows, coverage: reachable(tested.coverage), findings, skipped };
 }
 
 /** A run can fail with nothing wrong in any file, as when `--row` matches nothing. That must not look green. */

@@ -21,6 +21,8 @@ export interface Suite {
   readonly id: string;
   /** As the project declares it. */
   readonly path: string;
+  /** The file of a graph's rows, if the run could have named another than the project's. */
+  readonly rowsPath?: string | undefined;
   /** The start of its file. */
   readonly location: Location;
   readonly summary: Summary;

@@ -1,3 +1,4 @@
+import { tokensOf } from "../../core/json/pointer.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { Json } from "../../core/json/value.ts";
 import { type Comparison, type Condition, isOrdered } from "../../core/pack/pack.ts";
@@ -31,6 +32,8 @@ export function valueWords(value: Json): Markup {
 
 export function factName(path: string): Markup {
   if (path === "") return html`<span class="fact">the facts as a whole</span>`;
+  // A name with spaces, such as a DMN input or a cell's comparison, is hard to read as a pointer.
+  if (!path.includes("/", 1) && /[ ~]/.test(path)) return html`<bdi class="fact">${tokensOf(path)[0]}</bdi>`;
   const last = path.lastIndexOf("/") + 1;
   const folders = path.slice(0, last).split(/(?<=.\/)/);
   return html`<bdi class="fact"><span>${folders.map((folder) => html`${folder}<wbr>`)}</span>${path.slice(last)}</bdi>`;

@@ -1,13 +1,13 @@
-import type { Witness } from "../../core/analysis/space/witness.ts";
 import { describeLocation, type Location } from "../../core/diagnostic/diagnostic.ts";
 import { count } from "../../core/diagnostic/text.ts";
 import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
-import { pointerTo } from "../../core/json/pointer.ts";
-import { isObject, type Json } from "../../core/json/value.ts";
+import { isObject } from "../../core/json/value.ts";
 import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
+import { leavesOf } from "../review/model.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";
+import type { Given } from "./test-inputs.ts";
 
 export const TONES: Readonly<Record<RunFinding["severity"], Tone>> = { error: "bad", warning: "warn", note: "plain" };
 const MOST_FACTS_OPEN = 8;
@@ -17,17 +17,23 @@ function card(tone: Tone, label: string, title: Content, location: Location | un
     ${location && html`<bdi class="place">${describeLocation(location)}</bdi>`}</header>${body}</div>`;
 }
 
-function factsOf(value: Json, path = ""): [string, Json][] {
-  if (!isObject(value) || Object.keys(value).length === 0) return [[path, value]];
-  return Object.entries(value).flatMap(([name, inner]) => factsOf(inner, path + pointerTo([name])));
+/** Each fact and each piece of evidence, as a name and a value. */
+export function givenItems({ node, facts, evidence }: Given): (readonly [name: Content, value: Content])[] {
+  const step = node !== undefined && [code(node), " "];
+  const leaves = facts === undefined ? [] : leavesOf(facts).filter(([path, value]) => path !== "" || !isObject(value));
+  const states = Object.entries(isObject(evidence) ? evidence : {});
+  return [
+    ...leaves.map(([path, value]) => [[step, factName(path)], valueWords(value)] as const),
+    ...states.map(
+      ([id, state]) =>
+        [html`${step}evidence ${code(id)}`, typeof state === "string" ? state : valueWords(state)] as const,
+    ),
+  ];
 }
 
-function example({ facts, evidence }: Witness): Markup {
-  const items = [
-    ...factsOf(facts).map(([path, value]) => html`<dt>${factName(path)}</dt><dd>${valueWords(value)}</dd>`),
-    ...Object.entries(evidence).map(([id, state]) => html`<dt>evidence ${code(id)}</dt><dd>${String(state)}</dd>`),
-  ];
-  return fold("A case that shows it", html`<dl class="facts">${items}</dl>`, items.length <= MOST_FACTS_OPEN);
+function givenList(title: string, given: readonly Given[]): Content {
+  const items = given.flatMap(givenItems).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`);
+  return items.length > 0 && fold(title, html`<dl class="facts">${items}</dl>`, items.length <= MOST_FACTS_OPEN);
 }
 
 function excerptOf({ excerpt }: Location): Content {
@@ -44,7 +50,7 @@ export function findingCard(finding: RunFinding): Markup {
     when && html`<p><i>When</i> ${code(when)}</p>`,
     finding.pointer === undefined && location && excerptOf(location),
     hint && html`<p class="faint">${message(hint)}</p>`,
-    witness && example(witness),
+    witness && givenList("A case that shows it", [witness]),
   ]);
 }
 
@@ -60,7 +66,7 @@ function causes(title: string, list: readonly Cause[] = []): Content {
   return items.length > 0 && html`<p><i>${title}</i></p><ul>${items}</ul>`;
 }
 
-export function failedRowCard(row: Row): Markup {
+export function failedRowCard(row: Row, given: readonly Given[] = []): Markup {
   const { id, detail = "", location, explanation, warnings = [], decisions = [], firstWrongNode: wrong } = row;
   const decided = decisions.map(
     ({ node, disposition, handoffTarget }) =>
@@ -70,6 +76,7 @@ export function failedRowCard(row: Row): Markup {
   const needs = [...facts.map(factName), ...evidence.map((name) => html`evidence ${code(name)}`)];
   return card("bad", "failed", html`Test <bdi>${id}</bdi>`, location, [
     html`<p>${message(detail)}</p>`,
+    givenList("Its inputs", given),
     decided.length > 0 && html`<p><i>The steps decided</i></p><dl class="facts">${decided}</dl>`,
     wrong &&
       html`<p><i>The first wrong step is</i> ${code(wrong.node)}. ${!detail.endsWith(wrong.detail) && message(wrong.detail)}</p>`,

@@ -4,7 +4,7 @@ import { type Pairing, stretchesOf } from "../../core/diff/edit.ts";
 import { ANYTHING, diffGrids, type Grid, type GridColumn, gridOf } from "../../core/diff/grid.ts";
 import { declaredInputs, type ValidPack, writtenFormulas } from "../../core/diff/pack-edits.ts";
 import { pairTables } from "../../core/diff/table-edits.ts";
-import { describeCondition } from "../../core/evaluate/words.ts";
+import { describeCondition, describePath } from "../../core/evaluate/words.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import type { Condition, Exception, Pack, Rule } from "../../core/pack/pack.ts";
@@ -150,10 +150,16 @@ function effectOf(clause: Rule | Exception): string {
 
 function conditionText(parts: readonly Condition[], subject?: string): string {
   const lines = parts.map((part) => {
-    const words = spelledCondition(
-      describeCondition(parts.length > 1 && part.op === "any" ? { op: "all", conditions: [part] } : part),
-    );
-    return subject && part.op === "fact" && words.startsWith(`${subject} `) ? words.slice(subject.length + 1) : words;
+    const negated =
+      part.op === "not" && part.condition.op === "fact" && part.condition.operator === "in"
+        ? part.condition
+        : undefined;
+    const whole = spelledCondition(describeCondition(negated ?? part));
+    const leaf = negated ?? part;
+    if (leaf.op !== "fact") return parts.length > 1 && leaf.op === "any" ? `(${whole})` : whole;
+    const name = describePath(leaf.path);
+    const test = whole.slice(name.length + 1).replace(/^is one of/, negated ? "is none of" : "$&");
+    return subject === undefined ? `${name} ${test}` : test;
   });
   return lines.join("\nand ") || ANYTHING;
 }
@@ -163,10 +169,12 @@ function clauseGrids(list: "rules" | "exceptions", packs: readonly Pack[]): Grid
   const lists = packs.map((pack): readonly (Rule | Exception)[] => pack[list]);
   const found = [...new Set(lists.flat().flatMap(({ when }) => partsOf(when).map(subjectOf)))];
   const subjects = found.length <= MOST_COLUMNS && !found.includes(undefined) ? found : undefined;
+  const tellsUnknown = new Set(lists.flat().map(({ onUnknown }) => onUnknown)).size > 1;
   const columns = [
     ...(subjects ?? ["When"]).map((subject = "") => column(subject, "test")),
     column("Then", "result"),
-    column("If a fact is missing", "remark"),
+    ...(tellsUnknown ? [column("If a fact is missing", "remark")] : []),
+    column("Why", "remark"),
   ];
   return lists.map((clauses) => ({
     columns,
@@ -179,7 +187,15 @@ function clauseGrids(list: "rules" | "exceptions", packs: readonly Pack[]): Grid
         ),
       );
       const unknown = clause.onUnknown === "ignore" ? "skipped" : "undecided";
-      return { name: clause.id, cells: [...(tests ?? [conditionText(parts)]), effectOf(clause), unknown] };
+      return {
+        name: clause.id,
+        cells: [
+          ...(tests ?? [conditionText(parts)]),
+          effectOf(clause),
+          ...(tellsUnknown ? [unknown] : []),
+          clause.description,
+        ],
+      };
     }),
   }));
 }

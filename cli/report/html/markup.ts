@@ -83,3 +83,8 @@ export function wholePage(title: string, style: string, body: Content): string {
     <title>${title}</title><style>${new Markup(style)}</style></head>
     <body><main>${body}</main></body></html>\n`.text;
 }
+
+/** A titled part of what a pack says. */
+export function part(title: Content, explanation: string, body: Content): Content {
+  return html`<h4>${title}</h4>${explanation && html`<p class="faint">${explanation}</p>`}${body}`;
+}

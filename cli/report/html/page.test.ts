@@ -103,3 +103,29 @@ test("a graph's row that fails on a step does not say that it got what it expect
   expect(text).toContain("approve Node vendor: expected probation, got approved");
   expect(text).not.toContain("but got");
 });
+
+test("a rule that mixes facts leaves the others their columns", async () => {
+  const either = { op: "any", conditions: [fact("/a", "equals", 1), fact("/b", "equals", 2)] };
+  const nested = { op: "all", conditions: [fact("/in/answer", "equals", "no"), either] };
+  const text = textOf(await pageOf(project({ [PACK]: withRules(rule("nested", nested)) })));
+  expect(text).toContain("Rule When /in/answer and also Then");
+  expect(text).toContain('is "no" at least one of these: /a is 1 /b is 2 No');
+});
+
+test("each test shows its own inputs, though ids repeat or rows are left out", async () => {
+  const cwd = project({ "matrices/echo.matrix.csv": "id,in.answer,expect\nother,maybe,no\nsays-no,never,yes\n" });
+  const text = textOf(await pageOf(cwd, "test-packs --row says-no"));
+  expect(text).toContain('failed says-no /in/answer "never" yes but got no');
+  expect(text).toContain('passed says-no /in/answer "no" no');
+  expect(textOf(await pageOf(cwd, "test-graphs"))).toContain('passed says-yes source /in/answer "yes" yes');
+});
+
+test("sources are listed, and a rule leads to its own", async () => {
+  const locator = { kind: "uri", value: "javascript:alert(1)" };
+  const sources = [{ id: "act", title: "The Act", locator, citation: { location: "§ 4", excerpt: "Say yes." } }];
+  const page = await pageOf(
+    project({ [PACK]: { ...pack, sources, rules: [{ ...pack.rules[0], sourceRefs: ["act"] }] } }),
+  );
+  expect(textOf(page)).toContain("Sources The Act javascript:alert(1) Say yes. § 4");
+  expect(page.match(/href="[^"]*(?:source|script)[^"]*"/g)).toEqual(['href="#pack.echo.source.act"']);
+});

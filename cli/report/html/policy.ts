@@ -4,9 +4,11 @@ import { stringify } from "../../core/json/stringify.ts";
 import { textMember } from "../../core/json/value.ts";
 import type { Pack, Target, Trigger } from "../../core/pack/pack.ts";
 import { allOf, partsOf } from "./conditions.ts";
-import { decisionTable, outcomeName, type Sheet } from "./decision-table.ts";
+import { decisionTable, outcomeName, type PackOnPage } from "./decision-table.ts";
+import { authoredTable, formulas, inputs } from "./formulas.ts";
 import { labelsOf } from "./labels.ts";
-import { type Content, code, exactly, fold, html, prose, row, table } from "./markup.ts";
+import { type Content, code, exactly, fold, html, part, prose, row, table } from "./markup.ts";
+import { sources } from "./sources.ts";
 
 const TRIGGER_WORDS: Readonly<Record<Trigger, string>> = {
   "not-applicable": "the policy does not apply",
@@ -16,10 +18,6 @@ const TRIGGER_WORDS: Readonly<Record<Trigger, string>> = {
   "no-match": "no rule holds",
 };
 const MOST_ENTRIES_OPEN = 12;
-
-function part(title: string, explanation: string, body: Content): Content {
-  return html`<h4>${title}</h4>${explanation && html`<p class="faint">${explanation}</p>`}${body}`;
-}
 
 function evidence({ evidenceRequirements }: Pack): Content {
   const rows = evidenceRequirements.map(({ id, description, required }) =>
@@ -48,7 +46,7 @@ function handoff({ escalation, exceptions, fallbackOutcome }: Pack): Content {
   return part("Cases without a decision go to", "", html`<ul>${lines}</ul>${told}`);
 }
 
-function outcomes({ pack, document = null }: Sheet): Content {
+function outcomes({ pack, document = null }: PackOnPage): Content {
   const items = pack.outcomes.map(
     ({ id, description }, index) =>
       html`<li>${outcomeName(pack, id)} ${prose(description)}${labelsOf(select(document, `/outcomes/${index}`))}</li>`,
@@ -56,7 +54,7 @@ function outcomes({ pack, document = null }: Sheet): Content {
   return part("Outcomes", "", html`<ul>${items}</ul>`);
 }
 
-function valueSets({ pack, document = null, section }: Sheet): Content {
+function valueSets({ pack, document = null, section }: PackOnPage): Content {
   const sets = pack.valueSets.map(({ id, values }, set) => {
     const entries = values.map((value, index) => {
       const entry = select(document, `/valueSets/${set}/entries/${index}`);
@@ -71,25 +69,37 @@ function valueSets({ pack, document = null, section }: Sheet): Content {
   return sets.length > 0 && part("Sets", "", sets);
 }
 
-/** What a pack says, in the order in which Core §8 applies it. */
-export function policy(sheet: Sheet): Content {
-  const { pack, section } = sheet;
-  const { applicability, exceptions, fallbackOutcome } = pack;
+function clauses(onPage: PackOnPage): Content {
+  const { pack } = onPage;
+  const { exceptions, fallbackOutcome } = pack;
   const otherwise = fallbackOutcome === undefined ? html`there is no decision.` : outcomeName(pack, fallbackOutcome);
   return [
-    applicability && part("Applies only when", "", allOf(partsOf(applicability), { section })),
-    evidence(pack),
     exceptions.length > 0 &&
       part(
         "Exceptions",
         "These come before the rules. One that gives an outcome overrides the rules, and one that escalates overrides all.",
-        decisionTable("exceptions", sheet),
+        decisionTable("exceptions", onPage),
       ),
     part("Rules", "Their order does not matter. If two that hold give different outcomes, there is no decision.", [
-      decisionTable("rules", sheet),
+      decisionTable("rules", onPage),
       html`<p>If no rule holds: ${otherwise}</p>`,
     ]),
-    html`<div class="pair"><div>${outcomes(sheet)}</div><div>${handoff(pack)}</div></div>`,
-    valueSets(sheet),
+  ];
+}
+
+/** What a pack says, in the order in which it is applied. */
+export function policy(onPage: PackOnPage): Content {
+  const { pack, section } = onPage;
+  const { applicability, facts, tables } = pack;
+  const decision = tables?.decision;
+  return [
+    facts && [inputs(facts), formulas(facts)],
+    tables?.formulas.map((each) => authoredTable(each, onPage)),
+    applicability && !decision && part("Applies only when", "", allOf(partsOf(applicability), { section })),
+    evidence(pack),
+    decision ? authoredTable(decision, onPage) : clauses(onPage),
+    html`<div class="pair"><div>${outcomes(onPage)}</div><div>${handoff(pack)}</div></div>`,
+    valueSets(onPage),
+    sources(onPage),
   ];
 }

@@ -14,6 +14,7 @@ import {
   capitalized,
   causesOf,
   comparedIn,
+  conjunctsOf,
   describeCases,
   editWords,
   exampleWords,
@@ -127,8 +128,8 @@ function moveCard(move: Move, [old, next]: Labels): Markup {
   const causes = transition ? causesOf(transition) : [];
   return html`<div class="move"><header>${answer(from, old, "was")}<i>becomes</i>${answer(to, next, "now")}
     ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}</header>
-    ${transition && html`<p><i>Who:</i> ${conditionMarkup(transition.when)}</p>`}
-    ${cases > 0 && html`<p><i>Such as:</i> ${message(exampleWords(move))}</p>`}
+    ${transition && html`<p><i>For cases in which</i></p><ul>${conjunctsOf(transition.when).map((part) => html`<li>${conditionMarkup(part)}</li>`)}</ul>`}
+    ${cases > 0 && html`<p><i>Real cases:</i> ${message(exampleWords(move))}</p>`}
     ${example.length > 0 && html`<p><i>For example:</i> ${joined(example, ", ")}</p>`}
     ${causes.length > 0 && html`<p><i>Through:</i> ${joined(causes.map(code), " ")}</p>`}</div>`;
 }

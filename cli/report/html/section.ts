@@ -40,13 +40,23 @@ export function findingCards(findings: readonly RunFinding[], section: string): 
   return cards(findings.length, placed, "finding", shown.length <= MOST_OPEN ? MOST_OPEN : Math.min(grave, MOST_OPEN));
 }
 
-function attention(suite: Suite, failed: readonly Row[], findings: readonly RunFinding[], section: string): Content {
+function attention(
+  { testInputs }: Subject,
+  suite: Suite,
+  failed: readonly Row[],
+  findings: readonly RunFinding[],
+  section: string,
+): Content {
   const proven =
     suite.kind === "pack" && suite.analysis?.exact && !findings.some(({ pointer }) => pointer !== undefined);
   return [
     failed.length + findings.length > 0 && html`<h3>To look at</h3>`,
     findingCards(findings, section),
-    cards(failed.length, failed.slice(0, MOST_CARDS).map(failedRowCard), "failed test"),
+    cards(
+      failed.length,
+      failed.slice(0, MOST_CARDS).map((row) => failedRowCard(row, testInputs?.get(row))),
+      "failed test",
+    ),
     proven && html`<p>${badge("good", "proven")} No input leads to a conflict or a gap, and every rule matters.</p>`,
   ];
 }
@@ -62,9 +72,9 @@ export function sectionOf(subject: Subject, results: Results): Markup {
     <p class="faint">${kind === "pack" ? "Pack" : "Graph"} ${code(id)}${version && `, version ${version}`}, in <bdi>${path}</bdi></p>
     ${pack && html`<p class="question">${prose(pack.decision.question)}</p>`}
     ${description && html`<p>${prose(description)}</p>`}${pack && labelsOf(document)}
-    ${suite && attention(suite, failuresOf(suite, results), findings, section)}
+    ${suite && attention(subject, suite, failuresOf(suite, results), findings, section)}
     ${pack && html`<h3>The policy</h3>${policy({ pack, document, section, findings: findings.slice(0, MOST_CARDS) })}`}
     ${plan && html`<h3>The flow</h3>${flow(plan)}`}
-    ${suite && tests(suite)}
+    ${suite && tests(suite, subject.testInputs)}
   </section>`;
 }

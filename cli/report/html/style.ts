@@ -73,6 +73,15 @@ tbody th { font-weight: 400 }
 .decisions thead .fact { color: var(--ink) }
 .decisions tbody th { width: 34%; min-width: 190px }
 .decisions td div + div, .decisions tbody th div { margin-top: 3px }
+.authored tbody th { width: auto; min-width: 90px }
+.authored .then { width: auto }
+.formula { font: 12.5px/1.7 var(--mono) }
+.terms td { padding-block: 4px }
+.terms td:first-child { width: 30% }
+.given { display: inline-block; margin-right: 12px; font-size: 13px }
+blockquote { margin: 4px 0 8px; padding-left: 12px; border-left: 3px solid var(--line) }
+li code { overflow-wrap: anywhere }
+.tests td:nth-child(3) { width: 46%; min-width: 260px }
 .tests td { padding-block: 4px }
 .tests td:first-child { width: 90px }
 .then { width: 15% }
@@ -126,6 +135,7 @@ code { overflow-wrap: anywhere }
 .marked th, .marked td { padding: 6px 10px; border: 1px solid var(--line) }
 .marked thead th { background: var(--shade); color: var(--ink) }
 .marked .test, .marked .result { font: 12.5px/1.7 var(--mono); white-space: pre-line }
+.marked tbody th { white-space: nowrap }
 .marked .same { color: var(--faint) }
 .marked .cell { background: var(--warn-bg) }
 .marked .added > * { background: var(--good-bg) }
@@ -136,6 +146,8 @@ code { overflow-wrap: anywhere }
 .move { margin: 10px 0; padding: 10px 14px; border: 1px solid var(--line); border-radius: 8px }
 .move header { gap: 4px 10px }
 .move .count { margin-left: auto }
+.move ul { margin: 0; font-size: 14px }
+section + p { margin-top: 18px }
 .move p { margin: 4px 0 0; font-size: 14px }
 .answer { padding: 2px 10px; border-radius: 6px; background: var(--shade) }
 .answer.now { background: var(--warn-bg) }
@@ -152,8 +164,8 @@ svg .edited text { fill: var(--ink) }
   .marked, .marked tbody, .marked tr:not(.same, .skipped), .marked th { display: block }
   .marked tr { margin: 8px 0; border: 1px solid var(--line); border-radius: 6px }
   .marked th, .marked td { padding: 4px 10px; border: 0 }
-  .marked tbody th { font-weight: 600 }
-  .marked td:not(.blank) { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 10px }
-  .marked td::before { content: attr(data-label); color: var(--faint); overflow-wrap: anywhere }
+  .marked tbody th { font-weight: 600; white-space: normal }
+  .marked td:not(.blank) { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); gap: 10px }
+  .marked td::before { content: attr(data-label); color: var(--faint); font: 13px/1.6 system-ui, sans-serif; overflow-wrap: anywhere }
 }
 `;

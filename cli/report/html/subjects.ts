@@ -6,6 +6,7 @@ import { readRegularFile } from "../../host/read-file.ts";
 import { graphFrom, loadDeclaredGraph, loadDeclaredPack, planDeclaredGraph, planIn } from "../../workspace/load.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Suite } from "../ci/results.ts";
+import { graphTestInputs, packTestInputs, type TestInputs } from "./test-inputs.ts";
 
 /** What one section of the page is about. An invalid file has neither `pack` nor `plan`. */
 export interface Subject extends Pick<Suite, "kind" | "id" | "path"> {
@@ -14,6 +15,7 @@ export interface Subject extends Pick<Suite, "kind" | "id" | "path"> {
   readonly pack?: Pack | undefined;
   readonly document?: Json | undefined;
   readonly plan?: Plan | undefined;
+  readonly testInputs?: TestInputs | undefined;
 }
 
 function planOf(project: Project, { path, location }: Suite): Plan | undefined {
@@ -23,6 +25,12 @@ function planOf(project: Project, { path, location }: Suite): Plan | undefined {
     : graphFrom(readRegularFile(location.file, path, GRAPH_BYTES));
   const plan = graph.ok ? planIn(project, graph.value) : graph;
   return plan.ok ? plan.value : undefined;
+}
+
+/** Rows that were named on the command line are not the project's, whose inputs would be the wrong ones. */
+function inputsOf(project: Project, suite: Suite): TestInputs | undefined {
+  const rows = project.graphs.find(({ path }) => path === suite.path)?.rows;
+  return rows !== undefined && rows === (suite.rowsPath ?? rows) ? graphTestInputs(project, rows, suite) : undefined;
 }
 
 function packsOf({ plan }: Subject): string[] {
@@ -38,7 +46,9 @@ export async function subjectsOf(suites: readonly Suite[], project: Project): Pr
     return plan.ok ? [{ ...entry, kind: "graph", plan: plan.value }] : [];
   });
   const graphs = [
-    ...tested.map((suite): Subject => ({ ...suite, suite, plan: planOf(project, suite) })),
+    ...tested.map(
+      (suite): Subject => ({ ...suite, suite, plan: planOf(project, suite), testInputs: inputsOf(project, suite) }),
+    ),
     ...others.filter((graph) => packsOf(graph).every((id) => packSuites.has(id))),
   ];
   const used = new Set(graphs.flatMap(packsOf));
@@ -47,7 +57,10 @@ export async function subjectsOf(suites: readonly Suite[], project: Project): Pr
     .map(async (entry): Promise<Subject> => {
       const loaded = await loadDeclaredPack(project, entry);
       const { pack, document } = loaded.ok && loaded.value.validation.ok ? loaded.value.validation.value : {};
-      return { ...entry, kind: "pack", suite: packSuites.get(entry.id), pack, document };
+      const suite = packSuites.get(entry.id);
+      const testInputs =
+        suite && loaded.ok ? await packTestInputs(project, entry.matrices, loaded.value, suite) : undefined;
+      return { ...entry, kind: "pack", suite, pack, document, testInputs };
     });
   const packs = await Promise.all(loading);
   return packSuites.size > 0 ? [...packs, ...graphs] : [...graphs, ...packs];

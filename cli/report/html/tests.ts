@@ -1,10 +1,12 @@
 import { count } from "../../core/diagnostic/text.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import { isFailing, type Row, type Suite } from "../ci/results.ts";
-import { leftOut } from "./findings.ts";
+import { givenItems, leftOut } from "./findings.ts";
 import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";
+import { type Given, listedRows, type TestInputs } from "./test-inputs.ts";
 
-const [MOST_ROWS, MOST_OPEN] = [500, 12];
+const MOST_OPEN = 12;
+const MOST_INPUTS = 40;
 
 export function coveredIn(suites: readonly Suite[]): { covered: number; total: number } {
   const probes = suites.flatMap(({ coverage }) => coverage);
@@ -37,23 +39,37 @@ function answerOf(canonical: string, errorClass: string | undefined): string {
   return canonical ? describeDisposition(JSON.parse(canonical)) : errorClass ? `the error ${errorClass}` : "no answer";
 }
 
-function rowLine(each: Row): Markup {
+function inputsCell(given: readonly Given[] | undefined): Content {
+  const items = given?.flatMap(givenItems) ?? [];
+  const shown = items.slice(0, MOST_INPUTS).map(([name, value]) => html`<span class="given">${name} ${value}</span> `);
+  const remark =
+    items.length > MOST_INPUTS ? `and ${items.length - MOST_INPUTS} more` : given && items.length === 0 && "none";
+  return [shown, remark && html`<span class="faint">${remark}</span>`];
+}
+
+function rowLine(each: Row, given: readonly Given[] | undefined): Markup {
   const expected = answerOf(each.expected, each.expectedErrorClass);
   const actual = isFailing(each) && answerOf(each.actual, each.actualErrorClass);
   // The two read alike when the row failed on a step of its graph, or on where the case was handed.
   const got = actual === expected ? message(each.detail ?? "") : actual && html`<i>but got</i> <bdi>${actual}</bdi>`;
-  return row(isFailing(each) ? badge("bad", "failed") : badge("good", "passed"), html`<bdi>${each.id}</bdi>`, [
-    html`<bdi>${expected}</bdi>`,
-    got && html`<div>${got}</div>`,
-  ]);
+  return row(
+    isFailing(each) ? badge("bad", "failed") : badge("good", "passed"),
+    html`<bdi>${each.id}</bdi>`,
+    inputsCell(given),
+    [html`<bdi>${expected}</bdi>`, got && html`<div>${got}</div>`],
+  );
 }
 
-export function tests(suite: Suite): Content {
+export function tests(suite: Suite, inputs: TestInputs | undefined): Content {
   const { rows, summary, skipped } = suite;
   if (summary.total === 0) return skipped && html`<h3>Tests</h3><p>${message(skipped)}.</p>`;
-  const ordered = [...rows.filter(isFailing), ...rows.filter((each) => !isFailing(each))].slice(0, MOST_ROWS);
+  const ordered = listedRows(suite);
   const listing = [
-    table(["Result", "Test", "Expects"], ordered.map(rowLine), "tests"),
+    table(
+      ["Result", "Test", "Inputs", "Expects"],
+      ordered.map((each) => rowLine(each, inputs?.get(each))),
+      "tests",
+    ),
     leftOut(summary.total, ordered.length, "test"),
   ];
   return [

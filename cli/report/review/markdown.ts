@@ -89,16 +89,17 @@ function moveBlocks(compared: Compared): Block[] {
   const possible = moves.filter((move) => move.count === 0);
   const cases = describeCases(compared);
   const title = `**Who ${cases ? "else " : ""}could move**`;
+  const proof = `${proofWords(compared)} ${compared.exact ? "This is proven." : "**Nothing more is proven.**"}`;
   const open = cases ? [] : possible.slice(0, MOST_POSSIBLE.open);
   const rest = possible.slice(open.length);
   const summary = cases ? `${count(rest.length, "way")} that no real case met` : count(rest.length, "more way");
   const met = moves.filter((move) => move.count > 0).map(metWords);
   return [
     ...(cases ? [[`**Which real cases move**: ${cases}.`], ...listing(met, "way", MOST_MET)] : []),
-    [possible.length > 0 ? title : `${title}: ${proofWords(compared).replace(/^./, (first) => first.toLowerCase())}`],
+    [possible.length > 0 ? title : `${title}. ${proof}`],
     bullets(open.map(illustrated)),
     folded(summary, rest.map(moveWords), MOST_POSSIBLE.folded),
-    possible.length > 0 ? [proofWords(compared)] : [],
+    possible.length > 0 ? [proof] : [],
   ];
 }
 

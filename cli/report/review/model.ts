@@ -84,12 +84,12 @@ export function verdictOf(compared: Compared): string {
 
 /** What is known of all possible cases, in one sentence. */
 export function proofWords({ equivalent, exact, transitions }: Compared): string {
-  if (equivalent) return "Nobody: it is proven that every case gets the same answer as before.";
+  if (equivalent) return "Nobody: every case gets the same answer as before.";
   if (!exact)
-    return `This is not proven: ${transitions.length > 0 ? "others" : "some cases"} may move${transitions.length > 0 ? " too" : ""}.`;
+    return transitions.length > 0 ? "There may be other ways for an answer to change." : "Some answers may change.";
   return transitions.length > 0
-    ? "It is proven that no other answer changes."
-    : "It is proven that no case that both versions accept moves.";
+    ? "There is no other way for an answer to change."
+    : "No case moves that both versions accept.";
 }
 
 export function describeCases({ inputs }: Compared): string | undefined {
@@ -178,6 +178,17 @@ const SIGN_WORDS: Readonly<Record<string, string>> = {
 /** A condition with its signs spelled out. Quoted values stay as they are. */
 export function spelledCondition(condition: string): string {
   return condition.replace(/"(?:[^"\\]|\\.)*"|(?<= )[<>]=?(?= )/g, (found) => SIGN_WORDS[found] ?? found);
+}
+
+/** The parts of a condition that must all hold. */
+export function conjunctsOf(condition: string): string[] {
+  const parts = [""];
+  let depth = 0;
+  for (const token of condition.split(/("(?:[^"\\]|\\.)*"|[()]| and (?!\d+ more))/)) {
+    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
+    parts.push(...(token === " and " && depth === 0 ? [""] : [parts.pop() + token]));
+  }
+  return parts;
 }
 
 export function testWords({ id, change, old = "", new: next = "", inputsChanged }: TestEdit): string {
