@@ -36,7 +36,17 @@ export interface PackTypes {
   readonly facts: unknown;
   readonly evidence: object;
   readonly outcome: string;
+  readonly outputs?: object;
 }
+
+/** A number is a decimal string, a date is ISO text, and `null` is no value. */
+export type Value = string | boolean | null | readonly Value[] | Values;
+
+export interface Values {
+  readonly [name: string]: Value;
+}
+
+type OutputsOf<Types> = Types extends { readonly outputs: infer Outputs } ? Outputs : Values;
 
 export interface Untyped extends PackTypes {
   readonly evidence: Evidence;
@@ -70,11 +80,13 @@ export type Disposition<Outcome extends string = string> = {
   | { readonly kind: "not-applicable" | "unresolved"; readonly outcomeId?: undefined }
 );
 
-export interface Decision<Outcome extends string = string> {
+export interface Decision<Outcome extends string = string, Outputs = Values> {
   readonly disposition: Disposition<Outcome>;
   /** The disposition's RFC 8785 text. */
   readonly canonical: string;
   readonly handoffTarget?: Target;
+  /** Present for an outcome of a pack that declares outputs. */
+  readonly outputs?: Outputs;
 }
 
 export interface Explanation {
@@ -88,11 +100,21 @@ export interface Explanation {
       readonly found: string;
     }[];
   }[];
+  /** The formulas behind the causes and the outputs, down to the inputs. The values are worded for a person. */
+  readonly formulas?: readonly {
+    readonly name: string;
+    readonly formula: string;
+    readonly value: string;
+    readonly inputs: readonly { readonly path: string; readonly value: string }[];
+  }[];
   /** For reason `unknown`: the fact pointers and evidence ids to supply next. */
   readonly needs?: { readonly facts: readonly string[]; readonly evidence: readonly string[] };
 }
 
-export interface ExplainedDecision<Outcome extends string = string> extends Decision<Outcome> {
+export interface ExplainedDecision<Outcome extends string = string, Outputs = Values>
+  extends Decision<Outcome, Outputs> {
+  /** For a pack with formulas: the value of each. */
+  readonly values?: Values;
   readonly explanation: Explanation;
   /** Facts whose type can never match, such as a number where the pack needs a decimal string. */
   readonly warnings: readonly { readonly path: string; readonly message: string; readonly hint?: string }[];
@@ -101,12 +123,17 @@ export interface ExplainedDecision<Outcome extends string = string> extends Deci
 export interface Pack<Types extends PackTypes = Untyped> {
   readonly id: string;
   readonly version: string;
-  /** The answer is frozen, and shared between calls. */
-  decide(facts: Types["facts"] | ParsedFacts, evidence?: Types["evidence"]): Result<Decision<Types["outcome"]>>;
+  /** `sha256:` and the hash of the pack as it was given, as in a lock or a record. */
+  readonly digest: string;
+  /** The answer is frozen, and may be shared between calls. */
+  decide(
+    facts: Types["facts"] | ParsedFacts,
+    evidence?: Types["evidence"],
+  ): Result<Decision<Types["outcome"], OutputsOf<Types>>>;
   explain(
     facts: Types["facts"] | ParsedFacts,
     evidence?: Types["evidence"],
-  ): Result<ExplainedDecision<Types["outcome"]>>;
+  ): Result<ExplainedDecision<Types["outcome"], OutputsOf<Types>>>;
 }
 
 export interface TextOptions {

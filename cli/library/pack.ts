@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
 import { type Inputs, type LoadedPack, loadPack } from "../core/evaluate/admit.ts";
 import { classify } from "../core/evaluate/errors.ts";
@@ -36,12 +38,13 @@ function admit(read: Reading, givenFacts: unknown, givenEvidence: unknown): Resu
   return evidence.ok ? ok({ facts: facts.value, evidence: evidence.value }) : evidence;
 }
 
-function publicPack({ evaluator, supported }: Opened): api.Pack {
+function publicPack({ loaded, evaluator, supported }: Opened): api.Pack {
   const direct = directDecider(evaluator, supported);
   const read = readingOf(evaluator);
   return Object.freeze({
     id: evaluator.pack.id,
     version: evaluator.pack.version,
+    digest: `sha256:${bytesToHex(sha256(loaded.source.bytes))}`,
     decide(facts: unknown, evidence?: unknown) {
       const decision = direct(facts, evidence);
       if (decision !== undefined) return ok(decision as api.Decision);

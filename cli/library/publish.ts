@@ -27,15 +27,20 @@ export function published<T>(result: Result<T>): api.Result<T> {
   return { ok: false, refusal };
 }
 
-export function publicExplanation({ causes, needs }: Explanation): api.Explanation {
-  return { causes, ...(needs && { needs }) };
+export function publicExplanation({ causes, formulas, needs }: Explanation): api.Explanation {
+  return { causes, ...(formulas && { formulas }), ...(needs && { needs }) };
 }
 
-export function explained({ pack, decision }: Observation, facts: Json, why: Explanation): api.ExplainedDecision {
+export function explained(
+  { pack, decision, computation }: Observation,
+  facts: Json,
+  why: Explanation,
+): api.ExplainedDecision {
   const warnings = uncomparableFacts(pack, facts).map(({ path, message, hint }) => ({
     path,
     message,
     ...(hint && { hint }),
   }));
-  return { ...(decision as api.Decision), explanation: publicExplanation(why), warnings };
+  const values = computation?.values() as api.Values | undefined;
+  return { ...(decision as api.Decision), ...(values && { values }), explanation: publicExplanation(why), warnings };
 }

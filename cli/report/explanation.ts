@@ -1,7 +1,8 @@
 import { sanitize } from "../core/diagnostic/text.ts";
 import type { TypeWarning } from "../core/evaluate/comparable.ts";
 import type { Cause, Explanation } from "../core/evaluate/explain.ts";
-import { describeDisposition, describePath } from "../core/evaluate/words.ts";
+import { describeDisposition, describeOutputs, describePath } from "../core/evaluate/words.ts";
+import type { Derivation } from "../core/formula/extension.ts";
 import type { DecisionMembers } from "../workspace/decision-report.ts";
 import { columns, indent } from "./layout.ts";
 import { problemLines } from "./problem.ts";
@@ -19,6 +20,15 @@ function causeLines({ message, comparisons }: Cause, view: View): string[] {
   return [message, ...indent(columns(rows))];
 }
 
+/** Each input is shown once, after the formulas. */
+function formulaLines(formulas: readonly Derivation[], view: View): string[] {
+  const inputs = new Map(formulas.flatMap((formula) => formula.inputs).map(({ path, value }) => [path, value]));
+  return [
+    ...formulas.map(({ name, value, formula }) => `${name} is ${value}  ${view.faint(`= ${formula}`)}`),
+    ...Array.from(inputs, ([path, value]) => `${path} is ${value}`),
+  ];
+}
+
 function section(title: string, lines: readonly string[], view: View): string[] {
   return lines.length === 0 ? [] : [view.faint(title), ...indent(lines)];
 }
@@ -30,7 +40,7 @@ export interface Explained {
 
 /** Why a decision came out as it did, what to supply next, and facts of a type that can never match. */
 export function explanationLines({ explanation, warnings = [] }: Explained, view: View): string[] {
-  const { causes = [], whyNot = [], needs } = explanation ?? {};
+  const { causes = [], formulas = [], whyNot = [], needs } = explanation ?? {};
   const wanted = [
     ...(needs?.facts ?? []).map((path) => `fact ${describePath(path)}`),
     ...(needs?.evidence ?? []).map((id) => `evidence ${sanitize(id)}`),
@@ -41,6 +51,7 @@ export function explanationLines({ explanation, warnings = [] }: Explained, view
       causes.flatMap((cause) => causeLines(cause, view)),
       view,
     ),
+    ...section("where", formulaLines(formulas, view), view),
     ...section(
       "the expected outcome was not given, because",
       whyNot.flatMap((cause) => causeLines(cause, view)),
@@ -58,9 +69,9 @@ export function explanationLines({ explanation, warnings = [] }: Explained, view
 }
 
 export function decisionHeadline(
-  { disposition, handoffTarget }: Pick<DecisionMembers, "disposition" | "handoffTarget">,
+  { disposition, handoffTarget, outputs }: Pick<DecisionMembers, "disposition" | "handoffTarget" | "outputs">,
   view: View,
 ): string {
   const words = describeDisposition(disposition, handoffTarget);
-  return view.strong(disposition.kind === "outcome" ? `outcome ${words}` : view.warn(words));
+  return view.strong(disposition.kind === "outcome" ? `outcome ${words}${describeOutputs(outputs)}` : view.warn(words));
 }

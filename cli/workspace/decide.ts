@@ -8,14 +8,16 @@ import { classify } from "../core/evaluate/errors.ts";
 import type { Evaluator } from "../core/evaluate/evaluator.ts";
 import type { Observation } from "../core/evaluate/observation.ts";
 import { type CaseRules, observeCase } from "../core/evaluate/observe-case.ts";
+import { fedInputsFault } from "../core/graph/check.ts";
 import type { Graph, PackLoader } from "../core/graph/graph.ts";
 import type { GraphInputs } from "../core/graph/inputs.ts";
 import type { Plan } from "../core/graph/plan.ts";
 import { type GraphFailure, type GraphRun, runGraph } from "../core/graph/run.ts";
+import { locator } from "../core/json/locate.ts";
 import type { Json } from "../core/json/value.ts";
 import type { Citation } from "../core/matrix/citations.ts";
 import type { ChosenGraph, ChosenPack } from "./choose.ts";
-import { loadNodePacks, planIn } from "./load.ts";
+import { decisionIds, loadNodePacks, planIn } from "./load.ts";
 import type { Declarations, Project, ReadableProject } from "./project.ts";
 import type { Recorded, Recorder, ServiceRecording } from "./recorder.ts";
 import { type Review, type ReviewMembers, reviewOf, type Subject, UNCHECKED } from "./review.ts";
@@ -132,6 +134,11 @@ function recordedInput(value: Json, offered: Offered | undefined): Input {
   return offered?.ok ? { source: offered.value } : { value };
 }
 
+function locatedIn(facts: Offered | undefined, { refusal }: Failure): Failure {
+  const location = facts?.ok && refusal.factPointer !== undefined && locator(facts.value)(refusal.factPointer);
+  return { ok: false, refusal: location ? { ...refusal, location } : refusal };
+}
+
 function packDecider(loaded: LoadedPack, terms: Terms): Result<PackDecider> {
   if (!loaded.evaluator.ok) return loaded.evaluator;
   const evaluator = loaded.evaluator.value;
@@ -139,7 +146,7 @@ function packDecider(loaded: LoadedPack, terms: Terms): Result<PackDecider> {
 
   function decideOn({ facts, evidence }: Inputs, ref: string | undefined, documents?: Documents): Result<PackDecided> {
     const observed = observeCase(evaluator, { facts, evidence }, rules);
-    if (!observed.ok) return observed;
+    if (!observed.ok) return locatedIn(documents?.offeredFacts, observed);
     const observation = observed.value;
     const record = recorder?.packRecord(
       {
@@ -170,6 +177,8 @@ async function graphDecider(project: ReadableProject, graph: Graph, terms: Terms
   const plan = planIn(project, graph);
   if (!plan.ok) return plan;
   const read = await loadNodePacks(project, graph);
+  const misfed = fedInputsFault(graph, decisionIds(project), read);
+  if (misfed) return misfed;
   const drifts = new Map<string, Failure | undefined>();
   for (const entry of project.packs) {
     const loaded = plan.value.steps.some(({ pack }) => pack === entry.id) ? read(entry.id) : undefined;
@@ -209,7 +218,7 @@ export async function openGraphDecider(
 
 /** A decider that is given no permit, and so can write nothing. */
 export function rehearsePack(
-  project: Declarations,
+  project: Declarations | undefined,
   loaded: LoadedPack,
   supportedExtensions: readonly string[] = [],
 ): Result<PackDecider> {

@@ -110,6 +110,7 @@ export interface RunMembers extends FormatMembers {
   readonly resultNode: string;
   readonly disposition: Disposition;
   readonly handoffTarget?: Target | undefined;
+  readonly outputs?: JsonObject | undefined;
   readonly handoffs: readonly NodeHandoff[];
   readonly nodes: readonly NodeReport[];
   readonly artifact: { readonly specVersion: string };
@@ -146,7 +147,7 @@ export function handoffOf({ node, observation: { decision } }: NodeRun): NodeHan
 }
 
 export function runMembers({ project, graph, path }: ChosenGraph, { nodes, result }: GraphRun): RunMembers {
-  const { disposition, handoffTarget } = result.observation.decision;
+  const { disposition, handoffTarget, outputs } = result.observation.decision;
   return {
     conformanceClaimReference: CLAIM,
     label:
@@ -161,6 +162,7 @@ export function runMembers({ project, graph, path }: ChosenGraph, { nodes, resul
     resultNode: result.node,
     disposition,
     handoffTarget,
+    outputs,
     handoffs: nodes.flatMap(handoffOf),
     nodes: nodes.map(nodeReport),
     artifact: { specVersion: result.loaded.specVersion },

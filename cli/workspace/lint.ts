@@ -9,6 +9,7 @@ import { readSavedJson } from "../core/json/read.ts";
 import { closed, Id, Pointer, readShape } from "../core/json/shape.ts";
 import type { Source } from "../core/json/source.ts";
 import { isArray, isObject, type Json, member, textMember } from "../core/json/value.ts";
+import { suppliedFacts } from "../core/pack/fact-uses.ts";
 import { consultedFactPaths, declaredEvidence } from "../core/pack/unvalidated.ts";
 import { type DocumentRef, documentsFault, readDocument } from "./documents.ts";
 import { loadDeclaredPack, whyUnreadable } from "./load.ts";
@@ -69,13 +70,15 @@ function remedy({ id }: PackEntry, { manifest }: Producers, kind: "facts" | "evi
   return `say where it comes from under packs.${id}.${kind} in jpack.json, or name a manifest with --producers`;
 }
 
-function factProducers(entry: PackEntry, { document, source }: LoadedPack, producers: Producers): Check {
+function factProducers(entry: PackEntry, { document, validation, locate }: LoadedPack, producers: Producers): Check {
   if (find(document, (value) => QUANTIFIERS.includes(textMember(value, "op"))) !== undefined) {
     return skipped("quantifier-scope", "a path inside a quantifier is relative, so it cannot be matched to a producer");
   }
-  const paths = consultedFactPaths(document);
+  const pack = validation.ok ? validation.value.pack : undefined;
+  const places = pack?.facts && suppliedFacts(pack);
+  const paths = consultedFactPaths(document, pack);
   if (paths.length === 0) return skipped(FACT_PRODUCERS, "the pack reads no fact");
-  const [kinship, locate] = [kinshipWith(producers.facts), locator(source)];
+  const kinship = kinshipWith(producers.facts);
   const unproduced = paths.filter((path) => {
     const { leadsTo, liesWithin } = kinship(path);
     return !leadsTo && !liesWithin;
@@ -84,7 +87,7 @@ function factProducers(entry: PackEntry, { document, source }: LoadedPack, produ
     code: "JPS-LINT-FACT-PRODUCER",
     message: `nothing is declared to produce the fact ${quote(path)}`,
     hint: remedy(entry, producers, "facts"),
-    location: locate(`${find(document, (value) => member(value, "path") === path)}/path`),
+    location: locate(places?.get(path) ?? `${find(document, (value) => member(value, "path") === path)}/path`),
   }));
 }
 

@@ -1,7 +1,7 @@
 import { EXIT, type Result } from "../core/diagnostic/result.ts";
 import { compareText } from "../core/json/order.ts";
 import { decodeUtf8 } from "../core/json/source.ts";
-import { type FactUse, factUses } from "../core/pack/fact-uses.ts";
+import { type FactUse, suppliedUses } from "../core/pack/fact-uses.ts";
 import { consultedFactPaths, declaredEvidence } from "../core/pack/unvalidated.ts";
 import { sha256Hex } from "../host/digest.ts";
 import { unreadable } from "../host/read-file.ts";
@@ -32,6 +32,9 @@ export interface ListedPack extends PackIdentity, MatrixPaths {
   readonly question?: string | undefined;
   readonly outcomes?: readonly string[] | undefined;
   readonly consultedFacts?: readonly FactUse[] | undefined;
+  /** For a pack with `jpack.facts`: each input's type and domain, by name, and the names of its outputs. */
+  readonly inputs?: Readonly<Record<string, string>> | undefined;
+  readonly outputs?: readonly string[] | undefined;
   readonly detail?: string | undefined;
 }
 
@@ -54,12 +57,14 @@ async function describePack(project: Project, entry: PackEntry): Promise<ListedP
     expectedVersion,
     expectedVersionStatus: expectedVersion === undefined ? "unset" : pinned,
     evidenceRequirements: declaredEvidence(document),
-    consultedFactPaths: consultedFactPaths(document),
+    consultedFactPaths: consultedFactPaths(document, pack),
     facts,
     evidence,
     question: pack?.decision.question,
     outcomes: pack?.outcomes.map(({ id }) => id),
-    consultedFacts: pack && factUses(pack).sort((a, b) => compareText(a.path, b.path)),
+    consultedFacts: pack && suppliedUses(pack).sort((a, b) => compareText(a.path, b.path)),
+    inputs: pack?.facts && Object.fromEntries(pack.facts.inputs.map(({ name, declaration }) => [name, declaration])),
+    outputs: pack?.facts?.outputs.map(({ name }) => name),
     detail: whyUnreadable(loaded),
   };
 }

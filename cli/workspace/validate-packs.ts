@@ -79,9 +79,10 @@ export function strayHint(
   };
 }
 
-function hintKeys(entry: PackEntry, { document }: LoadedPack, locate: EntryLocator): Check {
+function hintKeys(entry: PackEntry, { document, validation }: LoadedPack, locate: EntryLocator): Check {
   if (entry.facts.length + entry.evidence.length === 0) return skipped("hint-keys", "there are no hints");
-  const known = { facts: consultedFactPaths(document), evidence: declaredEvidence(document) };
+  const pack = validation.ok ? validation.value.pack : undefined;
+  const known = { facts: consultedFactPaths(document, pack), evidence: declaredEvidence(document) };
   const [kinship, declared] = [kinshipWith(known.facts), new Set(known.evidence)];
   const strays = [
     ...entry.facts.filter(({ key }) => !kinship(key).leadsTo).map(({ key }) => ["facts", key] as const),

@@ -1,7 +1,9 @@
 import * as v from "valibot";
-import { present } from "../../argv/present.ts";
-import { EXIT, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
-import { type Context, defineCommand } from "../../door/command.ts";
+import { present, presentRefusal } from "../../argv/present.ts";
+import { printableJson } from "../../core/diagnostic/escape.ts";
+import { badArguments, EXIT, type ExitCode, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
+import { stringify } from "../../core/json/stringify.ts";
+import { type Context, defineCommand, type Invocation } from "../../door/command.ts";
 import { document, flag, type InputOf, integer, list, text } from "../../door/field.ts";
 import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
 import type { Formats } from "../../report/formats.ts";
@@ -33,6 +35,7 @@ const fields = {
   ref: refField,
   cites: citesField,
   binding: bindingField,
+  prepare: flag({ argv: "--prepare", help: "Print the facts as the rules read them, and decide nothing" }),
   quantifiers: flag({ argv: "--rfc0008-quantifiers", help: "Not supported" }),
   config: configField,
   batch: document({ argv: "--batch <file>", help: "Many cases in place of --facts: JSON Lines, CSV, TSV or xlsx" }),
@@ -75,6 +78,24 @@ export function wantsGate({ requireOutcome, allowEmpty, gateSummary }: EvaluateI
   return requireOutcome.length > 0 || allowEmpty || gateSummary.length > 0;
 }
 
+/** In every format the output is the facts document itself, so that another runtime can be given it. */
+async function printPrepared(
+  input: EvaluateInput,
+  context: Context,
+  invocation: Invocation,
+  isPlain: boolean,
+): Promise<ExitCode> {
+  const { facts } = input;
+  if (!facts || !isPlain) {
+    return presentRefusal(invocation, badArguments("--prepare takes one case, from --facts, and no gate").refusal);
+  }
+  const { prepareFacts } = await import("../../workspace/prepare.ts");
+  const prepared = evaluateFault(input, context) ?? (await prepareFacts({ ...input, facts }, context));
+  if (!prepared.ok) return presentRefusal(invocation, prepared.refusal);
+  invocation.terminal.stdout.write(`${printableJson(stringify(prepared.value))}\n`);
+  return EXIT.ok;
+}
+
 export const formats: Formats<EvaluationReport> = {
   human: (report, view) =>
     page([
@@ -90,7 +111,7 @@ export const command = defineCommand({
   tool: {
     name: "experimental_evaluate",
     description:
-      "Decides one case with a project pack (`pack_id`) or a pack given as JSON (`pack`). The disposition is an `outcome`, `not-applicable` or `unresolved`; only an outcome is a decision, and for reason `unknown` `explanation.needs` says what to fetch next. If the project keeps an audit trail the decision is recorded there, unless `rehearsal` is true.",
+      "Decides one case with a project pack (`pack_id`) or a pack given as JSON (`pack`). The disposition is an `outcome`, `not-applicable` or `unresolved`; only an outcome is a decision, and comes with the pack's `outputs`; for reason `unknown` `explanation.needs` says what to fetch next. If the project keeps an audit trail the decision is recorded there, unless `rehearsal` is true.",
     output: { disposition: v.looseObject({ kind: v.string() }), trace: v.array(v.looseObject({})) },
   },
   input: fields,
@@ -99,6 +120,7 @@ export const command = defineCommand({
   ownFormats: ["csv"],
   async execute(input, context, invocation) {
     const isPlain = !input.batch && input.maxItems === undefined && invocation.format !== "csv" && !wantsGate(input);
+    if (input.prepare) return printPrepared(input, context, invocation, isPlain);
     if (isPlain) return present(invocation, await evaluateOne(input, context), formats);
     const { evaluateStream } = await import("./evaluate-stream.ts");
     return evaluateStream(input, context, invocation);

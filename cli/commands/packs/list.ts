@@ -28,12 +28,13 @@ function packLines(pack: ListedPack, view: View): string[] {
   const joined = (names: readonly string[] | undefined): string[] =>
     names?.length ? [sanitize(names.join(", "))] : [];
   const about = description ?? question;
+  const facts: (readonly [string, string])[] = pack.inputs
+    ? Object.entries(pack.inputs).map(([name, declaration]) => [name, sanitize(abbreviate(declaration))])
+    : (consultedFacts ?? []).map((use) => [use.path, describeUse(use)]);
   const rows = [
     ...labelled("outcomes", joined(outcomes)),
-    ...labelled(
-      "facts",
-      columns((consultedFacts ?? []).map((use) => [describePath(use.path), view.faint(describeUse(use))])),
-    ),
+    ...labelled("outputs", joined(pack.outputs)),
+    ...labelled("facts", columns(facts.map(([name, type]) => [describePath(name), view.faint(type)]))),
     ...labelled("evidence", joined(pack.evidenceRequirements)),
     ...labelled("tests", joined(pack.matrixPaths ?? [pack.matrixPath ?? "none"])),
   ];
@@ -66,7 +67,7 @@ export const command = defineCommand({
   tool: {
     name: "list_packs",
     description:
-      'Lists the decisions that this project can make. Start here. For each pack, `consultedFacts` gives every fact it reads (a JSON Pointer) with the types, values and thresholds it is compared with, which is enough to build `facts`; type `decimal-string` means a number written as a string, such as "42.50".',
+      'Lists the decisions that this project can make. Start here. For each pack, `consultedFacts` gives every fact it reads (a JSON Pointer) with the types, values and thresholds it is compared with, which is enough to build `facts`; type `decimal-string` means a number written as a string, such as "42.50". If a pack has `inputs`, supply exactly those, by dotted path, where `[]` marks a list.',
     output: { packs: v.array(v.looseObject({})) },
   },
   input: { config: configField },

@@ -1,5 +1,6 @@
 import { abbreviate, listed, sanitize } from "../diagnostic/text.ts";
 import { showValue } from "../json/stringify.ts";
+import type { JsonObject } from "../json/value.ts";
 import { type Comparison, type Condition, isOrdered, type Target } from "../pack/pack.ts";
 import type { Disposition } from "./disposition.ts";
 
@@ -44,6 +45,14 @@ export function describeCondition(condition: Condition): string {
     case "fact":
       return `${describePath(condition.path)} ${OPERATOR_WORDS[condition.operator]} ${describeOperand(condition)}`;
   }
+}
+
+/** ` with benefit "298"`, to follow an outcome. Empty if there are none. */
+export function describeOutputs(outputs: JsonObject | undefined): string {
+  const parts = Object.entries(outputs ?? {}).map(
+    ([name, value]) => `${sanitize(abbreviate(name))} ${showValue(value)}`,
+  );
+  return parts.length > 0 ? ` with ${listed(parts)}` : "";
 }
 
 export function describeTarget({ kind, name }: { readonly kind: string; readonly name: string }): string {

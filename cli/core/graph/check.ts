@@ -1,19 +1,16 @@
 import { type Diagnostic, diagnostic } from "../diagnostic/diagnostic.ts";
-import type { Problem } from "../diagnostic/finding.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
-import { describeProblem } from "../diagnostic/result.ts";
+import { describeProblem, EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { locator } from "../json/locate.ts";
 import { sortedEntries } from "../json/order.ts";
 import { isAncestor, tokensOf } from "../json/pointer.ts";
 import { declaredEvidence } from "../pack/unvalidated.ts";
+import { type Fault, fedInputFaults } from "./fed-inputs.ts";
 import type { Edge, Graph, PackLoader } from "./graph.ts";
 import { findCycle } from "./order.ts";
 
 const POINTER_DEPTH = 64;
-
-/** A problem that has yet to be placed in the file. */
-type Fault = Problem & { readonly code: string; readonly pointer: string };
 
 function located({ source }: Graph, faults: readonly Fault[]): Diagnostic[] {
   const locate = locator(source);
@@ -78,7 +75,7 @@ export function checkGraph(graph: Graph, decisionIds: Iterable<string>): Diagnos
   ]);
 }
 
-/** `checkGraph`, and then that each pack declares the evidence that it is fed. */
+/** `checkGraph`, and then that each pack declares the evidence and the inputs that it is fed. */
 export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load: PackLoader): Diagnostic[] {
   const declared = new Set(decisionIds);
   const requirements = new Map<string, readonly string[]>();
@@ -99,5 +96,13 @@ export function validateGraph(graph: Graph, decisionIds: Iterable<string>, load:
     const pointer = `/edges/${index}/evidence/id`;
     faults.push({ code: "EDGE-EVIDENCE-UNDECLARED", pointer, message, hint: choiceHint(evidence.id, known) });
   }
-  return [...checkGraph(graph, declared), ...located(graph, faults)];
+  return [...checkGraph(graph, declared), ...located(graph, [...faults, ...fedInputFaults(graph, declared, load)])];
+}
+
+/** Refuses a graph whose edges feed what a pack with declared inputs would ignore or refuse. */
+export function fedInputsFault(graph: Graph, decisionIds: Iterable<string>, load: PackLoader): Failure | undefined {
+  const causes = located(graph, fedInputFaults(graph, new Set(decisionIds), load));
+  if (causes[0] === undefined) return undefined;
+  const { message, hint, location } = causes[0];
+  return refuse("GRAPH-INVALID", EXIT.failed, `the graph is invalid: ${message}`, { hint, location, causes });
 }

@@ -1,8 +1,11 @@
 import { sorted } from "../json/order.ts";
 import { isArray, isObject, type Json, member, textMember } from "../json/value.ts";
+import { suppliedFacts } from "./fact-uses.ts";
+import type { Pack } from "./pack.ts";
 
-/** The `path` of every object that has an `op`, anywhere in a pack that may be invalid. */
-export function consultedFactPaths(document: Json | undefined): string[] {
+/** The `path` of every object that has an `op`, anywhere in a pack that may be invalid; or its declared inputs. */
+export function consultedFactPaths(document: Json | undefined, pack?: Pack): string[] {
+  if (pack?.facts) return sorted(suppliedFacts(pack).keys());
   const paths = new Set<string>();
   const visit = (value: Json | undefined): void => {
     const path = member(value, "path");

@@ -1,6 +1,7 @@
 import { AVAILABILITIES } from "../../core/evaluate/evidence.ts";
 import { DECIMAL } from "../../core/json/decimal.ts";
 import type { JsonObject } from "../../core/json/value.ts";
+import { inputsSchema, outputsSchema } from "./declared.ts";
 import type { NamedTypes } from "./names.ts";
 import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";
 
@@ -36,11 +37,13 @@ function closedObject(members: readonly (readonly [string, JsonObject])[]): Json
 
 function definitionsOf({ prefix, pack }: NamedTypes): Definitions {
   const items: Definitions = new Map();
-  const facts = factsSchema(shapeOf(pack), (schema) => {
+  const define = (schema: JsonObject): JsonObject => {
     const name = `${prefix}Item${items.size + 1}`;
     items.set(name, schema);
     return reference(name);
-  });
+  };
+  const facts = pack.facts ? inputsSchema(pack.facts.tree) : factsSchema(shapeOf(pack), define);
+  const outputs = pack.facts?.outputs.length ? outputsSchema(pack.facts) : undefined;
   const evidence = pack.evidenceRequirements.map(
     ({ id, description }) => [id, { description, enum: AVAILABILITIES }] as const,
   );
@@ -52,6 +55,7 @@ function definitionsOf({ prefix, pack }: NamedTypes): Definitions {
       facts: reference(`${prefix}Facts`),
       evidence: reference(`${prefix}Evidence`),
       outcome: reference(`${prefix}Outcome`),
+      ...(outputs && { outputs: reference(`${prefix}Outputs`) }),
     },
     required: ["facts"],
   };
@@ -61,6 +65,7 @@ function definitionsOf({ prefix, pack }: NamedTypes): Definitions {
     ...items,
     [`${prefix}Evidence`, closedObject(evidence)],
     [`${prefix}Outcome`, { enum: pack.outcomes.map(({ id }) => id) }],
+    ...(outputs ? [[`${prefix}Outputs`, outputs] as const] : []),
   ]);
 }
 

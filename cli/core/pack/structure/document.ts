@@ -3,7 +3,7 @@ import { ANNOTATIONS, annotations } from "./annotations.ts";
 import { exception, rule } from "./clauses.ts";
 import { condition } from "./condition.ts";
 import { escalation } from "./escalation.ts";
-import { annotatedExtensions, extensionName, extensions } from "./extensions.ts";
+import { annotatedExtensions, extensionName, extensions, packExtensions } from "./extensions.ts";
 import { date, dateTime, declares, packVersion, refersTo, uri } from "./grammars.ts";
 import { list } from "./list.ts";
 import { object } from "./object.ts";
@@ -99,7 +99,7 @@ export const packShape = object("a pack", {
     fallbackOutcome: refersTo("outcome"),
     escalation,
     metadata,
-    extensions: annotatedExtensions,
+    extensions: packExtensions,
   },
   since: { profile: "0.3.0", valueSets: "0.5.0" },
   synonyms: {

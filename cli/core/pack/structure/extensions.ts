@@ -1,8 +1,10 @@
 import { didYouMean } from "../../diagnostic/nearest.ts";
-import { isObject } from "../../json/value.ts";
+import { isObject, type JsonObject } from "../../json/value.ts";
 import { child } from "../layer-faults.ts";
+import { FACTS_EXTENSION } from "../pack.ts";
 import { isAtLeast } from "../versions.ts";
 import { ANNOTATIONS, annotations } from "./annotations.ts";
+import { FACTS_SCHEMA } from "./facts-schema.ts";
 import { type Grammar, matching, string } from "./scalars.ts";
 import { type Dialect, named, type Shape, wrongType } from "./shape.ts";
 
@@ -28,7 +30,7 @@ const NAME: Grammar = {
 export const extensionName = string(matching(NAME));
 const key = matching(NAME, "name");
 
-function extensionsWhere(annotated: (dialect: Dialect) => boolean): Shape {
+function extensionsWhere(annotated: (dialect: Dialect) => boolean, known: JsonObject = {}): Shape {
   return {
     check(value, path, walk) {
       if (!isObject(value)) return wrongType("an object", value, path, walk);
@@ -41,7 +43,7 @@ function extensionsWhere(annotated: (dialect: Dialect) => boolean): Shape {
     schema: (writer) => ({
       type: "object",
       propertyNames: annotated(writer) ? { anyOf: [{ const: ANNOTATIONS }, NAME.keywords] } : NAME.keywords,
-      ...(annotated(writer) && { properties: { [ANNOTATIONS]: annotations.schema(writer) } }),
+      properties: { ...known, ...(annotated(writer) && { [ANNOTATIONS]: annotations.schema(writer) }) },
     }),
   };
 }
@@ -51,7 +53,8 @@ export const extensions = named(
   extensionsWhere(() => false),
 );
 
-export const annotatedExtensions = named(
-  "extensionsWithAnnotations",
-  extensionsWhere(({ version }) => isAtLeast(version, "0.5.0")),
-);
+const hasAnnotations = ({ version }: Dialect): boolean => isAtLeast(version, "0.5.0");
+
+export const annotatedExtensions = named("extensionsWithAnnotations", extensionsWhere(hasAnnotations));
+
+export const packExtensions = extensionsWhere(hasAnnotations, { [FACTS_EXTENSION]: FACTS_SCHEMA });
