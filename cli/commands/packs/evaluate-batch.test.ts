@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { jpack } from "../../argv/testing/run.ts";
+import { factsPack } from "../../core/evaluate/testing/packs.ts";
 import { sheetOf, textCell, workbookOf } from "../../core/sheet/testing/sheets.ts";
 import { item, ordersProject, parseLines } from "../testing/orders.ts";
 
@@ -223,5 +224,41 @@ describe("the project's rules", () => {
   test("requireComparableFacts refuses an item in every format", async () => {
     const { stdout } = await batch(item("a", 5), "--format csv", { config: { requireComparableFacts: true } });
     expect(stdout).toContain("a,error,,JPS-FACTS-COMPARABLE-REQUIRED,");
+  });
+});
+
+describe("outputs", () => {
+  const pack = factsPack(
+    { inputs: { price: "decimal >= 0" }, formulas: { total: "price * 2", kind: '["a"]' }, outputs: ["total", "kind"] },
+    {
+      rules: [
+        {
+          id: "any",
+          description: "Any.",
+          when: { op: "fact", path: "/total", operator: "greater-than", value: "0" },
+          outcome: "yes",
+          onUnknown: "escalate",
+        },
+      ],
+    },
+  );
+  const run = (format) => {
+    const files = { "p.json": JSON.stringify(pack), "b.csv": "id,price,total,Outcome\na,2.5,9,x\nb,,,\nc,-1,,\n" };
+    return jpack(ordersProject(files), `evaluate p.json --batch b.csv --format ${format}`);
+  };
+
+  test("are columns after the decision's, and no name is repeated", async () => {
+    expect((await run("csv")).stdout.split("\n")).toEqual([
+      `${HEADER},total,output:kind,price,input:total,input:Outcome`,
+      'a,outcome,yes,,none,5,"[""a""]",2.5,9,x',
+      "b,unresolved,,unknown,none,,,,,",
+      "c,error,,JPS-FACTS-INPUT,,,,-1,,",
+      "",
+    ]);
+  });
+
+  test("are a member of each JSON result with an outcome", async () => {
+    const results = parseLines((await run("json")).stdout).map(({ result }) => result.outputs);
+    expect(results).toEqual([{ total: "5", kind: ["a"] }, undefined, undefined]);
   });
 });

@@ -93,8 +93,8 @@ async function evaluateBatch(
   const receiver: Receiver = {
     wantsReports: format === "json",
     note: (notes) => printNotes(invocation, notes),
-    begin(columns) {
-      if (lines) terminal.stdout.write(lines.header(columns));
+    begin(columns, outputs) {
+      if (lines) terminal.stdout.write(lines.header(columns, outputs));
     },
     take(group) {
       let text = "";

@@ -24,6 +24,7 @@ const MEMBER_TYPES: Readonly<Record<keyof typeof RowShape.entries, string>> = {
   expectedErrorClass: "a string",
   expectedErrorPhase: "a string",
   expectedHandoffTarget: "{kind, name}, or null for none",
+  expectedOutputs: "an object with the value of each output to test, for a pack that declares outputs",
   origin: "a string",
   focus: "a string",
   specSection: "a string",

@@ -82,6 +82,11 @@ export class Coverage {
     this.open = probes.filter(({ kind }) => kind !== "boundary");
   }
 
+  /** Whether a row's facts can still cover anything. */
+  get wantsFacts(): boolean {
+    return this.watches.some(({ open }) => open.size > 0);
+  }
+
   add(rowId: string, facts: Json, witness: OpenExpectation): void {
     if (this.open.length > 0 && !this.seen.has(witness)) {
       this.seen.add(witness);

@@ -5,11 +5,13 @@ import { canonicalText, type Decision, type Disposition } from "../evaluate/disp
 import type { Evaluator } from "../evaluate/evaluator.ts";
 import type { Explanation } from "../evaluate/explain.ts";
 import { describeDisposition } from "../evaluate/words.ts";
+import type { Json, JsonObject } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import type { Citation } from "./citations.ts";
 import { decodeExpectation, isWrittenAs, meetsOpenExpectation, type OpenExpectation } from "./expectation.ts";
 import { decisionFault, describeExpectedError, isExpectedError, targetText } from "./faults.ts";
 import type { Row } from "./matrix.ts";
+import { outputsFault } from "./outputs.ts";
 
 export interface RowResult {
   readonly id: string;
@@ -27,6 +29,8 @@ export interface RowResult {
   readonly actualErrorPhase?: string | undefined;
   readonly expectedHandoffTarget?: string;
   readonly actualHandoffTarget?: string;
+  readonly expectedOutputs?: JsonObject;
+  readonly actualOutputs?: JsonObject | undefined;
   readonly cites?: readonly Citation[];
   readonly detail?: string;
   readonly location?: Location;
@@ -62,7 +66,11 @@ function judgeInFull(row: Row, evaluator: Result<Evaluator>, answer: Result<Deci
     return { result: { ...name, status: "mismatch", expected: "", actual: "", ...cites, detail }, witness: undefined };
   }
   const witness = decoded?.value ?? row.expect;
-  const detail = mismatchOf(row, decoded?.value, answer);
+  const { expectedOutputs } = row;
+  const actualOutputs = answer.ok ? answer.value.outputs : undefined;
+  const detail =
+    mismatchOf(row, decoded?.value, answer) ??
+    (expectedOutputs && evaluator.ok ? outputsFault(evaluator.value.pack, expectedOutputs, actualOutputs) : undefined);
   const error = answer.ok ? undefined : answer.refusal.evaluationError;
   const result: RowResult = {
     ...name,
@@ -78,6 +86,7 @@ function judgeInFull(row: Row, evaluator: Result<Evaluator>, answer: Result<Deci
       expectedHandoffTarget: targetText(row.expectedHandoffTarget),
       actualHandoffTarget: answer.ok ? targetText(answer.value.handoffTarget) : "unavailable",
     }),
+    ...(expectedOutputs && { expectedOutputs, actualOutputs }),
     ...cites,
     ...(detail !== undefined && { detail }),
   };
@@ -89,7 +98,7 @@ export function judgeRow(row: Row, evaluator: Result<Evaluator>): Judgment {
   const answer = evaluator.ok
     ? evaluator.value.decide(row.facts, row.evidenceAvailability, row.supportedExtensions)
     : evaluator;
-  const plain = row.expectedHandoffTarget === undefined && row.cites === undefined;
+  const plain = row.expectedHandoffTarget === undefined && row.cites === undefined && row.expectedOutputs === undefined;
   if (!(plain && evaluator.ok && answer.ok && isWrittenAs(row.expectedDisposition, answer.value.disposition))) {
     return judgeInFull(row, evaluator, answer);
   }
@@ -112,6 +121,13 @@ export function passedRow(
     expected: canonical,
     actual: canonical,
   };
+}
+
+/** A row's facts as the rules read them, which for a pack with declared inputs is with its formulas. */
+export function factsAsRead(row: Row, evaluator: Evaluator): Json {
+  if (evaluator.pack.facts === undefined) return row.facts;
+  const observed = evaluator.observe(row.facts, row.evidenceAvailability, row.supportedExtensions);
+  return (observed.ok && observed.value.computation?.prepared()) || {};
 }
 
 /** The witness of a row that is not run. */

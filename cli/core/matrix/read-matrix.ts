@@ -3,9 +3,9 @@ import { EXIT, ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { locator } from "../json/locate.ts";
 import { readSavedJson } from "../json/read.ts";
-import { AnyJson, type Blame, closed, readShape, refuseMisfit, Text } from "../json/shape.ts";
+import { AnyJson, type Blame, closed, keyed, readShape, refuseMisfit, Text } from "../json/shape.ts";
 import type { Source } from "../json/source.ts";
-import { isObject, type Json } from "../json/value.ts";
+import { isObject, type Json, type JsonObject } from "../json/value.ts";
 import { Citations } from "./citations.ts";
 import { MATRIX_LIMITS, type Matrix, type Row } from "./matrix.ts";
 
@@ -18,6 +18,11 @@ export const Remark = v.optional(
 );
 
 export const ExpectedTargetShape = v.nullable(closed({ kind: Text, name: Text }));
+
+export const ExpectedOutputs = v.pipe(
+  keyed(v.string(), AnyJson),
+  v.transform((outputs): JsonObject => Object.fromEntries(outputs)),
+);
 
 export const RowShape = closed({
   id: Text,
@@ -33,6 +38,7 @@ export const RowShape = closed({
   expectedErrorClass: Remark,
   expectedErrorPhase: Remark,
   expectedHandoffTarget: v.optional(ExpectedTargetShape),
+  expectedOutputs: v.optional(ExpectedOutputs),
   origin: Remark,
   focus: Remark,
   specSection: Remark,
@@ -66,6 +72,10 @@ export function expectationFault(row: Omit<Row, "facts">): string | undefined {
     return "needs exactly one of `expectedDisposition` and `expectedErrorClass`";
   }
   if (expectsDisposition && row.expectedErrorPhase) return "has `expectedErrorPhase` without `expectedErrorClass`";
+  const expectsOutcome = isObject(row.expectedDisposition) && row.expectedDisposition.kind === "outcome";
+  if (!expectsOutcome && Object.keys(row.expectedOutputs ?? {}).length > 0) {
+    return "has `expectedOutputs`, but expects no outcome, and only an outcome has outputs";
+  }
   const strayTarget = !expectsDisposition && row.expectedHandoffTarget !== undefined;
   return strayTarget ? "has `expectedHandoffTarget` without `expectedDisposition`" : undefined;
 }

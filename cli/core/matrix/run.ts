@@ -6,7 +6,7 @@ import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
 import { briefFailures, MOST_EXPLAINED } from "./brief.ts";
 import { Coverage, type ProbeResult } from "./coverage.ts";
-import { type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
+import { factsAsRead, type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
 import type { Matrix, Miss, Row, SkimmedMatrix } from "./matrix.ts";
 import { probesOf } from "./probes.ts";
 import { type HistoricRow, type Profile, profileOf } from "./profile.ts";
@@ -116,10 +116,12 @@ class Run {
     const { evaluator, options } = this;
     const judgment = !options.select || options.select(row.id) ? judgeRow(row, evaluator) : undefined;
     const witness = judgment ? judgment.witness : witnessOf(row);
-    if (witness) this.coverage?.add(row.id, row.facts, witness);
+    const facts =
+      evaluator.ok && (row.origin || this.coverage?.wantsFacts) ? factsAsRead(row, evaluator.value) : row.facts;
+    if (witness) this.coverage?.add(row.id, facts, witness);
     if (!judgment) return;
     this.total++;
-    if (row.origin) this.history.push({ ...judgment, facts: row.facts });
+    if (row.origin) this.history.push({ ...judgment, facts });
     if (judgment.result.status === "mismatch") {
       const location = matrix.locate(index);
       if (++this.mismatched > MOST_EXPLAINED) this.rows.push(this.brief(judgment.result, location));

@@ -2,6 +2,7 @@ import { EXIT } from "../../core/diagnostic/result.ts";
 import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Disposition } from "../../core/evaluate/disposition.ts";
 import { stringify } from "../../core/json/stringify.ts";
+import { type Json, member } from "../../core/json/value.ts";
 import { csvCell, distinctColumns, INPUT_PREFIX } from "../../core/sheet/write-csv.ts";
 import type { ItemResult } from "../../workspace/batch/item.ts";
 import type { EvaluationReport } from "../../workspace/decision-report.ts";
@@ -9,10 +10,12 @@ import { type RefusalReport, refusalReport } from "../../workspace/members.ts";
 import { payloadOf } from "../envelope.ts";
 
 const DECISION_COLUMNS = ["id", "kind", "outcome", "reasons", "handoff"];
+const OUTPUT_PREFIX = "output:";
 
 /** A format that gives each item one line. */
 export interface LineFormat {
-  header(columns: readonly string[]): string;
+  /** Called before any line. */
+  header(columns: readonly string[], outputs: readonly string[]): string;
   line(itemResult: ItemResult): string;
 }
 
@@ -29,10 +32,16 @@ export function jsonLines(command: string): LineFormat {
   };
 }
 
+function outputText(value: Json | undefined): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : stringify(value);
+}
+
 /** A pipe gets the exact text. A terminal gets nothing that it would act on. */
 export function csvLines(isTerminal: boolean): LineFormat {
   const cell = isTerminal ? (text: string): string => csvCell(sanitize(text)) : csvCell;
   const more = (cells: readonly string[]): string => cells.map((text) => `,${cell(text)}`).join("");
+  let outputNames: readonly string[] = [];
   const written = new Map<Disposition, string>();
   const describe = (disposition: Disposition): string => {
     const { kind, outcomeId = "", reasons, handoff } = disposition;
@@ -41,13 +50,18 @@ export function csvLines(isTerminal: boolean): LineFormat {
     return text;
   };
   return {
-    header: (columns) =>
-      `${DECISION_COLUMNS.join(",")}${more(distinctColumns(DECISION_COLUMNS, columns, INPUT_PREFIX))}\n`,
+    header(columns, names) {
+      outputNames = names;
+      const own = [...DECISION_COLUMNS, ...distinctColumns(DECISION_COLUMNS, names, OUTPUT_PREFIX)];
+      return `${[...own, ...distinctColumns(own, columns, INPUT_PREFIX)].map(cell).join(",")}\n`;
+    },
     line({ item: { line, id, cells }, decision }) {
       const result = decision.ok
         ? (written.get(decision.value.disposition) ?? describe(decision.value.disposition))
         : `,error,,${decision.refusal.code},`;
-      return `${id === undefined ? line : cell(id)}${result}${cells ? more(cells) : ""}\n`;
+      const outputs = (decision.ok && decision.value.outputs) || {};
+      const values = more(outputNames.map((name) => outputText(member(outputs, name))));
+      return `${id === undefined ? line : cell(id)}${result}${values}${cells ? more(cells) : ""}\n`;
     },
   };
 }

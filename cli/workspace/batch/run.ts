@@ -106,8 +106,8 @@ export interface Batch extends PackChoice {
 export interface Receiver {
   readonly wantsReports: boolean;
   note(notes: readonly string[]): void;
-  /** Called once, before any result, with the columns that items bring with them. */
-  begin(columns: readonly string[]): void;
+  /** Called once, before any result, with the columns that items bring with them and the names of the outputs. */
+  begin(columns: readonly string[], outputs: readonly string[]): void;
   take(group: readonly ItemResult[]): void;
 }
 
@@ -116,6 +116,7 @@ interface Stream {
   readonly reader: ItemReader;
   /** What has been read from the source already. */
   readonly head: Uint8Array;
+  readonly outputs: readonly string[];
 }
 
 /** A workbook, or a long wait for a decimal mark, makes many rows ready at once. So many are held as items. */
@@ -140,7 +141,7 @@ function tooMany(maxItems: number): Failure {
 }
 
 function drain(
-  { source, reader, head }: Stream,
+  { source, reader, head, outputs }: Stream,
   decideItems: DecideItems,
   batch: Batch,
   receiver: Receiver,
@@ -157,7 +158,7 @@ function drain(
     if (!ready.ok) return ready;
     for (const items of slices(ready.value)) {
       receiver.note(reader.takeNotes());
-      if (taken === 0 && (items.length > 0 || last)) receiver.begin(reader.columns());
+      if (taken === 0 && (items.length > 0 || last)) receiver.begin(reader.columns(), outputs);
       const surplus = items[maxItems - taken];
       const unrecorded = decideItems(surplus ? items.slice(0, maxItems - taken) : items, release);
       if (unrecorded) return unrecorded;
@@ -204,7 +205,8 @@ export async function runBatch(
     const decideItems = isQuick
       ? quickly(decider.value, source.name, supportedExtensions)
       : inFull(decider.value, source.name, receiver);
-    return drain({ source, ...start.value }, decideItems, batch, receiver);
+    const outputs = pack.facts?.outputs.map(({ name }) => name) ?? [];
+    return drain({ source, outputs, ...start.value }, decideItems, batch, receiver);
   } finally {
     source.close();
     gate?.cover({ covers: "batch", path, sha256: source.sha256, readToEnd: source.sha256 !== undefined });
