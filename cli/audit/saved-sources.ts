@@ -7,8 +7,8 @@ import { readRegularFile } from "../host/read-file.ts";
 import { attempt } from "./fault.ts";
 import { beside, type TrailFile } from "./trail-file.ts";
 
-/** With the digest before them, they fit a file name of 255 bytes. */
-const MOST_NAME_UNITS = 60;
+/** With the digest before them, they fill a file name of 255 bytes. */
+const MOST_NAME_BYTES = 190;
 
 /** Holds each pack and graph that has decided, as it was written. */
 export function sourcesFolderOf(trail: TrailFile): TrailFile {
@@ -17,7 +17,8 @@ export function sourcesFolderOf(trail: TrailFile): TrailFile {
 
 /** `<digest>-<file name>`. The file name says how the bytes are to be read: as JSON, Markdown, a workbook or DMN. */
 export function savedName({ name, bytes }: Source): string {
-  const fileName = name.replace(/^.*[/\\]/s, "").slice(-MOST_NAME_UNITS);
+  let fileName = name.replace(/^.*[/\\]/s, "");
+  while (Buffer.byteLength(fileName) > MOST_NAME_BYTES) fileName = fileName.slice(1);
   return `${sha256Hex(bytes)}-${fileName.replace(/[<>:"|?*\p{Cc}\p{Cs}]/gu, "_")}`;
 }
 

@@ -24,6 +24,9 @@ const LITTER = [
   /\.\w+[:\uf03a][\w.$:]+$|Zone\.Identifier$/,
 ];
 
+/** What `packs sign` adds to the name of a pack. */
+const SIGNATURE_ENDING = ".sig.json";
+
 function isLitter(name: string): boolean {
   return LITTER.some((pattern) => pattern.test(name));
 }
@@ -49,7 +52,7 @@ function namesIn(folder: Files, name: string): Result<string[]> {
   if (!folder.exists(name)) return ok([]);
   const names = folder.list(name);
   if (!names.ok) return names;
-  const seen = names.value.filter((entry) => !isLitter(entry));
+  const seen = names.value.filter((entry) => !isLitter(entry) && !entry.endsWith(SIGNATURE_ENDING));
   return ok(seen.flatMap((entry) => (MEANT.test(entry) ? entry : testsBelow(folder, name, entry, 1))));
 }
 

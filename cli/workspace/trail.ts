@@ -252,7 +252,10 @@ export function verifyChosenTrail(input: VerifyChosenTrailOptions, workspace: Wo
       coverage: reportedCoverage(verification, isGoForm),
       ...claims(verification),
     };
-    return answer(report, status === "invalid" ? EXIT.failed : EXIT.ok);
+    // A failed export leaves an empty file, and that must not turn the check off unnoticed.
+    const notes =
+      input.revoked.length > 0 && verification.signatures?.revocations === 0 ? ["--revoked names no key"] : [];
+    return answer(report, status === "invalid" ? EXIT.failed : EXIT.ok, { notes });
   }
 
   if (supplied) {

@@ -4,6 +4,7 @@ import { jpack } from "../../argv/testing/run.ts";
 import { sha256 } from "../../audit/testing/scratch.ts";
 import { factsPack } from "../../core/evaluate/testing/packs.ts";
 import { echo } from "../../core/graph/testing/fixtures.ts";
+import { page } from "../../core/source/testing/pages.ts";
 import { contrary, project, TRAIL, YES } from "../testing/records.ts";
 
 const NO = '{"in":{"answer":"no"}}';
@@ -148,4 +149,21 @@ test("outputs are recorded, shown as they were, and a change in them alone is a 
   });
   expect(await human("audit replay")).toMatch(/output +pay: "42" → "63"\n +because/);
   expect((await run("audit show --line 1")).decisions).toMatchObject([{ outputs, values: outputs, explanation: {} }]);
+});
+
+test.each(["pack.md", "pack.xlsx"])("a pack written as .%s explains its decisions after it is gone", async (ending) => {
+  const id = `limits${"-with-a-long-name".repeat(5)}`;
+  const text = page({
+    Inputs: ["Input|Type", "amount|decimal"],
+    "Decision (first)": ["amount|-> outcome", "< 100|grant", "-|deny"],
+  });
+  const path = `${id}.${ending}`;
+  const config = { packs: { echo: { path } }, graphs: undefined };
+  const { run, decide, path: inProject } = project(config, { [`${id}.pack.md`]: text });
+  if (ending !== "pack.md") expect((await run(`convert ${id}.pack.md --write ${path}`)).exit).toBe(0);
+  const { disposition, explanation } = await decide("", '{"amount":"5"}');
+  expect(disposition.outcomeId).toBe("grant");
+  rmSync(inProject(path));
+  const [shown] = (await run("audit show --line 1")).decisions;
+  expect(shown).toMatchObject({ disposition, explanation: { causes: [{ message: explanation.causes[0].message }] } });
 });

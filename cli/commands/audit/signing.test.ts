@@ -183,7 +183,7 @@ test.each([
 
 test("a key is changed by a rotation, and by nothing else", async () => {
   const env = {};
-  const { run, decide, decideGraph, write } = signed({ requireSigning: true }, env);
+  const { run, decide, decideGraph, write, warned } = signed({ requireSigning: true }, env);
   const rotate = `audit key rotate --next ${other.seed}`;
   expect((await run(rotate)).refusal).toBe("AUDIT-KEY-NO-TRAIL 1");
   const { record } = await decideGraph();
@@ -207,6 +207,8 @@ test("a key is changed by a rotation, and by nothing else", async () => {
     exit: 0,
     signatures: { rotations: 1, keysSupplied: 2, keyInForce: other.keyId },
   });
+  write("revoked", "");
+  expect(await warned(`${verify} --revoked revoked`)).toContain("names no key");
   write("revoked", { publicKey: other.publicKey, from: 4 });
   expect((await run(`${verify} --revoked revoked`)).findings.map(({ name }) => name)).toEqual([
     "signature-key-revoked",
@@ -308,4 +310,10 @@ test("a key stops signing once others can read it", async () => {
   expect((await decide()).diagnostics).toBeUndefined();
   chmodSync(exposed.seed, 0o644);
   expect((await decide()).diagnostics[0].message).toContain("chmod 600");
+});
+
+test("a signature beside a discovered pack is not taken for a misnamed pack", async () => {
+  const root = folderWith({ "packs/echo.pack.json": echo });
+  expect((await jpack(root, `packs sign packs/echo.pack.json --key ${key.seed}`)).exit).toBe(0);
+  expect((await jpack(root, "packs validate --format json")).json.status).toBe("valid");
 });
