@@ -1,8 +1,11 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { jpack } from "../argv/testing/run.ts";
 import { fact, rule } from "../core/evaluate/testing/packs.ts";
 import { chain, echo } from "../core/graph/testing/fixtures.ts";
 import { writeWorkbook } from "../core/sheet/xlsx/write.ts";
+import { decision, decisionTable, model, page } from "../core/source/testing/pages.ts";
 import { committed } from "../host/testing/git.ts";
 import { limitPack } from "./testing/analysis.ts";
 import { GRAPH, ROWS, row } from "./testing/graphs.ts";
@@ -125,7 +128,64 @@ test("an author's text stays text", async () => {
   const ours = markdown.replace(/`[^`\n]*`/g, "").replace(/^<details><summary>[\w ]+<\/summary>$|^<\/details>$/gm, "");
   expect(markdown).toContain("@all");
   expect(ours).not.toMatch(/[@<`[|\u202e]|# x/);
-  const page = (await review(root, "--format html")).stdout;
-  expect(page).toContain("@all");
-  expect(page).not.toMatch(/<img|\u202e/);
+  const html = (await review(root, "--format html")).stdout;
+  expect(html).toContain("@all");
+  expect(html).not.toMatch(/<img|\u202e/);
+});
+
+const fees = (rate) =>
+  page({
+    Inputs: ["Input|Type", "price|decimal"],
+    "Decision (first)": ["Rule|price|-> outcome|-> fee", "free|< 10|waive|0", `paid|-|charge|price * ${rate}`],
+  });
+
+test.each(["md", "xlsx"])(
+  "a cell's edit in a %s pack is placed, and a changed output moves a real case",
+  async (ending) => {
+    const path = `packs/fees.pack.${ending}`;
+    const { root, save, commit } = committed({
+      "old.pack.md": fees(0.1),
+      "new.pack.md": fees(0.2),
+      "cases.csv": "id,price\na,5\nb,50\n",
+      "packs/.keep": "",
+    });
+    await jpack(root, `convert old.pack.md --write ${path}`);
+    commit();
+    await jpack(root, `convert new.pack.md --write next.pack.${ending}`);
+    save(path, readFileSync(join(root, `next.pack.${ending}`)));
+    const [pack] = (await review(root, "--inputs cases.csv --format json")).json.packs;
+    expect(pack.edits).toMatchObject([
+      { pointer: "/rules/1", old: "price * 0.1", new: "price * 0.2", location: { file: path } },
+    ]);
+    expect(pack.differences).toMatchObject([{ id: "b", changed: ["outputs"], new: { outputs: { fee: "10" } } }]);
+    expect((await review(root, "--inputs cases.csv --format markdown")).stdout).toMatch(
+      /\*\*1 case\*\*: still `charge`.*`fee` goes from/,
+    );
+  },
+);
+
+test("a DMN model that is only partly read blocks no other pack, and is never called equivalent once edited", async () => {
+  const dish = (most) =>
+    model(
+      decision(
+        "Dish",
+        decisionTable(
+          "FIRST",
+          ["guests.size():number"],
+          ["dish"],
+          [
+            [`<= ${most}`, '"Steak"'],
+            ["-", '"Stew"'],
+          ],
+        ),
+      ),
+    );
+  const { root, save } = committed({ "packs/dish.dmn": dish(8), [PACK]: limitPack() });
+  expect((await review(root, "--fail-on-change")).exit).toBe(0);
+  save("packs/dish.dmn", dish(9));
+  expect((await review(root, "--format json")).json.packs[0]).toMatchObject({
+    equivalent: false,
+    exact: false,
+    edits: [{ new: "<= 9" }],
+  });
 });

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import type { Location } from "../diagnostic/diagnostic.ts";
 import { spelledOut } from "../diagnostic/escape.ts";
 import { abbreviate, listed } from "../diagnostic/text.ts";
 import { isDecimal } from "../json/decimal.ts";
@@ -13,6 +14,8 @@ export interface Edit {
   readonly new?: Json | undefined;
   /** Whatever an author wrote stands between backticks, holds none, and is printable. Only numbers stand bare. */
   readonly message: string;
+  /** In the file that `pointer` is of. */
+  readonly location?: Location;
 }
 
 const LONGEST_TEXT = 200;

@@ -1,13 +1,18 @@
-import { count, listed } from "../diagnostic/text.ts";
+import { abbreviate, count, listed } from "../diagnostic/text.ts";
 import { rowPointer, type Table } from "../formula/table.ts";
 import type { Pack } from "../pack/pack.ts";
 import { describeRewording, type Edit, memberEdit, movedAmong, named, type Pairing, pairUp } from "./edit.ts";
 import { ANYTHING, cellPointer, diffGrids, type Grid, gridOf } from "./grid.ts";
 
+const MOST_TESTS_NAMED = 2;
+const LONGEST_TEST = 40;
+
 /** One table in two versions of a pack. */
 export interface TablePair {
   readonly old: Table | undefined;
   readonly next: Table | undefined;
+  /** False for a DMN model, whose editor makes up the ids of rows and never shows them. */
+  readonly showsNames: boolean;
 }
 
 export function tablesOf({ tables }: Pack): Table[] {
@@ -17,13 +22,9 @@ export function tablesOf({ tables }: Pack): Table[] {
 export function pairTables(old: Pack, next: Pack): TablePair[] {
   const [before, after] = [tablesOf(old), tablesOf(next)];
   const cellsOf = (table: Table): string => JSON.stringify(gridOf(table).rows);
+  const showsNames = next.facts?.dialect !== "dmn";
   const pairings = pairUp(before, after, [({ name }) => name, cellsOf]);
-  return pairings.map((pairing) => ({ old: before[pairing.old ?? -1], next: after[pairing.next ?? -1] }));
-}
-
-function rowName({ rows }: Grid, index: number): string {
-  const name = rows[index]?.name;
-  return name === undefined ? `row ${index + 1}` : `the row ${named(name)}`;
+  return pairings.map((pairing) => ({ old: before[pairing.old ?? -1], next: after[pairing.next ?? -1], showsNames }));
 }
 
 /** "when `tier` is `"gold"`, `window` is `60`". */
@@ -46,8 +47,10 @@ class TableEdits {
   private readonly before: Grid;
   private readonly after: Grid;
   private readonly name: string;
+  private readonly showsNames: boolean;
 
-  constructor(old: Table, next: Table) {
+  constructor(old: Table, next: Table, showsNames: boolean) {
+    this.showsNames = showsNames;
     this.old = old;
     this.next = next;
     this.before = gridOf(old);
@@ -66,6 +69,17 @@ class TableEdits {
       ...rows.flatMap((row) => this.row(row, columns, moved.has(row))),
       ...this.priority(rows, moved.size > 0),
     ];
+  }
+
+  /** A row without a name is known by its position, and by its first tests if they are still what they were. */
+  private rowName({ columns, rows }: Grid, index: number, former: readonly string[] = []): string {
+    const { name, cells = [] } = rows[index] ?? {};
+    if (name !== undefined && this.showsNames) return `the row ${named(name)}`;
+    const tests = cells.filter(
+      (cell, at) => columns[at]?.role === "test" && cell !== ANYTHING && former.includes(cell),
+    );
+    const known = tests.slice(0, MOST_TESTS_NAMED).map((cell) => named(abbreviate(cell, LONGEST_TEST)));
+    return `row ${index + 1}${known.length > 0 ? ` (${known.join(", ")})` : ""}`;
   }
 
   private settings(): Edit[] {
@@ -121,16 +135,18 @@ class TableEdits {
     const { before, after, name } = this;
     if (old === undefined || next === undefined) {
       const [grid, table, index] = next === undefined ? [before, this.old, old ?? 0] : [after, this.next, next];
-      const message = `${rowName(grid, index)} was ${next === undefined ? "removed from" : "added to"} ${name}: ${rowWords(grid, index)}`;
+      const message = `${this.rowName(grid, index)} was ${next === undefined ? "removed from" : "added to"} ${name}: ${rowWords(grid, index)}`;
       return [
         { pointer: rowPointer(table, index), [next === undefined ? "old" : "new"]: grid.rows[index]?.cells, message },
       ];
     }
     const pointer = rowPointer(this.next, next);
-    const place = `${rowName(after, next)} of ${name}`;
+    const place = `${this.rowName(after, next, before.rows[old]?.cells)} of ${name}`;
     const [was, is] = [before.rows[old]?.name, after.rows[next]?.name];
     return [
-      ...(was === is ? [] : [memberEdit(`the name of row ${next + 1} of ${name}`, `${pointer}/id`, was, is)]),
+      ...(was === is || !this.showsNames
+        ? []
+        : [memberEdit(`the name of row ${next + 1} of ${name}`, `${pointer}/id`, was, is)]),
       ...(hasMoved
         ? [{ pointer, old: old + 1, new: next + 1, message: `${place} moved from position ${old + 1} to ${next + 1}` }]
         : []),
@@ -159,8 +175,8 @@ class TableEdits {
   }
 }
 
-export function tableEdits({ old, next }: TablePair): Edit[] {
-  if (old && next) return new TableEdits(old, next).all();
+export function tableEdits({ old, next, showsNames }: TablePair): Edit[] {
+  if (old && next) return new TableEdits(old, next, showsNames).all();
   const { name, pointer, rows } = (next ?? old) as Table;
   const message = `the table ${named(name)}, of ${count(rows.length, "row")}, was ${next ? "added" : "removed"}`;
   return [{ pointer, [next ? "new" : "old"]: name, message }];

@@ -60,6 +60,7 @@ export function authoredTable(written: Table, onPage: PackOnPage): Content {
   const { columns, rows } = gridOf(written);
   const decision = written === pack.tables?.decision ? pack.tables.decision : undefined;
   const outcomeAt = decision && written.columns.length + decision.outcomeColumn;
+  const showsNames = pack.facts?.dialect !== "dmn";
   const places = [written.pointer, ...(decision ? ["/rules", "/exceptions"] : [])];
   const lines = rows.slice(0, MOST_ROWS).map(({ name, cells }, index): Markup => {
     const { id = "", values = [] } = written.rows[index] ?? {};
@@ -74,7 +75,7 @@ export function authoredTable(written: Table, onPage: PackOnPage): Content {
       return html`<td class="formula${role === "result" && " then"}">${prose(text)}</td>`;
     });
     const ids = [id, ...(clause && "id" in clause ? [clause.id] : [])];
-    return html`<tr><th scope="row">${prose(name ?? `Row ${index + 1}`)}${flags(places, ids, onPage)}</th>${shown}</tr>\n`;
+    return html`<tr><th scope="row">${prose((showsNames && name) || `Row ${index + 1}`)}${flags(places, ids, onPage)}</th>${shown}</tr>\n`;
   });
   const heads = columns.map(({ header, role }) => [role === "result" && "→ ", prose(header)]);
   const fallback =

@@ -38,9 +38,11 @@ interface Cell {
 class MarkedTable {
   private readonly old: Grid;
   private readonly next: Grid;
+  private readonly showsNames: boolean;
   private readonly diff: ReturnType<typeof diffGrids>;
 
-  constructor(old: Grid, next: Grid) {
+  constructor(old: Grid, next: Grid, showsNames: boolean) {
+    this.showsNames = showsNames;
     this.old = old;
     this.next = next;
     this.diff = diffGrids(old, next);
@@ -66,7 +68,7 @@ class MarkedTable {
     if (row.old === undefined) return "added";
     if (row.next === undefined) return "removed";
     if (this.diff.moved.has(row)) return "moved";
-    const isRenamed = this.old.rows[row.old]?.name !== this.next.rows[row.next]?.name;
+    const isRenamed = this.showsNames && this.old.rows[row.old]?.name !== this.next.rows[row.next]?.name;
     return isRenamed || this.cellsOf(row).some(({ old, next }) => old !== next) ? "changed" : "same";
   }
 
@@ -94,7 +96,7 @@ class MarkedTable {
       return html`<td class="${role}${kind}" data-label="${header}"><span>${text}</span></td>`;
     });
     const flag = state !== "same" && state !== "changed" && badge(tones[state], label);
-    return html`<tr class="${state}"><th scope="row">${name}${flag}</th>${cells}</tr>\n`;
+    return html`<tr class="${state}"><th scope="row">${this.showsNames ? name : number}${flag}</th>${cells}</tr>\n`;
   }
 
   /** Nothing, if no part of it was edited. */
@@ -204,8 +206,9 @@ function titled(
   title: Content,
   corner: string,
   [old = NO_GRID, next = NO_GRID]: readonly (Grid | undefined)[],
+  showsNames = true,
 ): Content {
-  const markup = new MarkedTable(old, next).markup(corner);
+  const markup = new MarkedTable(old, next, showsNames).markup(corner);
   return markup && html`<h4>${title}</h4>${markup}`;
 }
 
@@ -225,9 +228,9 @@ export function markedTables(old: ValidPack, next: ValidPack): Content {
       "Name",
       both.map((version) => definitionGrid("Formula", writtenFormulas(version))),
     ),
-    pairTables(old.pack, next.pack).map(({ old: was, next: is }) => {
+    pairTables(old.pack, next.pack).map(({ old: was, next: is, showsNames }) => {
       const title = html`${prose((is ?? was)?.name)} <span class="faint">(${(is ?? was)?.hitPolicy})</span>`;
-      return titled(title, "", [was && gridOf(was), is && gridOf(is)]);
+      return titled(title, "", [was && gridOf(was), is && gridOf(is)], showsNames);
     }),
     !isTabular && titled("Exceptions", "Exception", clauseGrids("exceptions", packs)),
     !isTabular && titled("Rules", "Rule", clauseGrids("rules", packs)),

@@ -5,6 +5,7 @@ import { MATRIX, matrix, PACK, pack, packRow, project, rule, withRules } from ".
 import { GRAPH, ROWS } from "../../commands/testing/graphs.ts";
 import { fact } from "../../core/evaluate/testing/packs.ts";
 import { chain } from "../../core/graph/testing/fixtures.ts";
+import { page as tablePack } from "../../core/source/testing/pages.ts";
 
 const pageOf = async (cwd, command = "check") => (await jpack(cwd, `${command} --format html`)).stdout;
 const textOf = (markup) =>
@@ -128,4 +129,16 @@ test("sources are listed, and a rule leads to its own", async () => {
   );
   expect(textOf(page)).toContain("Sources The Act javascript:alert(1) Say yes. § 4");
   expect(page.match(/href="[^"]*(?:source|script)[^"]*"/g)).toEqual(['href="#pack.echo.source.act"']);
+});
+
+test("a table pack is shown as its author wrote it, with its inputs and formulas", async () => {
+  const written = tablePack({
+    Inputs: ["Input|Type", "price|decimal >= 0"],
+    Formulas: ["Name|Formula", "net|price * 0.8"],
+    "Decision (first)": ["Rule|net|-> outcome", "large|> 500|deny", "other|-|refund"],
+  });
+  const text = textOf(await pageOf(project({ "packs/table.pack.md": written })));
+  expect(text).toContain("What it may be price decimal >= 0");
+  expect(text).toContain("Formula net price * 0.8");
+  expect(text).toMatch(/The first row that fits decides. Row net → outcome large > 500 .*deny other any .*refund/);
 });

@@ -20,8 +20,10 @@ import {
   exampleWords,
   headlineOf,
   isUntouched,
+  keepsAnswer,
   type Move,
   movesOf,
+  outputWords,
   proofWords,
   spelledCondition,
   tellingFacts,
@@ -125,10 +127,12 @@ function moveCard(move: Move, [old, next]: Labels): Markup {
   const { from, to, transition, count: cases } = move;
   const facts = transition && cases === 0 ? tellingFacts(transition) : [];
   const example = facts.map(([path, value]) => [factName(path), " ", valueWords(value)]);
+  const outputs = outputWords(move);
   const causes = transition ? causesOf(transition) : [];
-  return html`<div class="move"><header>${answer(from, old, "was")}<i>becomes</i>${answer(to, next, "now")}
+  return html`<div class="move"><header>${answer(from, old, "was")}${keepsAnswer(move) ? html`<i>stays, with other outputs</i>` : html`<i>becomes</i>${answer(to, next, "now")}`}
     ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}</header>
     ${transition && html`<p><i>For cases in which</i></p><ul>${conjunctsOf(transition.when).map((part) => html`<li>${conditionMarkup(part)}</li>`)}</ul>`}
+    ${outputs !== "" && html`<p><i>In one case,</i> ${message(outputs)}</p>`}
     ${cases > 0 && html`<p><i>Real cases:</i> ${message(exampleWords(move))}</p>`}
     ${example.length > 0 && html`<p><i>For example:</i> ${joined(example, ", ")}</p>`}
     ${causes.length > 0 && html`<p><i>Through:</i> ${joined(causes.map(code), " ")}</p>`}</div>`;

@@ -15,8 +15,10 @@ import {
   exampleWords,
   headlineOf,
   isUntouched,
+  keepsAnswer,
   type Move,
   movesOf,
+  outputWords,
   proofWords,
   spelledCondition,
   tellingFacts,
@@ -63,9 +65,12 @@ function listing(sentences: readonly string[], noun: string, most: { open: numbe
   return [bullets(sentences.slice(0, most.open)), folded(count(rest.length, `more ${noun}`), rest, most.folded)];
 }
 
-function moveWords({ from, to, transition }: Move): string {
+function moveWords(move: Move): string {
+  const { from, to, transition } = move;
   const who = transition ? ` when ${code(spelledCondition(transition.when))}` : "";
-  return `${answerWords(from)} → ${answerWords(to)}${who}`;
+  const outputs = outputWords(move);
+  const answers = keepsAnswer(move) ? `still ${answerWords(to)}` : `${answerWords(from)} → ${answerWords(to)}`;
+  return `${answers}${who}${outputs && `; in one case ${outputs}`}`;
 }
 
 function metWords(move: Move): string {

@@ -7,8 +7,8 @@ import type { TestEdit } from "../../core/diff/test-edits.ts";
 import { canonicalText, type Reason } from "../../core/evaluate/disposition.ts";
 import { groupBy } from "../../core/json/group-by.ts";
 import { pointerTo } from "../../core/json/pointer.ts";
-import { stringify } from "../../core/json/stringify.ts";
-import { isObject, type Json } from "../../core/json/value.ts";
+import { equalityKey, stringify } from "../../core/json/stringify.ts";
+import { isObject, type Json, member } from "../../core/json/value.ts";
 import type { Change, CountedTransition } from "../../workspace/compare/change.ts";
 import type { ComparisonReport } from "../../workspace/compare/compare.ts";
 import type { GraphChange } from "../../workspace/compare/graphs.ts";
@@ -123,7 +123,7 @@ export function movesOf({ transitions, differences = [] }: Compared): Move[] {
   });
   const known = new Set(transitions.map(({ from, to }) => canonicalText(from) + canonicalText(to)));
   const unexplained = differences.filter((each) => !isExplained(each, known));
-  const groups = groupBy(unexplained, ({ old, new: next }) => stringify([old, next]));
+  const groups = groupBy(unexplained, ({ old, new: next }) => `${answerWords(old)}\n${answerWords(next)}`);
   const seen = Array.from(groups.values(), (group): Move => {
     const { old, new: next } = group[0] as Difference;
     return { from: old, to: next, count: group.length, examples: group.slice(0, MOST_EXAMPLES).map(({ id }) => id) };
@@ -142,6 +142,28 @@ export function answerWords(side: Side): string {
   if (handoff.state === "none") return result;
   const targets = handoff.routes ?? (side.handoffTarget ? [side.handoffTarget] : []);
   return `${result}, handed ${targets.length > 0 ? `to ${listed(targets.map(({ name }) => named(name)))}` : "off"}`;
+}
+
+/** How the outputs differ in one case that makes the move: "`amount` goes from `80` to `75`". */
+export function outputWords({ from, to }: Pick<Move, "from" | "to">): string {
+  const [old, next] = [from, to].map((side) => ("disposition" in side ? side.outputs : undefined));
+  if (!old || !next) return "";
+  const show = (value: Json | undefined): string =>
+    value === undefined || value === null ? "nothing" : named(typeof value === "string" ? value : stringify(value));
+  const names = [...new Set([...Object.keys(next), ...Object.keys(old)])];
+  const changed = names.filter(
+    (name) => equalityKey(member(old, name) ?? null) !== equalityKey(member(next, name) ?? null),
+  );
+  return listed(
+    changed
+      .slice(0, MOST_FACTS)
+      .map((name) => `${named(name)} goes from ${show(member(old, name))} to ${show(member(next, name))}`),
+  );
+}
+
+/** Whether only the outputs change. */
+export function keepsAnswer({ from, to }: Move): boolean {
+  return answerWords(from) === answerWords(to) && outputWords({ from, to }) !== "";
 }
 
 /** The rules, then the other members of the pack, that a transition goes through. */
@@ -211,7 +233,7 @@ export function testsByWeight({ tests = [] }: Compared): TestEdit[] {
   );
 }
 
-export function editWords({ kind, change, renamedFrom, edits = [], old, new: next }: Compared): string[] {
+export function editWords({ kind, change, renamedFrom, edits = [], old, new: next, equivalent }: Compared): string[] {
   if (change === "added" || change === "removed") return [`the ${kind} was ${change}`];
   const renamed = renamedFrom
     ? [`the ${kind} ${named(renamedFrom)} was renamed, so callers must ask for it by its new id`]
@@ -220,7 +242,13 @@ export function editWords({ kind, change, renamedFrom, edits = [], old, new: nex
   return [
     ...renamed,
     ...edits.map(({ message }) => message),
-    ...(isLayout ? ["only the file's layout, or text that is no part of the policy"] : []),
+    ...(isLayout
+      ? [
+          equivalent
+            ? "only the file's layout, or text that is no part of the policy"
+            : "the file changed in a way that jpack cannot put in words",
+        ]
+      : []),
   ];
 }
 

@@ -14,6 +14,7 @@ import {
   editWords,
   type Move,
   movesOf,
+  outputWords,
   testsByWeight,
   testWords,
   verdictOf,
@@ -44,6 +45,7 @@ function moveLines(compared: Compared, { from, to, transition, count: cases, exa
   const details: Detail[] = [
     ["through", transition && causesOf(transition).join(", ")],
     ["when", transition?.when],
+    ["outputs", outputWords({ from, to })],
     ["cases", compared.inputs && (cases === 0 ? "none" : `${cases}: ${ids}`)],
     ...witnessDetails(transition?.witness, transition?.when),
   ];

@@ -1,12 +1,14 @@
 import { casesIn } from "../../core/analysis/compare/cases.ts";
 import { comparePacks, type PackComparison, type Transition } from "../../core/analysis/compare/compare.ts";
 import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { quote } from "../../core/diagnostic/text.ts";
 import type { Edit } from "../../core/diff/edit.ts";
-import { packEdits, type ValidPack } from "../../core/diff/pack-edits.ts";
+import type { ValidPack } from "../../core/diff/pack-edits.ts";
+import { evaluatorForAnalysis } from "../../core/evaluate/admit.ts";
 import { evaluatorVersionFor } from "../../core/pack/versions.ts";
 import { digestOf } from "../../host/digest.ts";
 import type { NamedPack } from "../choose.ts";
-import { structuralText, validPackOf } from "./diff.ts";
+import { editsBetween, structuralText, validPackOf } from "./diff.ts";
 import { isSameText } from "./history.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 
@@ -58,10 +60,13 @@ export function sideOf({ path, loaded: { packId, packVersion, source } }: NamedP
 
 async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {
   const { cases, supportedExtensions, notes } = options;
-  const [before, after] = [old.loaded.evaluator, next.loaded.evaluator];
+  const [before, after] = [evaluatorForAnalysis(old.loaded), evaluatorForAnalysis(next.loaded)];
   if (!before.ok) return before;
   if (!after.ok) return after;
-  const real = await cases?.(before.value, after.value, supportedExtensions);
+  const [unread] = [after, before].flatMap(({ value }) => value.pack.tables?.unread ?? []);
+  if (cases && unread)
+    notes.add(`no case was run through ${quote(next.id)}, which cannot be evaluated: ${unread.message}`);
+  const real = unread ? undefined : await cases?.(before.value, after.value, supportedExtensions);
   if (real && !real.ok) return real;
   const sides = { old: sideOf(old), new: sideOf(next) };
   const change: Change = {
@@ -70,7 +75,11 @@ async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOp
     ...sides,
     ...(isSameText(old.loaded.source, next.loaded.source)
       ? { equivalent: true, exact: true, transitions: [] }
-      : comparePacks(before.value.pack, after.value.pack, { supportedExtensions })),
+      : {
+          ...comparePacks(before.value.pack, after.value.pack, { supportedExtensions }),
+          // What jpack cannot read may have changed in a way that it cannot see.
+          ...(unread && { equivalent: false, exact: false, reason: unread.message }),
+        }),
   };
   if (!real) return ok(change);
   const { inputs, differences } = real.value;
@@ -96,7 +105,7 @@ export async function changeBetween(old: NamedPack, next: NamedPack, options: Ch
   const keepsVersion = old.loaded.packVersion === next.loaded.packVersion && !differentDecisions;
   return ok({
     ...answers.value,
-    edits: isSameText(old.loaded.source, next.loaded.source) ? [] : packEdits(before.value, after.value),
+    edits: isSameText(old.loaded.source, next.loaded.source) ? [] : editsBetween(before.value, after.value),
     sameVersion: (keepsVersion && !equivalent) || undefined,
     structural: structural?.value,
     [PACKS]: { old: before.value, next: after.value },

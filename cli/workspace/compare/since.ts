@@ -1,5 +1,6 @@
 import { describeProblem, EXIT, ok, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { listed, quote } from "../../core/diagnostic/text.ts";
+import { evaluatorForAnalysis } from "../../core/evaluate/admit.ts";
 import { openCommit } from "../../host/git.ts";
 import { findPack, type Project } from "../project.ts";
 import { cancelled, type Workspace } from "../workspace.ts";
@@ -47,7 +48,8 @@ async function changeOf(pair: PackPair, options: ChangeOptions): Promise<Result<
   const { id, old, next } = pair;
   const name = { id, change: kindOf(pair), renamedFrom: old?.id && old.id !== id ? old.id : undefined };
   // The commit cannot be mended, so its faults must not keep the other packs from being compared.
-  const invalid = old && !old.loaded.evaluator.ok ? describeProblem(old.loaded.evaluator.refusal) : undefined;
+  const former = old && evaluatorForAnalysis(old.loaded);
+  const invalid = former && !former.ok ? describeProblem(former.refusal) : undefined;
   const reason = next && (pair.unreadable ?? invalid);
   if (!old || !next || reason !== undefined) {
     const [before, after] = [old, next].map((version) => version && validPackOf(version.loaded));
@@ -75,7 +77,10 @@ export async function changesSince(
   const { pairs, project: former } = history.value;
   const wanted = id !== undefined && pairs.length === 0 ? findPack(project, id) : undefined;
   if (wanted && !wanted.ok) return wanted;
-  for (const { next } of pairs) if (next && !next.loaded.evaluator.ok) return next.loaded.evaluator;
+  for (const { next } of pairs) {
+    const evaluator = next && !next.loaded.evaluator.ok ? evaluatorForAnalysis(next.loaded) : undefined;
+    if (evaluator && !evaluator.ok) return evaluator;
+  }
 
   const changed = pairs.filter((pair) => kindOf(pair) === "changed");
   if (cases && !casesNameTheirPack && changed.length > 1) {

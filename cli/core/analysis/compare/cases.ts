@@ -2,6 +2,8 @@ import type { ErrorClass, Result } from "../../diagnostic/result.ts";
 import type { Inputs } from "../../evaluate/admit.ts";
 import { canonicalText, type Decision, type Disposition } from "../../evaluate/disposition.ts";
 import type { Evaluator } from "../../evaluate/evaluator.ts";
+import { equalityKey } from "../../json/stringify.ts";
+import type { JsonObject } from "../../json/value.ts";
 import type { Target } from "../../pack/pack.ts";
 import type { Transition } from "./compare.ts";
 
@@ -14,7 +16,7 @@ export interface Case {
 }
 
 export type Side =
-  | { readonly disposition: Disposition; readonly handoffTarget?: Target }
+  | { readonly disposition: Disposition; readonly handoffTarget?: Target; readonly outputs?: JsonObject }
   | { readonly evaluationError: { readonly class?: ErrorClass; readonly phase?: string; readonly code: string } };
 
 export interface Difference {
@@ -33,8 +35,8 @@ export interface CaseCounts {
 
 function sideOf(answer: Result<Decision>): Side {
   if (answer.ok) {
-    const { disposition, handoffTarget } = answer.value;
-    return { disposition, ...(handoffTarget && { handoffTarget }) };
+    const { disposition, handoffTarget, outputs } = answer.value;
+    return { disposition, ...(handoffTarget && { handoffTarget }), ...(outputs && { outputs }) };
   }
   const { code, evaluationError: error } = answer.refusal;
   return { evaluationError: { ...(error && { class: error.class, phase: error.phase }), code } };
@@ -45,7 +47,11 @@ function changesBetween(old: Side, next: Side): string[] {
   if ("evaluationError" in old || "evaluationError" in next) return differ(old, next) ? ["refusal"] : [];
   const parts = ["kind", "outcomeId", "reasons", "handoff"] as const;
   const changed = parts.filter((part) => differ(old.disposition[part], next.disposition[part]));
-  return differ(old.handoffTarget, next.handoffTarget) ? [...changed, "handoffTarget"] : changed;
+  return [
+    ...changed,
+    ...(differ(old.handoffTarget, next.handoffTarget) ? ["handoffTarget"] : []),
+    ...(equalityKey(old.outputs ?? {}) === equalityKey(next.outputs ?? {}) ? [] : ["outputs"]),
+  ];
 }
 
 export function compareCases(
@@ -66,7 +72,8 @@ export function compareCases(
       const one = before.value;
       const other = after.value;
       if (one.disposition.kind === "unresolved" && other.disposition.kind === "unresolved") unresolvedUnderBoth++;
-      if (one.canonical === other.canonical && !one.handoffTarget && !other.handoffTarget) continue;
+      const isBare = !one.handoffTarget && !other.handoffTarget && !one.outputs && !other.outputs;
+      if (isBare && one.canonical === other.canonical) continue;
     }
     const sides = { old: sideOf(before), new: sideOf(after) };
     const changed = changesBetween(sides.old, sides.new);
