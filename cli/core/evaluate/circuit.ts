@@ -1,14 +1,25 @@
+import type { Json } from "../json/value.ts";
 import type { Condition } from "../pack/pack.ts";
 import type { Leaf } from "../pack/sites.ts";
 import type { Test } from "./leaves.ts";
 import { NEGATION, type Truth } from "./truth.ts";
 import type { Variable } from "./variable.ts";
 
-/** A compiled condition. `truth` answers for the inputs that the circuit last settled on. */
+/** What a circuit had settled on for one decision. It outlives later ones. */
+export interface Snapshot {
+  readonly bits: readonly number[];
+  /** For each variable: its state, and the fact that it was set from. */
+  readonly states: readonly number[];
+  readonly facts: readonly (Json | undefined)[];
+}
+
+/** A compiled condition. */
 export interface Check {
   readonly condition: Condition;
-  readonly truth: () => Truth;
+  readonly truth: (snapshot: Snapshot) => Truth;
   readonly parts: readonly Check[];
+  /** For a comparison or an evidence test: its variable's position in a snapshot. */
+  readonly wireIndex: number | undefined;
 }
 
 /** What one state of a variable sets in `bits`. Most packs have only the first two words, which are kept apart. */
@@ -21,6 +32,8 @@ interface Effect {
 
 interface Wire {
   readonly variable: Variable;
+  readonly slot: Test["slot"];
+  readonly wireIndex: number;
   readonly inputs: { readonly gate: number; readonly negated: boolean; readonly truthIn: Test["truthIn"] }[];
   /** For each state met so far. */
   readonly effects: (Effect | undefined)[];
@@ -32,6 +45,13 @@ const MOST_REMEMBERED = 2 ** 20;
 /** Each gate has two neighbouring words in `bits`: whether some input is false, and whether some input is unknown. */
 function position(gate: number, truth: "false" | "unknown"): number {
   return (gate >> 5) * 2 + (truth === "false" ? 0 : 1);
+}
+
+function truthOfGate(bits: ArrayLike<number>, gate: number): Truth {
+  const at = (gate >> 5) * 2;
+  // §7.1: false outranks unknown.
+  if ((bits[at] as number) & (1 << gate)) return "false";
+  return (bits[at + 1] as number) & (1 << gate) ? "unknown" : "true";
 }
 
 /**
@@ -86,10 +106,14 @@ export class Circuit {
   }
 
   truth(gate: number): Truth {
-    const at = (gate >> 5) * 2;
-    // §7.1: false outranks unknown.
-    if ((this.bits[at] as number) & (1 << gate)) return "false";
-    return (this.bits[at + 1] as number) & (1 << gate) ? "unknown" : "true";
+    return truthOfGate(this.bits, gate);
+  }
+
+  snapshot(): Snapshot {
+    const bits: number[] = [];
+    for (let at = 0; at < this.bits.length; at++) bits.push(this.bits[at] as number);
+    const states = this.wires.map(({ variable }) => variable.state);
+    return { bits, states, facts: this.wires.map(({ slot }) => slot?.value) };
   }
 
   /** The first gate from `from` on that is not false. It may lie past the last gate. */
@@ -131,7 +155,12 @@ export class Circuit {
     switch (condition.op) {
       case "not": {
         const inner = this.connect(condition.condition, gate, !negated, alone);
-        return { condition, truth: () => NEGATION[inner.truth()], parts: [inner] };
+        return {
+          condition,
+          truth: (snapshot) => NEGATION[inner.truth(snapshot)],
+          parts: [inner],
+          wireIndex: undefined,
+        };
       }
       case "all":
       case "any": {
@@ -139,19 +168,32 @@ export class Circuit {
         const own = alone && negated === inverted ? gate : this.gates++;
         const parts = condition.conditions.map((part) => this.connect(part, own, inverted, false));
         if (own !== gate) this.links.push({ from: own, gate, negated: negated !== inverted });
-        return { condition, truth: () => (inverted ? NEGATION[this.truth(own)] : this.truth(own)), parts };
+        const truth = ({ bits }: Snapshot): Truth =>
+          inverted ? NEGATION[truthOfGate(bits, own)] : truthOfGate(bits, own);
+        return { condition, truth, parts, wireIndex: undefined };
       }
       case "literal":
       case "fact":
       case "evidence-present": {
-        const { variable, truthIn }: Test =
+        const { variable, truthIn, slot }: Test =
           condition.op === "literal"
             ? { variable: this.constant, truthIn: () => (condition.value ? "true" : "false") }
             : this.compileLeaf(condition);
-        const wire = this.byVariable.get(variable) ?? { variable, inputs: [], effects: [] };
+        const wire = this.byVariable.get(variable) ?? {
+          variable,
+          slot,
+          wireIndex: this.byVariable.size,
+          inputs: [],
+          effects: [],
+        };
         wire.inputs.push({ gate, negated, truthIn });
         this.byVariable.set(variable, wire);
-        return { condition, truth: () => truthIn(variable.state), parts: [] };
+        return {
+          condition,
+          truth: ({ states }) => truthIn(states[wire.wireIndex] as number),
+          parts: [],
+          wireIndex: wire.wireIndex,
+        };
       }
     }
   }

@@ -34,6 +34,14 @@ export function operandTypes(comparison: Comparison): readonly JsonType[] {
   return types;
 }
 
+export function hasOperandOfType(comparison: Comparison, type: JsonType): boolean {
+  return comparison.operator === "in" ? operandTypes(comparison).includes(type) : typeOf(comparison.value) === type;
+}
+
+function canCompare(comparison: Comparison, fact: Json): boolean {
+  return isOrdered(comparison) ? isDecimal(fact) : hasOperandOfType(comparison, typeOf(fact));
+}
+
 function expectedTypes(comparison: Comparison): readonly FactType[] {
   return isOrdered(comparison) ? ["decimal-string"] : operandTypes(comparison);
 }
@@ -84,10 +92,8 @@ export function uncomparableFacts(pack: Pack, facts: Json, failing: "some" | "an
   const warnings: TypeWarning[] = [];
   for (const { tokens, comparisons } of usesOf(pack)) {
     const fact = selectTokens(facts, tokens);
-    if (fact === undefined) continue;
-    const misfits = comparisons.filter((comparison) =>
-      isOrdered(comparison) ? !isDecimal(fact) : !operandTypes(comparison).includes(typeOf(fact)),
-    );
+    if (fact === undefined || comparisons.every((comparison) => canCompare(comparison, fact))) continue;
+    const misfits = comparisons.filter((comparison) => !canCompare(comparison, fact));
     if (misfits[0] && (failing === "some" || misfits.length === comparisons.length))
       warnings.push(warning(misfits[0], fact));
     if (warnings.length === MOST_WARNINGS) break;

@@ -72,9 +72,15 @@ function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
     observe(facts, evidence, supported) {
       const failure = admit(facts, evidence, supported);
       if (failure) return failure;
-      const observer = recorder(pack, slots);
+      const observer = recorder(pack, resolver.circuit);
       const decision = resolver.resolve(observer).value;
-      return ok({ pack, decision, steps: observer.steps, unmetEvidence: observer.unmetEvidence });
+      return ok({
+        pack,
+        decision,
+        steps: observer.steps,
+        unmetEvidence: observer.unmetEvidence,
+        hasFittingTypes: slots.haveFittingTypes(),
+      });
     },
   };
 }
@@ -120,12 +126,20 @@ function onPreparedFacts(pack: Pack, extension: FactsExtension, parts: Evaluator
       const computed = admit(facts, evidence, supported);
       if (!computed.ok) return computed;
       const computation = computed.value;
-      const observer = recorder(pack, slots);
+      const observer = recorder(pack, resolver.circuit);
       const core = resolver.resolve(observer).value;
       const decision = answer(core, computation);
       const unknownOutputs = decision.disposition === core.disposition ? [] : computation.unknownOutputs();
       const { steps, unmetEvidence } = observer;
-      return ok({ pack, decision, steps, unmetEvidence, computation, unknownOutputs });
+      return ok({
+        pack,
+        decision,
+        steps,
+        unmetEvidence,
+        hasFittingTypes: slots.haveFittingTypes(),
+        computation,
+        unknownOutputs,
+      });
     },
   };
 }

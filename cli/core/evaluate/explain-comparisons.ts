@@ -3,7 +3,7 @@ import { isDecimal } from "../json/decimal.ts";
 import { pointerTo, selectTokens, tokensOf } from "../json/pointer.ts";
 import { showValue } from "../json/stringify.ts";
 import { describeType, isArray, isObject, type Json, typeOf } from "../json/value.ts";
-import { isOrdered, type Pack } from "../pack/pack.ts";
+import { type Condition, isOrdered, type Pack } from "../pack/pack.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { AVAILABILITY_OF } from "./evidence.ts";
 import type { Observation, Verdict } from "./observation.ts";
@@ -67,6 +67,16 @@ export function describeMissing(path: string, pack: Pack, facts: Json | undefine
   return instead === undefined ? "missing" : `missing (${instead})`;
 }
 
+const wordsOfCondition = new WeakMap<Condition, string>();
+
+function wordsOf(condition: Condition): string {
+  const known = wordsOfCondition.get(condition);
+  if (known !== undefined) return known;
+  const words = describeCondition(condition);
+  wordsOfCondition.set(condition, words);
+  return words;
+}
+
 /** The comparisons that gave a condition its value. One under a `not` is shown with it, so each has that same value. */
 export function shownComparisons(whole: Verdict, observation: Observation, facts: Json | undefined): ShownComparison[] {
   const shown: ShownComparison[] = [];
@@ -74,7 +84,7 @@ export function shownComparisons(whole: Verdict, observation: Observation, facts
     const { condition, parts, truth } = verdict;
     if (shown.length === MOST_COMPARISONS || condition.op === "literal") return;
     if (parts.length === 0) {
-      const words = describeCondition(negated ? { op: "not", condition } : condition);
+      const words = negated ? describeCondition({ op: "not", condition }) : wordsOf(condition);
       shown.push({ condition: words, result: whole.truth, found: found(verdict, observation, facts) });
     }
     for (const part of parts) {

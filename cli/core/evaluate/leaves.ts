@@ -12,6 +12,8 @@ import type { Variable } from "./variable.ts";
 export interface Test {
   readonly variable: Variable;
   readonly truthIn: (state: number) => Truth;
+  /** For a comparison: where its fact is kept. */
+  readonly slot?: Slot;
 }
 
 /** What each operator gives above its threshold, and whether the threshold itself counts as above. */
@@ -29,13 +31,15 @@ const ON_MATCH: Readonly<Record<Exclude<Comparison["operator"], OrderedOperator>
   in: "true",
 };
 
-function ordering({ rank, thresholds }: Slot, { operator, value }: OrderedComparison): Test {
+function ordering(slot: Slot, { operator, value }: OrderedComparison): Test {
+  const { rank, thresholds } = slot;
   const threshold = thresholds?.rank(value) ?? NOT_DECIMAL;
   const { above, thresholdIsAbove } = ORDERINGS[operator];
   const firstAbove = thresholdIsAbove ? threshold : threshold + 1;
   return {
     variable: rank,
     truthIn: (state) => (state === NOT_DECIMAL ? "unknown" : state >= firstAbove ? above : NEGATION[above]),
+    slot,
   };
 }
 
@@ -56,6 +60,7 @@ export function leafCompiler(slots: Slots, evidence: EvidenceStates): (leaf: Lea
     return {
       variable: slot.literal,
       truthIn: (state) => (state === MISSING ? "unknown" : states.has(state) ? matched : NEGATION[matched]),
+      slot,
     };
   };
 }

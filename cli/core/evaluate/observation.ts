@@ -2,11 +2,10 @@ import type { Computation } from "../formula/extension.ts";
 import type { Json } from "../json/value.ts";
 import type { Condition, Exception, Pack, Rule } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
-import type { Check } from "./circuit.ts";
+import type { Check, Circuit, Snapshot } from "./circuit.ts";
 import type { Decision } from "./disposition.ts";
 import { AVAILABILITIES } from "./evidence.ts";
 import type { Observer } from "./resolve.ts";
-import type { Slots } from "./slots.ts";
 import type { Truth } from "./truth.ts";
 
 /** How a condition came out, with all of its parts, even those that could not have changed it. */
@@ -37,28 +36,54 @@ export interface Observation {
   readonly decision: Decision;
   readonly steps: readonly Step[];
   readonly unmetEvidence: readonly UnmetEvidence[];
+  /** Whether each fact has the one type that the pack tests it for equality with, so that a trace has no mismatch. */
+  readonly hasFittingTypes: boolean;
   /** For a pack with `jpack.facts`: its inputs and formulas. */
   readonly computation?: Computation;
   /** The outputs that kept Core's outcome from being the answer. */
   readonly unknownOutputs?: readonly string[];
 }
 
-export function recorder(pack: Pack, slots: Slots): Observer & Pick<Observation, "steps" | "unmetEvidence"> {
+/** Most clauses are false, and nobody asks why, so the parts are worked out only when they are read. */
+class LazyVerdict implements Verdict {
+  declare readonly condition: Condition;
+  declare readonly truth: Truth;
+  declare private readonly check: Check;
+  declare private readonly snapshot: Snapshot;
+  declare private known: readonly Verdict[] | undefined;
+
+  constructor(check: Check, snapshot: Snapshot) {
+    this.condition = check.condition;
+    this.truth = check.truth(snapshot);
+    this.check = check;
+    this.snapshot = snapshot;
+    this.known = undefined;
+  }
+
+  get parts(): readonly Verdict[] {
+    this.known ??= this.check.parts.map((part) => new LazyVerdict(part, this.snapshot));
+    return this.known;
+  }
+
+  get fact(): Json | undefined {
+    const { wireIndex } = this.check;
+    return wireIndex === undefined ? undefined : this.snapshot.facts[wireIndex];
+  }
+}
+
+export function recorder(pack: Pack, circuit: Circuit): Observer & Pick<Observation, "steps" | "unmetEvidence"> {
+  let snapshot: Snapshot | undefined;
   const steps: Step[] = [];
   const unmetEvidence: UnmetEvidence[] = [];
-  const verdictOf = ({ condition, truth, parts }: Check): Verdict => ({
-    condition,
-    truth: truth(),
-    parts: parts.map(verdictOf),
-    fact: condition.op === "fact" ? slots.at(condition.path).value : undefined,
-  });
   return {
     steps,
     unmetEvidence,
     clause(stage, index, check) {
-      const verdict = typeof check === "string" ? check : verdictOf(check);
-      if (stage === "applicability") steps.push({ stage, pointer: "/applicability", clause: undefined, verdict });
-      else steps.push({ stage, pointer: `/${stage}s/${index}`, clause: pack[`${stage}s`][index], verdict });
+      snapshot ??= circuit.snapshot();
+      const verdict = typeof check === "string" ? check : new LazyVerdict(check, snapshot);
+      if (stage === "rule") steps.push({ stage, pointer: `/rules/${index}`, clause: pack.rules[index], verdict });
+      else if (stage === "applicability") steps.push({ stage, pointer: "/applicability", clause: undefined, verdict });
+      else steps.push({ stage, pointer: `/exceptions/${index}`, clause: pack.exceptions[index], verdict });
     },
     evidence(required) {
       for (const variable of required) {

@@ -1,5 +1,5 @@
 import { arrayIndex, tokensOf } from "../json/pointer.ts";
-import { isArray, isObject, type Json } from "../json/value.ts";
+import { isArray, isObject, type Json, typeOf } from "../json/value.ts";
 import { isOrdered, operandsOf, type Pack } from "../pack/pack.ts";
 import { visitLeaves } from "../pack/sites.ts";
 import { operandTypes } from "./comparable.ts";
@@ -54,6 +54,14 @@ export class Slots {
       else if (!thresholds.get(slot)?.push(leaf.value)) thresholds.set(slot, [leaf.value]);
     });
     for (const [slot, texts] of thresholds) slot.thresholds = new Thresholds(texts);
+  }
+
+  haveFittingTypes(): boolean {
+    for (const { value, hasOperands, operandTypes } of this.byPath.values()) {
+      if (hasOperands && value !== undefined && !(operandTypes.size === 1 && operandTypes.has(typeOf(value))))
+        return false;
+    }
+    return true;
   }
 
   at(path: string): Slot {

@@ -1,7 +1,7 @@
 import { type JsonType, typeOf } from "../json/value.ts";
 import { type Comparison, type Exception, isOrdered, type OnUnknown } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
-import { operandTypes } from "./comparable.ts";
+import { hasOperandOfType, operandTypes } from "./comparable.ts";
 import { decidingLeaves, type Observation, type Step, type Verdict } from "./observation.ts";
 import type { Truth } from "./truth.ts";
 
@@ -56,29 +56,35 @@ function typeMismatches({ condition, parts, fact }: Verdict, found: TypeMismatch
     if (part.truth === (condition.op === "all" ? "false" : "true")) break;
   }
   if (condition.op !== "fact" || fact === undefined || isOrdered(condition)) return found;
-  const [factType, types] = [typeOf(fact), operandTypes(condition)];
-  if (!types.includes(factType))
-    found.push({ path: condition.path, operator: condition.operator, factType, operandTypes: types });
+  const factType = typeOf(fact);
+  if (hasOperandOfType(condition, factType)) return found;
+  found.push({ path: condition.path, operator: condition.operator, factType, operandTypes: operandTypes(condition) });
   return found;
 }
 
-function entryFor({ stage, clause, verdict }: Step): TraceEntry {
-  const name = clause ? { stage, id: clause.id } : { stage };
-  if (typeof verdict === "string") return { ...name, condition: "not-evaluated", [verdict]: true };
-  const held = verdict.truth === "true" && clause;
-  const unknown = verdict.truth === "unknown";
-  const mismatches = distinct(typeMismatches(verdict));
-  return {
-    ...name,
-    condition: verdict.truth,
-    ...(held && "effect" in held && { effect: held.effect }),
-    ...(held && "outcome" in held && { outcome: held.outcome }),
-    ...(unknown && clause && { onUnknown: clause.onUnknown }),
-    ...(unknown && { unknownCauses: unknownCauses(verdict) }),
-    ...(mismatches.length > 0 && { typeMismatches: mismatches }),
-  };
+function entryFor({ stage, clause, verdict }: Step, hasFittingTypes: boolean): TraceEntry {
+  const condition = typeof verdict === "string" ? "not-evaluated" : verdict.truth;
+  // Built member by member: a batch makes one for each clause of each line, and spreading took a fifth of its time.
+  const entry: { -readonly [Name in keyof TraceEntry]: TraceEntry[Name] } = clause
+    ? { stage, id: clause.id, condition }
+    : { stage, condition };
+  if (typeof verdict === "string") {
+    entry[verdict] = true;
+    return entry;
+  }
+  if (condition === "true" && clause) {
+    if ("effect" in clause) entry.effect = clause.effect;
+    if ("outcome" in clause) entry.outcome = clause.outcome;
+  }
+  if (condition === "unknown") {
+    if (clause) entry.onUnknown = clause.onUnknown;
+    entry.unknownCauses = unknownCauses(verdict);
+  }
+  const mismatches = hasFittingTypes ? [] : typeMismatches(verdict);
+  if (mismatches.length > 0) entry.typeMismatches = distinct(mismatches);
+  return entry;
 }
 
-export function traceOf({ steps }: Observation): TraceEntry[] {
-  return steps.map(entryFor);
+export function traceOf({ steps, hasFittingTypes }: Observation): TraceEntry[] {
+  return steps.map((step) => entryFor(step, hasFittingTypes));
 }

@@ -45,7 +45,16 @@ export function stringify(value: unknown, layout: Layout = {}): string {
     layout.sortKeys || holdsExactNumber(value)
       ? write(value, { ...layout, number: (token) => token }, layout.indent ? "\n" : "")
       : JSON.stringify(value, null, layout.indent ? 2 : undefined);
+  return escapeLineSeparators(text);
+}
+
+function escapeLineSeparators(text: string): string {
   return text.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+}
+
+/** The same for a value that holds no number from a user's document, which spares the search for one. */
+export function stringifyOwn(value: object): string {
+  return escapeLineSeparators(JSON.stringify(value));
 }
 
 const ITEMS_IN_A_PIECE = 256;

@@ -1,7 +1,7 @@
 import { EXIT } from "../../core/diagnostic/result.ts";
 import { sanitize } from "../../core/diagnostic/text.ts";
 import type { Disposition } from "../../core/evaluate/disposition.ts";
-import { stringify } from "../../core/json/stringify.ts";
+import { stringify, stringifyOwn } from "../../core/json/stringify.ts";
 import { type Json, member } from "../../core/json/value.ts";
 import { csvCell, distinctColumns, INPUT_PREFIX } from "../../core/sheet/write-csv.ts";
 import type { ItemResult } from "../../workspace/batch/item.ts";
@@ -27,7 +27,7 @@ export function jsonLines(command: string): LineFormat {
         ? report
         : refusalReport(decision.refusal);
       const exitCode = decision.ok ? EXIT.ok : decision.refusal.exit;
-      return `${stringify({ line, id, exitCode, result: result && payloadOf(command, result) })}\n`;
+      return `${stringifyOwn({ line, id, exitCode, result: result && payloadOf(command, result) })}\n`;
     },
   };
 }

@@ -79,7 +79,8 @@ function inFull(decider: PackDecider, file: string, receiver: Receiver): DecideI
       return undefined;
     }
     for (const item of items) {
-      const { records = [], ...result } = decide(item);
+      const result = decide(item);
+      const { records = [] } = result;
       const size = records.reduce((sum, record) => sum + Buffer.byteLength(record), 0);
       const isFull = group.length === GROUP_ITEMS || (bytes > 0 && bytes + size > GROUP_BYTES);
       const failure = isFull ? flush() : undefined;
