@@ -59,6 +59,10 @@ test("the samples in the prompts work", async () => {
   const sampleOf = async (name) => /^\{.*\}$/m.exec(await promptText(name))[0];
   const graph = await callOnce(REPOSITORY, "experimental_rehearse_graph", { graph: await sampleOf("author_graph") });
   expect(graph.structuredContent.status).toBe("evaluated");
+  const [pack] = /^---\n.*\|$/ms.exec(await promptText("author_pack"));
+  const facts = { delivered: "2026-01-01", requested: "2026-01-31", price: 9.5 };
+  const table = await callOnce(REPOSITORY, "experimental_evaluate", { pack, facts, rehearsal: true });
+  expect(table.structuredContent.outputs).toEqual({ amount: "9.5" });
   const root = folderWith({ "packs/a.pack.json": PACK, "matrices/a.matrix.json": await sampleOf("test_pack") });
   expect((await jpack(root, "test-packs --format json")).json.summary.total).toBe(1);
 });

@@ -5,6 +5,9 @@ import { sanitize } from "../core/diagnostic/text.ts";
 import { page, width } from "./layout.ts";
 import type { View } from "./view.ts";
 
+/** A hint may end in a Markdown table to paste. Any other line break in it could be a user's, and is not kept. */
+const DRAFTED_TABLE = /\n\n## \w+\n(?:\n\|.*)+$/;
+
 function placeLines({ location }: Problem, view: View): string[] {
   if (!location) return [];
   const number = String(location.line);
@@ -23,10 +26,14 @@ function placeLines({ location }: Problem, view: View): string[] {
 export function problemLines(problem: Problem, view: View, label = "error"): string[] {
   const paint = label === "warning" ? view.warn : view.bad;
   const gutter = " ".repeat(String(problem.location?.line ?? 0).length);
+  const { hint = "" } = problem;
+  const table = hint.search(DRAFTED_TABLE);
+  const [advice = "", ...drafted] = table < 0 ? [hint] : [hint.slice(0, table), ...hint.slice(table + 1).split("\n")];
   return [
     `${view.strong(paint(`${label}:`))} ${view.strong(sanitize(problem.message))}`,
     ...placeLines(problem, view),
-    ...(problem.hint ? [`${gutter} ${view.accent("=")} hint: ${sanitize(problem.hint)}`] : []),
+    ...(advice ? [`${gutter} ${view.accent("=")} hint: ${sanitize(advice)}`] : []),
+    ...drafted.map(sanitize),
   ];
 }
 

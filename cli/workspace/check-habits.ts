@@ -5,6 +5,7 @@ import { tokensOf } from "../core/json/pointer.ts";
 import { equalityKey, showValue } from "../core/json/stringify.ts";
 import type { Json } from "../core/json/value.ts";
 import { sitesOf } from "../core/pack/sites.ts";
+import { alwaysTrueCells } from "../core/source/always-true.ts";
 import type { CheckFinding } from "./finding.ts";
 
 /** `*`, `**`, `[*]` and `items[*]`, as other path languages write every item. */
@@ -25,6 +26,12 @@ export function wildcardFindings({ evaluator, locate }: LoadedPack): CheckFindin
     });
   }
   return [...found.values()];
+}
+
+export function alwaysTrueFindings({ evaluator, locate }: LoadedPack): CheckFinding[] {
+  return (evaluator.ok ? alwaysTrueCells(evaluator.value.pack) : []).map(({ pointer, message, hint }) => {
+    return { kind: "always-true", severity: "warning", message, hint, location: locate(pointer) };
+  });
 }
 
 interface ValueSet {

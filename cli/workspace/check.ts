@@ -20,7 +20,7 @@ import type { ProbeResult } from "../core/matrix/coverage.ts";
 import type { RowResult } from "../core/matrix/judge.ts";
 import { type Summary, summarize } from "../core/matrix/run.ts";
 import { type GraphFindings, graphFindings, packFindings } from "./analyze.ts";
-import { valueSetChecker, wildcardFindings } from "./check-habits.ts";
+import { alwaysTrueFindings, valueSetChecker, wildcardFindings } from "./check-habits.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
 import { type CheckFinding, errorOf, problemsOf, startOf, strayFindings } from "./finding.ts";
 import { lintPacks } from "./lint.ts";
@@ -174,7 +174,13 @@ export async function checkOnePack(
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
     ...(entry.matrices.length === 0 && !isInScenario("pack", entry, checking) ? [untestedPack(entry, checking)] : []),
     ...(loaded.ok && loaded.value.document ? lint : []),
-    ...(loaded.ok ? [...wildcardFindings(loaded.value), ...checking.differingSets(entry.id, loaded.value)] : []),
+    ...(loaded.ok
+      ? [
+          ...wildcardFindings(loaded.value),
+          ...alwaysTrueFindings(loaded.value),
+          ...checking.differingSets(entry.id, loaded.value),
+        ]
+      : []),
     ...(analysed?.findings ?? []),
   ];
   const proven = evaluator.ok && coverage ? markUnreachable(evaluator.value.pack, coverage).coverage : coverage;

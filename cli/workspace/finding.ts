@@ -24,6 +24,7 @@ export type CheckKind =
   | "wrong-verdict"
   | "not-exact"
   | "wildcard-path"
+  | "always-true"
   | "differing-set";
 
 /** Something that a step of `check` found, other than a failing row. The analysis adds its evidence. */

@@ -1,8 +1,10 @@
-import { EXIT, type Result } from "../core/diagnostic/result.ts";
+import { EXIT, ok, type Result } from "../core/diagnostic/result.ts";
+import type { LoadedPack } from "../core/evaluate/admit.ts";
 import { compareText } from "../core/json/order.ts";
 import { decodeUtf8 } from "../core/json/source.ts";
 import { type FactUse, suppliedUses } from "../core/pack/fact-uses.ts";
 import { consultedFactPaths, declaredEvidence } from "../core/pack/unvalidated.ts";
+import { formatOf } from "../core/source/format.ts";
 import { sha256Hex } from "../host/digest.ts";
 import { unreadable } from "../host/read-file.ts";
 import { type NoProject, projectToList } from "./listing.ts";
@@ -92,6 +94,10 @@ export interface GetPackOptions {
   readonly id: string;
 }
 
+async function workbookAsMarkdown(loaded: LoadedPack): Promise<Result<Uint8Array>> {
+  return (await import("../core/source/convert.ts")).convertPack(loaded, "xlsx", "markdown");
+}
+
 export async function getPack(input: GetPackOptions, workspace: Workspace): Promise<Result<Answer>> {
   const project = workspace.project();
   if (!project.ok) return project;
@@ -100,7 +106,10 @@ export async function getPack(input: GetPackOptions, workspace: Workspace): Prom
   const loaded = await loadDeclaredPack(project.value, entry.value);
   if (!loaded.ok) return loaded;
   const { source, packId, packVersion, specVersion } = loaded.value;
-  const document = decodeUtf8(source.bytes);
+  const isWorkbook = formatOf(source) === "xlsx";
+  const bytes = isWorkbook ? await workbookAsMarkdown(loaded.value) : ok(source.bytes);
+  if (!bytes.ok) return bytes;
+  const document = decodeUtf8(bytes.value);
   if (document === undefined) return unreadable(source.name, "it is not UTF-8");
   const { id, path, description } = entry.value;
   const detail = whyUnreadable(loaded);
@@ -112,6 +121,7 @@ export async function getPack(input: GetPackOptions, workspace: Workspace): Prom
     bytes: source.bytes.length,
     sha256: sha256Hex(source.bytes),
     detail,
+    convertedFrom: isWorkbook ? "xlsx" : undefined,
     text: document,
   };
   return answer(report, EXIT.ok, { document });

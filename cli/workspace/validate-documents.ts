@@ -1,14 +1,18 @@
+import type { Problem } from "../core/diagnostic/finding.ts";
 import { badArguments, EXIT, type ExitCode, ok, type Result } from "../core/diagnostic/result.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
+import type { Source } from "../core/json/source.ts";
 import type { Validation, ValidationLayer } from "../core/pack/validation.ts";
 import { isSpecVersion } from "../core/pack/versions.ts";
 import { type DocumentRef, documentsFault, readDocument } from "./documents.ts";
-import { validatePackFrom } from "./load.ts";
+import { loadPackFrom, validatePackFrom } from "./load.ts";
 import { type RefusalReport, refusalReport } from "./members.ts";
 import { type Answer, answer, type Workspace } from "./workspace.ts";
 
 export interface DocumentReport extends Omit<Validation, "document" | "pack"> {
   readonly validationScope: { readonly requestedThrough: ValidationLayer; readonly fullDocumentConformance: boolean };
+  /** What is valid, but seldom what its author meant. */
+  readonly warnings?: readonly Problem[] | undefined;
   readonly artifact?: { readonly specVersion: string } | undefined;
 }
 
@@ -32,13 +36,21 @@ const EXITS = { valid: EXIT.ok, invalid: EXIT.failed, unsupported: EXIT.unsuppor
 
 const pathOf = (reference: DocumentRef): string | undefined => ("path" in reference ? reference.path : undefined);
 
+async function warningsOf(source: Source, { pack }: Validation): Promise<Problem[] | undefined> {
+  const cells = pack?.facts ? (await import("../core/source/always-true.ts")).alwaysTrueCells(pack) : [];
+  if (cells.length === 0) return undefined;
+  const { locate } = await loadPackFrom(source);
+  return cells.map(({ pointer, message, hint }) => ({ message, hint, location: locate(pointer) }));
+}
+
 async function validateOne(
   reference: DocumentRef,
   { through, maxBytes }: Settings,
   workspace: Workspace,
 ): Promise<Result<Answer<DocumentReport>>> {
   const source = readDocument(workspace, reference, maxBytes ?? DOCUMENT_BYTES);
-  const validation = source.ok ? await validatePackFrom(source.value, { through }) : source;
+  if (!source.ok) return source;
+  const validation = await validatePackFrom(source.value, { through });
   if (!validation.ok) return validation;
   const { status, specVersion, layers, extensions, diagnostics, diagnosticsTruncated } = validation.value;
   const report: DocumentReport = {
@@ -49,6 +61,7 @@ async function validateOne(
     extensions,
     diagnostics,
     diagnosticsTruncated,
+    warnings: await warningsOf(source.value, validation.value),
     artifact: specVersion && isSpecVersion(specVersion) ? { specVersion } : undefined,
   };
   return answer(report, EXITS[status]);

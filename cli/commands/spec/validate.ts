@@ -53,6 +53,9 @@ const formats: Formats<ValidateReport> = {
       ...problems.map((problem) =>
         problemLines(problem, view, problem.layer === "capability" ? "unsupported" : "error"),
       ),
+      ...files
+        .flatMap((file) => ("layers" in file && file.warnings) || [])
+        .map((warning) => problemLines(warning, view, "warning")),
       columns(files.map((file) => overviewRow(file, view))),
     );
   },
@@ -70,7 +73,7 @@ export const command = defineCommand({
   },
   input: {
     files: field<readonly DocumentRef[]>({ argv: "<...files>", help: "Pack files, or - for stdin" }, Paths, Paths, []),
-    document: required<DocumentRef>(document({ tool: "document", help: "The pack" })),
+    document: required<DocumentRef>(document({ tool: "document", help: "The pack: JSON, Markdown tables or DMN" })),
     through: choice(
       {
         argv: "--through <layer>",

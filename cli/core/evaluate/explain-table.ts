@@ -18,24 +18,19 @@ import type { Observation } from "./observation.ts";
 
 const MOST_ROWS = 20;
 const MOST_ALTERNATIVES = 3;
+const LONGEST_CELL = 120;
 const LONGEST_WHY = 200;
 
+function verbOf({ text, tests: cell }: TestCell): string {
+  const [only, other] = cell.kind === "tests" && !cell.negated ? cell.tests : [];
+  if (only === undefined || other !== undefined) return "is";
+  if (only.kind === "range" || only.kind === "member") return "is in";
+  return /^(?:[<>=]|!=)/.test(text) ? "" : "is";
+}
+
 /** `total > 500`, or `tier is "gold"`. */
-function cellWords({ header }: Column, { text, tests }: TestCell): string {
-  const [only, other] = tests.kind === "tests" ? tests.tests : [];
-  const isAlone = other === undefined;
-  const verb =
-    isAlone && /^(?:[<>=]|!=)/.test(text)
-      ? ""
-      : isAlone && (only?.kind === "range" || only?.kind === "member")
-        ? "is in "
-        : "is ";
-  return sanitize(
-    `${abbreviate(header)} ${text.startsWith("not") && verb === "is in " ? "is " : verb}${abbreviate(text, 120)}`.replace(
-      /\s+/g,
-      " ",
-    ),
-  );
+function cellWords({ header }: Column, cell: TestCell): string {
+  return sanitize(`${abbreviate(header)} ${verbOf(cell)} ${abbreviate(cell.text, LONGEST_CELL)}`.replace(/\s+/g, " "));
 }
 
 class RowsExplainer {
@@ -52,39 +47,65 @@ class RowsExplainer {
 
   explain({ pack, decision, unmetEvidence }: Observation, expected: string | undefined): Account {
     const { table, trial } = this;
-    const notFalse = table.order.filter((row) => trial.truthOf(row) !== "false");
-    const deciding = isFirstHit(table.hitPolicy) ? notFalse.slice(0, 1) : notFalse;
     // Without its required evidence, Core stops before the rules.
     const isReached = (row: number): boolean => unmetEvidence.length === 0 || table.clauses[row]?.stage !== "rule";
-    const causes = deciding
-      .filter(isReached)
-      .slice(0, MOST_ROWS)
-      .map((row) => this.causeOf(row));
+    const notFalse = table.order.filter((row) => trial.truthOf(row) !== "false");
+    const holding = notFalse.filter((row) => trial.truthOf(row) === "true");
+    const first = isFirstHit(table.hitPolicy) ? notFalse[0] : undefined;
+    const deciding = (first === undefined ? notFalse : [first]).filter(isReached).slice(0, MOST_ROWS);
+    const isTaken = first !== undefined && first === holding[0] && isReached(first);
+    const told = isTaken ? [first, ...this.nearMisses(first)] : deciding;
+    const causes = told.map((row) => this.causeOf(row));
+
     const name = quote(table.name);
-    const remark = (message: string): number => causes.push({ pointer: table.pointer, message, comparisons: [] });
     if (notFalse.length === 0 && unmetEvidence.length === 0) {
-      remark(
-        `no row of ${name} holds${pack.fallbackOutcome ? `, so its default ${quote(pack.fallbackOutcome)} applies` : ""}`,
-      );
-      for (const row of table.order.slice(0, MOST_ROWS)) this.comparisonsOf(row);
+      const fallback = pack.fallbackOutcome ? `, so its default ${quote(pack.fallbackOutcome)} applies` : "";
+      causes.push(this.remark(`no row of ${name} holds${fallback}`));
+      for (const row of table.order.slice(0, MOST_ROWS)) this.noteReads(row);
     }
-    if (
-      table.dialect === "dmn" &&
-      table.hitPolicy === "unique" &&
-      deciding.filter((row) => trial.truthOf(row) === "true").length > 1
-    ) {
-      remark(`only one row of ${name} may hold`);
+    if (table.dialect === "dmn" && table.hitPolicy === "unique" && holding.length > 1) {
+      causes.push(this.remark(`only one row of ${name} may hold`));
     }
-    const isWanted = (row: number): boolean =>
-      this.outcomeOf(row) === expected && !deciding.includes(row) && isReached(row);
-    const whyNot = (
-      expected === undefined || expected === decision.disposition.outcomeId ? [] : table.order.filter(isWanted)
-    )
-      .map((row) => ({ row, failing: trial.truthOf(row) === "true" ? 0 : this.decidingColumns(row).length }))
+
+    const wanted = expected === decision.disposition.outcomeId ? undefined : expected;
+    const alternatives = table.order.filter(
+      (row) => this.outcomeOf(row) === wanted && !deciding.includes(row) && isReached(row),
+    );
+    const closest = this.closest(alternatives);
+    return {
+      causes: causes.filter((_, index) => !closest.includes(told[index] ?? -1)),
+      whyNot: closest.map((row) => this.causeOf(row, first)),
+      pointers: [...this.pointers],
+    };
+  }
+
+  private remark(message: string): Cause {
+    return { pointer: this.table.pointer, message, comparisons: [] };
+  }
+
+  /** Those of the rows that came nearest to holding. */
+  private closest(rows: readonly number[]): number[] {
+    return rows
+      .map((row) => ({ row, failing: this.trial.truthOf(row) === "true" ? 0 : this.decidingColumns(row).length }))
       .sort((a, b) => a.failing - b.failing)
       .slice(0, MOST_ALTERNATIVES)
-      .map(({ row }) => this.causeOf(row, deciding[0]));
-    return { causes, whyNot, pointers: [...this.pointers] };
+      .map(({ row }) => row);
+  }
+
+  private noteReads(row: number): void {
+    for (const column of this.decidingColumns(row)) {
+      for (const pointer of this.trial.reads(row, column)) this.pointers.add(pointer);
+    }
+  }
+
+  /** The last rows before `taken` whose failure its own cells do not already show. */
+  private nearMisses(taken: number): number[] {
+    const { order, rows } = this.table;
+    const { tests } = rows[taken] as Row;
+    return order
+      .slice(0, order.indexOf(taken))
+      .filter((row) => this.decidingColumns(row).every((column) => tests[column]?.isAnything))
+      .slice(-MOST_ALTERNATIVES);
   }
 
   private outcomeOf(row: number): string {
@@ -126,8 +147,8 @@ class RowsExplainer {
 
   private comparisonsOf(row: number): ShownComparison[] {
     const { table, trial } = this;
+    this.noteReads(row);
     return this.decidingColumns(row).map((column) => {
-      for (const pointer of trial.reads(row, column)) this.pointers.add(pointer);
       const condition = cellWords(table.columns[column] as Column, table.rows[row]?.tests[column] as TestCell);
       const value = trial.describe(column);
       const { expression } = table.columns[column] as Column;

@@ -1,4 +1,5 @@
 import type { Reason } from "../evaluate/disposition.ts";
+import { isFirstHit } from "../formula/table.ts";
 import { shortForm } from "../json/short-form.ts";
 import type { Pack } from "../pack/pack.ts";
 import { type Boundary, boundariesOf } from "./boundaries.ts";
@@ -23,13 +24,16 @@ export function resultProbes(pack: Pack, risks?: EvidenceRisks): Probe[] {
   const ruled = new Set(pack.rules.map((rule) => rule.outcome));
   const forced = new Set(pack.exceptions.flatMap((exception) => ("outcome" in exception ? exception.outcome : [])));
   const escalates = [...pack.rules, ...pack.exceptions].some((clause) => clause.onUnknown === "escalate");
+  const table = pack.tables?.decision;
+  const hasOrder = table !== undefined && isFirstHit(table.hitPolicy);
+  const takesAll = pack.tables?.onlyComputes || table?.rows.some(({ tests }) => tests.every((cell) => cell.isAnything));
   const reasons: [Reason, boolean][] = [
     ["not-applicable", pack.applicability !== undefined],
     ["missing-required-evidence", absent],
     ["unknown", pack.applicability !== undefined || unknown || escalates],
-    ["conflict", ruled.size > 1 || forced.size > 1],
+    ["conflict", !hasOrder && (ruled.size > 1 || forced.size > 1)],
     ["exception-escalation", pack.exceptions.some((exception) => exception.effect === "escalate")],
-    ["no-match", pack.fallbackOutcome === undefined],
+    ["no-match", pack.fallbackOutcome === undefined && !takesAll],
   ];
   const outcomes = pack.outcomes.filter(({ id }) => ruled.has(id) || forced.has(id) || id === pack.fallbackOutcome);
   return [

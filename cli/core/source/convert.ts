@@ -1,4 +1,4 @@
-import { ok, type Result } from "../diagnostic/result.ts";
+import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import type { LoadedPack } from "../evaluate/admit.ts";
 import { sourceFromText } from "../json/source.ts";
 import { stringify } from "../json/stringify.ts";
@@ -24,7 +24,7 @@ function sheetsOf({ settings, title, question, sections }: PageText): SheetToWri
   return [{ name: SETTINGS_SHEET, rows: about }, ...tables];
 }
 
-/** A valid pack that was written as tables, in another format. */
+/** A pack that was written as tables, in another format. For JSON it must be valid. */
 export function convertPack(
   { source, document }: LoadedPack,
   from: TableFormat,
@@ -33,8 +33,14 @@ export function convertPack(
   if (to === "json") return ok(sourceFromText("", `${stringify(document, { indent: true })}\n`).bytes);
   const read = readTableSource(source, from);
   if (!read.ok) return read;
-  const { draft } = read.value;
-  if (draft === undefined) throw new Error("only a valid pack can be converted");
+  const { draft, reading } = read.value;
+  if (draft === undefined) {
+    const [fault] = "diagnostics" in reading ? reading.diagnostics : [];
+    return refuse("CONVERT-SOURCE", EXIT.failed, fault?.message ?? "", {
+      hint: fault?.hint,
+      location: fault?.location,
+    });
+  }
   const page = pageOfDraft(draft, identityOf(draft));
   return to === "xlsx" ? writeWorkbook(sheetsOf(page)) : ok(sourceFromText("", writeMarkdown(page)).bytes);
 }

@@ -116,6 +116,10 @@ export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly hel
     title: "The analysis is not a proof",
     help: "There may be more to find. The message says what kept the analysis from finishing.",
   },
+  "always-true": {
+    title: "A cell with two bounds lets every value through",
+    help: "A comma means or. For both bounds at once, write a range.",
+  },
   "wildcard-path": {
     title: "A path holds a star, which is no wildcard",
     help: "Name one item by its position, or test all of them in a formula.",
