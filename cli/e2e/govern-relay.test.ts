@@ -206,6 +206,8 @@ test("a requestState continues only its own request, and only once", async () =>
   expect(inputRequests).toEqual(first.inputRequests);
   expect((await send("elicit", { requestState, inputResponses })).result.content[0].text).toContain("decline");
   expect(summary(await send("elicit", { requestState, inputResponses }))).toBe("error -32602");
+  const urlsOnly = { ...JSON.parse(meta), "io.modelcontextprotocol/clientCapabilities": { elicitation: { url: {} } } };
+  expect(JSON.stringify(await send("elicit", { _meta: urlsOnly }))).not.toContain("input_required");
   // Answers that nobody asked for never reach the server.
   const unasked = await send("elicit", { inputResponses: { question: { action: "accept", content: {} } } });
   expect(unasked.result.resultType).toBe("input_required");

@@ -69,7 +69,9 @@ async function respond(
   outgoing: ServerResponse,
   signal: AbortSignal,
 ): Promise<Response> {
-  const [headers, method, path] = [headersOf(incoming), incoming.method ?? "", incoming.url?.replace(/\?.*/s, "")];
+  const headers = headersOf(incoming);
+  const method = incoming.method ?? "";
+  const path = incoming.url?.replace(/\?.*/s, "");
   const origin = headers.get("origin");
   if (origin !== null) {
     if (!isAllowedOrigin(origin, [...http.origins, new URL(http.resource).origin]))

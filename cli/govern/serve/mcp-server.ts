@@ -24,7 +24,7 @@ import { digestOfJson } from "../setup/pins.ts";
 import { isAsSevere, type Message, type Peer, type Reply, type Trace } from "../tools/dispatch.ts";
 import { verbatim } from "../tools/exact.ts";
 import type { Governor } from "./governor.ts";
-import { Conversation, InputRounds } from "./input-rounds.ts";
+import { Conversation } from "./input-rounds.ts";
 import type { Relay, Requester, Session } from "./relay.ts";
 
 const INSTRUCTIONS =
@@ -93,8 +93,6 @@ function resultOf(reply: Reply): Result {
   if ("error" in reply) throw new ProtocolError(reply.error.code, reply.error.message, verbatim(reply.error.data));
   return verbatim(reply.result);
 }
-
-const roundsByGovernor = new WeakMap<Governor, InputRounds>();
 
 /** The governor as one client sees it. Making one has no side effects, since the SDK may make several for a client. */
 export class ClientSession implements Session {
@@ -190,8 +188,7 @@ export class ClientSession implements Session {
     };
     const digest = (): string =>
       digestOfJson([this.subject, method, rest, given instanceof Flawed ? given.text : (given ?? {})]);
-    const rounds = roundsByGovernor.get(this.governor) ?? new InputRounds();
-    roundsByGovernor.set(this.governor, rounds);
+    const { rounds } = this.governor.relay;
 
     if (requestState !== undefined) {
       const resumed = rounds.resume(requestState, digest());

@@ -26,6 +26,7 @@ import type { Downstream } from "../tools/downstream.ts";
 import { rounded } from "../tools/exact.ts";
 import { rateLimiter } from "./admission.ts";
 import type { Call, Governor } from "./governor.ts";
+import { InputRounds } from "./input-rounds.ts";
 
 /** In the range that JSON-RPC leaves to implementations. */
 const REFUSED = -32010;
@@ -102,6 +103,16 @@ function readReply(reply: Reply): Reply {
   return { error: { code: REFUSED, message: textMember([result.content].flat()[0], "text"), data: result._meta } };
 }
 
+/** An `elicitation` capability that names no mode means forms. */
+function lackingCapability({ capabilities }: Peer, kind: Kind, { params }: Message): string | undefined {
+  const declared = member(capabilities, kind);
+  if (!isObject(declared)) return kind;
+  if (kind === "sampling" && params?.tools && !declared.tools) return "sampling with tools";
+  if (kind !== "elicitation") return undefined;
+  if (params?.mode === "url") return declared.url ? undefined : "elicitation by URL";
+  return declared.form || !declared.url ? undefined : "elicitation by form";
+}
+
 function isSameInstance(a: Instance, b: Instance): boolean {
   return a.name === b.name && a.owner === b.owner;
 }
@@ -119,6 +130,7 @@ function schemeOf(uri: string): string {
 }
 
 export class Relay implements ServerListener {
+  readonly rounds = new InputRounds();
   private readonly governor: Governor;
   private readonly warn: (message: string) => void;
   private readonly sessions = new Set<Session>();
@@ -219,8 +231,8 @@ export class Relay implements ServerListener {
       return { error: { code: RPC.method, message: `the governor does not relay ${quote(request.method)}` } };
     const peer = during ?? this.ownersOf(from).findLast(({ capabilities }) => kind in capabilities);
     if (!peer) return refused(deny("INPUT-REQUIRED", "the governor cannot tell which client to ask"));
-    if (!(kind in peer.capabilities))
-      return { error: { code: RPC.method, message: `the client does not support ${kind}` } };
+    const lacking = lackingCapability(peer, kind, request);
+    if (lacking) return { error: { code: RPC.method, message: `the client does not support ${lacking}` } };
     const fault = this.logServerMessage(from, request, peer.subject);
     if (fault) return refused(fault);
     const reply = await peer.ask(request, signal);
@@ -348,7 +360,7 @@ export class Relay implements ServerListener {
     const name = relayedName(server.instance.name, kind);
     // A pack judges the URI as it is written, and the server would read the one that it stands for.
     const respelled = kind === "resources" && this.governor.setup.tools.get(name)?.policy && RESPELLED.test(key);
-    const problem = "the URI must be in normal form, with no dot segment, backslash or needless escape";
+    const problem = `${quote(abbreviate(key, 200))} has a dot segment, a backslash or a needless escape`;
     const checked = respelled ? new Flawed(key, problem) : given;
     return readReply(await this.governor.call({ ...from, name, arguments: checked, relayed: true }));
   }

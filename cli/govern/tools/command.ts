@@ -30,7 +30,8 @@ function collector(): { collect: (stream: Readable | null) => () => string; trun
 async function run(command: Launch, okExit: readonly number[], dispatch: Dispatch): Promise<Result<Reply>> {
   const child = launch(command);
   const { collect, truncated } = collector();
-  const [stdout, stderr] = [collect(child.streams.stdout), collect(child.streams.stderr)];
+  const stdout = collect(child.streams.stdout);
+  const stderr = collect(child.streams.stderr);
   let stopped = false;
   const stop = (): void => {
     stopped = true;

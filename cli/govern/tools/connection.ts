@@ -289,8 +289,12 @@ export class Connection {
       const answer = await this.client.request(request, Anything, { ...options, timeout: remaining() });
       if (!this.isModern || !isObject(answer) || answer.resultType !== "input_required")
         return replyFor(exactOf(answer));
-      const patience = AbortSignal.any([signal, AbortSignal.timeout(remaining())]);
+      // On Deno, an `AbortSignal.timeout` that has a listener keeps the process alive.
+      const overdue = new AbortController();
+      const timer = setTimeout(() => overdue.abort(), remaining());
+      const patience = AbortSignal.any([signal, overdue.signal]);
       const responses = await this.responsesTo(answer.inputRequests, dispatch.peer, patience);
+      clearTimeout(timer);
       if (patience.aborted) return interrupted(dispatch);
       if (!responses.ok) return responses;
       const { requestState } = answer;

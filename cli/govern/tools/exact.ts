@@ -34,7 +34,8 @@ export function forClient(inbound: Inbound): Inbound | undefined {
   const { id = null, result, error } = inbound.message;
   if (isObject(result))
     return { ...inbound, message: { jsonrpc: "2.0", id, result: { ...rounded(result), [EXACT]: stringify(result) } } };
-  const [code, message] = [member(error, "code"), member(error, "message")];
+  const code = member(error, "code");
+  const message = member(error, "message");
   if (typeof code !== "number" || !Number.isSafeInteger(code) || typeof message !== "string")
     return unread(id, "its answer is neither a result nor an error");
   const data = { ...rounded(member(error, "data")), [EXACT]: stringify(error) };

@@ -34,8 +34,11 @@ function reread(bytes: Uint8Array | undefined, asked: Json | undefined, messages
 
 /** Passes each event of a stream through the strict reader, and leaves its other fields to the SDK. */
 function rereadEvents(asked: Json | undefined, messages: Reading): TransformStream<Uint8Array, Uint8Array> {
-  let [data, size, output]: [Uint8Array[], number, string] = [[], 0, ""];
-  let [answered, resumable] = [asked === undefined, false];
+  let data: Uint8Array[] = [];
+  let size = 0;
+  let output = "";
+  let answered = asked === undefined;
+  let resumable = false;
   const emit = (inbound: Inbound | undefined): void => {
     answered ||= inbound?.kind === "response";
     output += `data: ${textOf(inbound)}\n\n`;
@@ -51,7 +54,8 @@ function rereadEvents(asked: Json | undefined, messages: Reading): TransformStre
       output += field ? `${field}\n` : "";
     } else {
       emit(reread(size > messages.lineBytes ? undefined : Buffer.concat(data), asked, messages));
-      [data, size] = [[], 0];
+      data = [];
+      size = 0;
     }
   });
   const flush = (controller: TransformStreamDefaultController<Uint8Array>): void => {

@@ -30,7 +30,9 @@ export function lineSplitter(limit: number, onLine: (line: Uint8Array | Oversize
   function finish(): void {
     const bytes = (parts.length === 1 && parts[0]) || Buffer.concat(parts);
     const line = head ? { head, tail: bytes } : bytes;
-    [parts, length, head] = [[], 0, undefined];
+    parts = [];
+    length = 0;
+    head = undefined;
     onLine(line);
   }
 

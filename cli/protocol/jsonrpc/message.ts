@@ -96,7 +96,9 @@ function readEnvelope(members: readonly Member[], { json, responses }: Reading):
   if (ids.some(([name, value]) => name === "id" && !isId(value)))
     return fault(RPC.request, "`id` must be a string or an integer");
   const envelope = new Map(members);
-  const [given, method, params] = [envelope.get("id"), envelope.get("method"), envelope.get("params")];
+  const given = envelope.get("id");
+  const method = envelope.get("method");
+  const params = envelope.get("params");
   const id = ids.length === 1 && isId(given) ? given : null;
   const problem = ambiguity(members, ENVELOPE);
   if (problem) return fault(RPC.request, problem, id);
