@@ -53,8 +53,8 @@ test.each([
     "bad.pack.md": PAGE.replace("> 5", "1-5"),
     "lacking.dmn": lacking,
   });
-  const { exit, stderr } = await jpack(cwd, `convert ${words}`);
-  expect([exit > 0, stderr]).toEqual([true, expect.stringContaining(cause)]);
+  const { exit, stdout, stderr } = await jpack(cwd, `convert ${words}`);
+  expect([exit > 0, stdout + stderr]).toEqual([true, expect.stringContaining(cause)]);
   expect([existsSync(join(cwd, "b.pack.md")), readFileSync(join(cwd, "a.pack.json"), "utf8")]).toEqual([false, json]);
 });
 

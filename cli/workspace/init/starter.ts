@@ -126,7 +126,7 @@ May we offer this discount?
 | deep    | > 25    | -       | handoff    | A person decides on big ones. |
 | small   | <= 10   | -       | approve    | Anyone may have a little.     |
 | partner | -       | true    | approve    | Partners may have more.       |
-| others  | -       | false   | decline    | Other customers may not.      |
+| others  | -       | -       | decline    | Other customers may not.      |
 `;
 
 const TABLE_MATRIX = `id,percent,partner,expect
