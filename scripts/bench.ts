@@ -1,4 +1,4 @@
-// npm run bench -- [PART...] [--go JPACK] [--opa OPA] [--peers DIR] [--workload DIR] [--project DIR]
+// npm run bench -- [PART...] [--go JPACK] [--opa OPA] [--peers DIR] [--workload DIR] [--project DIR] [--before JPACK]
 // docs/performance.md says what each part measures.
 import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +10,7 @@ import { type Runner, race } from "./bench/race.ts";
 const text = { type: "string" } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { go: text, opa: text, peers: text, workload: text, project: text },
+  options: { before: text, go: text, opa: text, peers: text, workload: text, project: text },
 });
 const jpack = resolve("dist/jpack");
 const scratch = mkdtempSync(join(tmpdir(), "jpack-bench-"));
@@ -117,6 +117,24 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
         once: true,
       },
     ]);
+  },
+  async traces() {
+    const cwd = generated(1);
+    generate("batch", join(cwd, "traced.jsonl"), "100000");
+    const args = ["evaluate", ...filesIn(cwd, "packs"), "--format", "json", "--batch", "traced.jsonl"];
+    await race("evaluate --batch --format json on 100,000 lines", 3, [
+      values.before
+        ? { name: "the earlier build", argv: [resolve(values.before), ...args], cwd }
+        : floor(cwd, ["traced.jsonl"]),
+      { name: "jpack", argv: [jpack, ...args], cwd },
+    ]);
+  },
+  async sheets() {
+    const cwd = generated(1);
+    generate("sheets", cwd);
+    const evaluate = [jpack, "evaluate", ...filesIn(cwd, "packs"), "--format", "csv", "--batch"];
+    const runners = ["rows.csv", "rows.xlsx"].map((name) => ({ name, argv: [...evaluate, name], cwd }));
+    await race("evaluate --batch on 100,000 rows of a spreadsheet", 3, runners);
   },
   async startup() {
     const cwd = resolve(values.project ?? ".");

@@ -72,6 +72,7 @@ const MIDNIGHT = /(?:T|[, ]+)(?:0?0:00(?::00(?:\.0+)?)?(?: ?Z| UTC)?|12:00(?::00
 
 /** The days, in ISO form, that a text with a full year may mean: two for `01/02/2024`. They need not exist. */
 export function daysMeant(text: string): string[] {
+  if (text.length > LONGEST_DATE) return [];
   const day = text.replace(MIDNIGHT, "");
   const parts = TIME.test(day) ? undefined : writtenDateParts(day);
   const digits: readonly string[] = day.match(/[0-9]+/g) ?? [];
@@ -116,7 +117,7 @@ export function mayBeSameDate(a: readonly number[], b: readonly number[]): boole
 
 /** The seconds since midnight of the time in a text. */
 export function secondsOf(text: string): number | undefined {
-  const [, hours, minutes, seconds = "0", half] = TIME.exec(text) ?? [];
+  const [, hours, minutes, seconds = "0", half] = TIME.exec(text.slice(0, LONGEST_DATE)) ?? [];
   if (hours === undefined) return undefined;
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
   return (hour * 60 + Number(minutes)) * 60 + Number(seconds);

@@ -37,6 +37,7 @@ describe("saved files", () => {
     ["padding", CLEAN.replaceAll(",", " , ").replace("Rome", '"Rome" ')],
     ["quoted line breaks", CLEAN.replace("a,", '"a\r\n""1"", x",')],
     ["labelled titles", `Year:,2024,,\nPrepared by,Ann,,\n${CLEAN}`],
+    ["headings over groups of columns", `Order,,,Buyer\n${CLEAN}`],
     ["a bare quote", CLEAN.replace("a,", '5" pipe,')],
     ["dotted headers", header("ID,order.total,Order.gift_wrap,buyer.city")],
     ["last segments", header("Id,Total,GIFT-WRAP,Buyer City")],

@@ -174,7 +174,9 @@ function kindAbove(sheet: CaseSheet, row: SheetRow): "data" | "title" | "probabl
   const given = sheet.given.filter((index) => texts[index]);
   if (given.some((index) => sheet.isTelling(index, row.cells[index] ?? ""))) return "data";
   if (filled.length < 2) return headers.length === 1 ? "probably a title" : "title";
-  if (given.length === 0) return "probably a title";
+  // Headings over groups of columns: `Order,,,Buyer,`.
+  const isHeading = (text: string, at: number): boolean => text === "" || (/^\p{Lu}\D*$/u.test(text) && !texts[at + 1]);
+  if (given.length === 0 || texts.every(isHeading)) return "probably a title";
   const isFullWidth = sheet.origin.separator === undefined || texts.length >= headers.length;
   const isMostlyFilled = filled.length * 2 > headers.filter((header) => header !== "").length;
   const looksLikeCase = own.has("id") ? /^\S+$/.test(sheet.own(row, "id")) && isFullWidth : isMostlyFilled;
