@@ -149,6 +149,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       ...(existsSync(join(cwd, "jpack.json")) ? go(cwd, false) : []),
     ]);
   },
+  formulas: () => script("formulas", ...(values.peers ? ["--peers", values.peers] : [])),
   library: () => script("library", ...(values.peers ? ["--peers", values.peers] : [])),
   mcp: () => script("mcp", jpack),
   analysis: () => script("analysis"),
