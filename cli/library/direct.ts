@@ -1,3 +1,4 @@
+import { ok } from "../core/diagnostic/result.ts";
 import type { Decision } from "../core/evaluate/disposition.ts";
 import { compile, type Evaluator, type EvaluatorParts, extensionFault } from "../core/evaluate/evaluator.ts";
 import type { Slot } from "../core/evaluate/slot.ts";
@@ -89,7 +90,7 @@ function decideDeclared(
   facts: unknown,
   evidence: unknown,
 ): Decision | undefined {
-  const copied = snapshot("evidence", evidence);
+  const copied = evidence === undefined ? ok(undefined) : snapshot("evidence", evidence);
   try {
     const answer = copied.ok ? evaluator.decide(facts as Json, copied.value, supported) : copied;
     return answer.ok ? answer.value : undefined;

@@ -5,11 +5,16 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { count } from "../../cli/core/diagnostic/text.ts";
 import { loadPack } from "../../cli/index.ts";
+import { columns, indent } from "../../cli/report/layout.ts";
 import { seeded } from "./random.ts";
 
 const CASES = 2000;
-const ROUNDS = 15;
-const ROUND_MS = 100;
+// Short rounds, so that some go undisturbed on a busy machine.
+const ROUNDS = 60;
+const ROUND_MS = 10;
+const PASS_CASES = 100;
+/** Lets the JIT finish. ZEN is native code. */
+const WARM_UP_PASSES = 50;
 /** ZEN answers with promises, and may use its own threads for the calls in flight. */
 const IN_FLIGHT = 100;
 
@@ -62,7 +67,7 @@ function jpack(): Pass {
     });
 }
 
-function zen(folder: string): Pass {
+function zen(folder: string, inFlight: number): Pass {
   const { ZenEngine }: { ZenEngine: new () => Zen } = createRequire(join(resolve(folder), "package.json"))(
     "@gorules/zen-engine",
   );
@@ -80,9 +85,9 @@ function zen(folder: string): Pass {
   });
   return async (households) => {
     const answers: string[] = [];
-    for (let from = 0; from < households.length; from += IN_FLIGHT) {
+    for (let from = 0; from < households.length; from += inFlight) {
       const results = await Promise.all(
-        households.slice(from, from + IN_FLIGHT).map((facts) => decision.evaluate(facts)),
+        households.slice(from, from + inFlight).map((facts) => decision.evaluate(facts)),
       );
       for (const { result } of results) answers.push(`${result.outcome} ${result.benefit}`);
     }
@@ -90,37 +95,62 @@ function zen(folder: string): Pass {
   };
 }
 
-async function rate(pass: Pass, households: readonly object[]): Promise<number> {
-  const started = performance.now();
-  let decided = 0;
-  while (performance.now() - started < ROUND_MS) decided += (await pass(households)).length;
-  return (decided / (performance.now() - started)) * 1000;
+interface Entrant {
+  readonly name: string;
+  readonly pass: Pass;
+  /** Decisions a second, in its best round. */
+  best: number;
+  decided: number;
+  cpuSeconds: number;
 }
 
-const { values } = parseArgs({ options: { peers: { type: "string" } } });
+async function runRound(entrant: Entrant, households: readonly object[]): Promise<void> {
+  const cpuBefore = process.cpuUsage();
+  const started = performance.now();
+  const before = entrant.decided;
+  while (performance.now() - started < ROUND_MS) {
+    const from = entrant.decided % CASES;
+    entrant.decided += (await entrant.pass(households.slice(from, from + PASS_CASES))).length;
+  }
+  entrant.best = Math.max(entrant.best, ((entrant.decided - before) / (performance.now() - started)) * 1000);
+  const { user, system } = process.cpuUsage(cpuBefore);
+  entrant.cpuSeconds += (user + system) / 1e6;
+}
+
+function enter(name: string, pass: Pass): Entrant {
+  return { name, pass, best: 0, decided: 0, cpuSeconds: 0 };
+}
+
+const { peers } = parseArgs({ options: { peers: { type: "string" } } }).values;
 // Fresh from `JSON.parse`, as a service would have them.
 const households: object[] = JSON.parse(JSON.stringify(Array.from({ length: CASES }, household)));
-const ours = jpack();
-const theirs = values.peers === undefined ? undefined : zen(values.peers);
+const ours = enter("jpack", jpack());
+const others = peers
+  ? [enter("ZEN, one at a time", zen(peers, 1)), enter(`ZEN, ${IN_FLIGHT} in flight`, zen(peers, IN_FLIGHT))]
+  : [];
 
-const answers = await ours(households);
-for (const [index, answer] of ((await theirs?.(households)) ?? []).entries()) {
-  if (answer !== answers[index]) throw new Error(`ZEN gives ${answer} for case ${index}, and jpack ${answers[index]}`);
+const answers = await ours.pass(households);
+for (const other of others) {
+  for (const [index, answer] of (await other.pass(households)).entries()) {
+    if (answer !== answers[index])
+      throw new Error(`ZEN gives ${answer} for case ${index}, and jpack ${answers[index]}`);
+  }
 }
-
-let ourBest = 0;
-let theirBest = 0;
+for (let pass = 0; pass < WARM_UP_PASSES; pass++) await ours.pass(households);
 for (let round = 0; round < ROUNDS; round++) {
-  ourBest = Math.max(ourBest, await rate(ours, households));
-  if (theirs) theirBest = Math.max(theirBest, await rate(theirs, households));
+  for (const entrant of [ours, ...others]) await runRound(entrant, households);
 }
 
+const perCpuSecond = ({ decided, cpuSeconds }: Entrant): number => decided / cpuSeconds;
+const rows = [ours, ...others].map((entrant) => [
+  entrant.name,
+  `${count(Math.round(entrant.best), "decision")} a second`,
+  entrant === ours ? "" : `jpack is ${(ours.best / entrant.best).toFixed(1)}x`,
+  entrant === ours ? "" : `and ${(perCpuSecond(ours) / perCpuSecond(entrant)).toFixed(1)}x by CPU time`,
+]);
+const eligible = answers.filter((answer) => answer.startsWith("eligible")).length;
+console.log(`${count(CASES, "household")}, ${eligible} eligible`);
+console.log(indent(columns(rows)).join("\n"));
 console.log(
-  `${count(CASES, "household")}, ${answers.filter((answer) => answer.startsWith("eligible")).length} eligible`,
-);
-console.log(`  jpack  ${count(Math.round(ourBest), "decision")} a second`);
-console.log(
-  theirs
-    ? `  ZEN    ${count(Math.round(theirBest), "decision")} a second  jpack is ${(ourBest / theirBest).toFixed(1)}x\nBoth agree on every outcome and benefit.`
-    : "To compare with ZEN, pass the --peers DIR of scripts/bench/library.ts.",
+  peers ? "Both agree on every outcome and benefit." : "To compare with ZEN, pass --peers DIR as for `library`.",
 );

@@ -12,6 +12,7 @@ import {
   areEqual,
   compareScalars,
   costOf,
+  costOfDigits,
   gather,
   isList,
   isMember,
@@ -67,7 +68,7 @@ const HOLDS: Readonly<Record<ComparisonOperator, (order: number) => boolean>> = 
 };
 
 function calculate(operator: ArithmeticOperator, a: Decimal, b: Decimal, budget: Budget): Value {
-  budget.spend(costOf(a) + costOf(b) - 2);
+  budget.spend(costOfDigits(a) + costOfDigits(b));
   switch (operator) {
     case "+":
       return a.plus(b);
@@ -96,6 +97,13 @@ function compare(operator: ComparisonOperator, a: Value, b: Value, budget: Budge
   }
   budget.spend(costOf(a as Scalar) + costOf(b as Scalar) - 2);
   return HOLDS[operator](compareScalars(a as Scalar, b as Scalar));
+}
+
+/** Short arrays are made for every call, and one that is made whole costs a fraction of one that grows. */
+function evaluateAll(parts: readonly Evaluate[], frame: Frame): Value[] {
+  if (parts.length === 1) return [(parts[0] as Evaluate)(frame)];
+  if (parts.length === 2) return [(parts[0] as Evaluate)(frame), (parts[1] as Evaluate)(frame)];
+  return parts.map((part) => part(frame));
 }
 
 function isMissing(value: Value): boolean | Unknown {
@@ -144,13 +152,7 @@ export class Compiler {
       case "evidence":
         return this.evidence(node.id);
       case "input":
-        return tokensOf(node.pointer).reduce<Evaluate>(
-          (record, name) => {
-            const select = memberSelector(name);
-            return (frame) => select(record(frame));
-          },
-          (frame) => frame.inputs,
-        );
+        return this.input(node.pointer);
       case "formula": {
         const position = this.positions.get(node.name) as number;
         return (frame) => frame.formulas[position] as Value;
@@ -289,6 +291,16 @@ export class Compiler {
     return { body, position: this.depth, cost: this.nodes - before };
   }
 
+  private input(pointer: string): Evaluate {
+    const selectors = tokensOf(pointer).map(memberSelector);
+    return ({ inputs }) => {
+      let value = inputs;
+      for (let index = 0; index < selectors.length; index++)
+        value = (selectors[index] as (record: Value) => Value)(value);
+      return value;
+    };
+  }
+
   private evidence(id: string): Evaluate {
     const unknown = Unknown.lacking(id);
     return ({ evidence }) => {
@@ -301,9 +313,7 @@ export class Compiler {
     const parts = nodes.map((node) => this.expression(node));
     return (frame) => {
       frame.spend((parts.length + 1) * ITEM_COST);
-      const values: Value[] = [];
-      for (const part of parts) values.push(part(frame));
-      return values;
+      return evaluateAll(parts, frame);
     };
   }
 
@@ -342,8 +352,8 @@ export class Compiler {
     const select: Select = (list, budget) => {
       if (!isList(list)) return (list as Unknown).with();
       budget.spend(list.length * ITEM_COST);
-      const members: Value[] = [];
-      for (const item of list) members.push(inner.select(item, budget));
+      const members = new Array<Value>(list.length);
+      for (let index = 0; index < list.length; index++) members[index] = inner.select(list[index] as Value, budget);
       return flattens ? joined(members, budget) : members;
     };
     return { select, givesList: true };
@@ -351,7 +361,14 @@ export class Compiler {
 
   private arithmetic({ operator, left, right, type }: Node<"arithmetic">): Evaluate {
     if (type.kind === "number") {
-      return this.binary(left, right, (a: Decimal, b: Decimal, budget) => calculate(operator, a, b, budget));
+      const first = this.expression(left);
+      const second = this.expression(right);
+      return (frame) => {
+        const a = first(frame);
+        const b = second(frame);
+        if (a instanceof Decimal && b instanceof Decimal) return calculate(operator, a, b, frame);
+        return gather(gather(undefined, a), b) as Unknown;
+      };
     }
     if (type.kind === "text") {
       return this.binary(left, right, (a: string, b: string, budget) => {
@@ -371,8 +388,8 @@ export class Compiler {
     const deciding = node.kind === "or";
     return (frame) => {
       let unknown: Unknown | undefined;
-      for (const part of parts) {
-        const value = part(frame);
+      for (let index = 0; index < parts.length; index++) {
+        const value = (parts[index] as Evaluate)(frame);
         if (value === deciding) return deciding;
         unknown = gather(unknown, value);
       }
@@ -465,13 +482,12 @@ export class Compiler {
     const operands = node.operands.map((operand) => this.expression(operand));
     const { dialect } = this;
     return (frame) => {
-      const values: Value[] = [];
+      const values = evaluateAll(operands, frame);
       let unknown: Unknown | undefined;
-      for (const operand of operands) {
-        const value = operand(frame);
+      for (let index = 0; index < values.length; index++) {
+        const value = values[index] as Value;
         if (value instanceof Unknown) unknown = gather(unknown, value);
         else frame.spend(costOf(value));
-        values.push(value);
       }
       return unknown ?? apply(values as never, frame, dialect);
     };

@@ -32,6 +32,7 @@ import {
 import {
   compareScalars,
   costOf,
+  costOfDigits,
   gather,
   isList,
   isMember,
@@ -105,7 +106,8 @@ function aggregate<Item extends Scalar>(
   result: Type | Signature["result"],
   apply: (items: readonly Item[], budget: Budget, dialect: Dialect) => Value,
 ): Signature {
-  const whole = signature([parameter], result, ([items]: [List], budget, dialect) => {
+  const whole = signature([parameter], result, (operands: [List], budget, dialect) => {
+    const items = operands[0];
     let unknown: Unknown | undefined;
     for (let index = 0; index < items.length; index++) unknown = gather(unknown, items[index]);
     budget.spend(items.length);
@@ -118,7 +120,7 @@ function total(items: readonly Decimal[], budget: Budget): Decimal {
   let sum = items[0] ?? Decimal.ZERO;
   for (let index = 1; index < items.length; index++) {
     const item = items[index] as Decimal;
-    budget.spend(costOf(sum) + costOf(item));
+    budget.spend(costOfDigits(sum) + costOfDigits(item));
     sum = sum.plus(item);
   }
   return sum;
@@ -216,7 +218,9 @@ function host([url]: [string], budget: Budget): Value {
 }
 
 function elapsed(measure: (from: Moment, to: Moment) => number): Signature {
-  return signature([A_MOMENT, A_MOMENT], INTEGER, ([from, to]: [Moment, Moment]) => Decimal.integer(measure(from, to)));
+  return signature([A_MOMENT, A_MOMENT], INTEGER, (ends: [Moment, Moment]) =>
+    Decimal.integer(measure(ends[0], ends[1])),
+  );
 }
 
 function dateFrom([given]: [string | Moment]): Value {

@@ -30,6 +30,12 @@ export class InputFault {
 /** `positions` holds the position in each list on the way, from which a pointer is made only when one is needed. */
 type Read = (given: unknown, positions: number[], frame: Frame) => Value;
 
+interface PartReader {
+  /** For a part that is neither absent nor `null`. */
+  readonly read: Read;
+  readonly absent: (positions: readonly number[], frame: Frame) => Unknown;
+}
+
 /** A decimal string of this length has at most 15 digits, so it comes back from a double as it was. */
 const SHORT_DECIMAL = 15;
 
@@ -122,17 +128,18 @@ function scalarReader(input: Input): Read {
 
 function listReader(item: InputTree, steps: Input["steps"]): Read {
   const pointerAt = pointerMaker(steps);
-  const readItem = optional(item, [...steps, null]);
+  const { read, absent } = partReader(item, [...steps, null]);
   const level = steps.filter((step) => step === null).length;
   const cost = ITEM_COST + (item.kind === "record" ? item.members.size : 0);
   return (given, positions, frame) => {
     if (!Array.isArray(given)) throw new InputFault(pointerAt(positions), "a list", given);
     const { length } = given;
     frame.spend(length * cost);
-    const items: Value[] = [];
+    const items = new Array<Value>(length);
     for (let index = 0; index < length; index++) {
       positions[level] = index;
-      items.push(readItem(given[index], positions, frame));
+      const value: unknown = given[index];
+      items[index] = value === undefined || value === null ? absent(positions, frame) : read(value, positions, frame);
     }
     return items;
   };
@@ -141,7 +148,7 @@ function listReader(item: InputTree, steps: Input["steps"]): Read {
 function recordReader({ members }: InputRecord, steps: Input["steps"]): Read {
   const pointerAt = pointerMaker(steps);
   const names = [...members.keys()];
-  const readers = Array.from(members, ([name, tree]) => optional(tree, [...steps, name]));
+  const readers = Array.from(members, ([name, tree]) => partReader(tree, [...steps, name]));
   // A pointer such as /items/0 does not say whether it passes through an array or an object.
   const mayBeArray = names.length > 0 && names.every((name) => arrayIndex(name) >= 0);
   return (given, positions, frame) => {
@@ -149,10 +156,12 @@ function recordReader({ members }: InputRecord, steps: Input["steps"]): Read {
       throw new InputFault(pointerAt(positions), "an object", given);
     }
     const object = given as Readonly<Record<string, unknown>>;
-    const values: Value[] = [];
+    const values = new Array<Value>(names.length);
     for (let index = 0; index < names.length; index++) {
       const name = names[index] as string;
-      values.push((readers[index] as Read)(Object.hasOwn(object, name) ? object[name] : undefined, positions, frame));
+      const { read, absent } = readers[index] as PartReader;
+      const value = Object.hasOwn(object, name) ? object[name] : undefined;
+      values[index] = value === undefined || value === null ? absent(positions, frame) : read(value, positions, frame);
     }
     return new RecordValue(names, values);
   };
@@ -169,14 +178,15 @@ function readerFor(tree: InputTree, steps: Input["steps"]): Read {
   }
 }
 
-function optional(tree: InputTree, steps: Input["steps"]): Read {
-  const read = readerFor(tree, steps);
+function partReader(tree: InputTree, steps: Input["steps"]): PartReader {
   const pointerAt = pointerMaker(steps);
-  const absent = steps.includes(null) ? undefined : Unknown.absent(pointerAt([]));
-  return (given, positions, frame) => {
-    if (given !== undefined && given !== null) return read(given, positions, frame);
-    frame.spend(ITEM_COST);
-    return absent ?? Unknown.absent(pointerAt(positions));
+  const fixed = steps.includes(null) ? undefined : Unknown.absent(pointerAt([]));
+  return {
+    read: readerFor(tree, steps),
+    absent(positions, frame) {
+      frame.spend(ITEM_COST);
+      return fixed ?? Unknown.absent(pointerAt(positions));
+    },
   };
 }
 

@@ -129,7 +129,9 @@ class Computed implements Computation {
 
   outputs(): JsonObject | undefined {
     const outputs: Record<string, Json> = {};
-    for (const [index, { name }] of this.plan.extension.outputs.entries()) {
+    const declared = this.plan.extension.outputs;
+    for (let index = 0; index < declared.length; index++) {
+      const { name } = declared[index] as (typeof declared)[number];
       const value = this.output(index);
       if (gapInOutput(value)) return undefined;
       setMember(outputs, name, toJson(value));
@@ -295,8 +297,8 @@ export function compileProgram(extension: FactsExtension, pointers: readonly str
     const frame = new Frame(evidence);
     try {
       frame.inputs = readInputs(facts, frame);
-      for (const formula of formulas) {
-        const value = formula(frame);
+      for (let index = 0; index < formulas.length; index++) {
+        const value = (formulas[index] as Evaluate)(frame);
         // Lists can share their parts, so a small value may be huge once it is written out. This pays for that.
         if (typeof value !== "boolean") unknownIn(value, frame);
         frame.formulas.push(value);

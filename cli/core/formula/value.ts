@@ -116,9 +116,12 @@ export function compareScalars(a: Scalar, b: Scalar): number {
 /** Units of work for reading a text or a number whole. Long arithmetic grows faster than its digits. */
 export function costOf(value: Known): number {
   if (typeof value === "string") return 1 + (value.length >> 3);
-  if (!(value instanceof Decimal)) return 1;
-  const { length } = value;
-  return 1 + length + ((length * length) >>> 13);
+  return value instanceof Decimal ? 1 + costOfDigits(value) : 1;
+}
+
+/** 0 for a short number. */
+export function costOfDigits({ length }: Decimal): number {
+  return length === 0 ? 0 : length + ((length * length) >>> 13);
 }
 
 /** What is not known in a value, at any depth. `counts` says which gaps matter. */
