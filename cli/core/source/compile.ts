@@ -40,6 +40,7 @@ export interface Compiled {
   readonly document: JsonObject;
   readonly locate: Locator;
   readonly finish: (pack: Pack) => Pack;
+  readonly checked: FactsExtension;
 }
 
 /** The Decision table is in no document, so `locate` has a place of its own for it. */
@@ -176,7 +177,7 @@ class PackBuilder {
       finals.length === 1 ? this.draft.tables.find(({ name }) => name.text === finals[0]?.text) : undefined;
     const table = written && isSingleHit(written.hitPolicy) ? tableNamed(checked, written.name.text) : undefined;
     const outcomes = written && table && slugOutcomes(written, table);
-    if (!written || !table || !outcomes) return this.computing(finals[0] ?? this.draft.start);
+    if (!written || !table || !outcomes) return { ...this.computing(finals[0] ?? this.draft.start), checked };
 
     this.outputs.length = 0;
     const names = new UniqueNames(" ", this.takenNames(checked));
@@ -222,11 +223,11 @@ class PackBuilder {
     }
     const decision: DecisionTable = { ...table, outcomeColumn, clauses: compiled.clauses };
     const clauses = { ...compiled, fallback: outcomes.fallback, at: written.name };
-    return this.assemble(clauses, outcomes.declared, decision, tableJson(written, this.places));
+    return { ...this.assemble(clauses, outcomes.declared, decision, tableJson(written, this.places)), checked };
   }
 
   /** A model whose result is not one of a few values has one outcome, which says only that there is a result. */
-  private computing(at: Written): Compiled {
+  private computing(at: Written): Omit<Compiled, "checked"> {
     const when = { op: "literal", value: true } as const;
     const description = "The final decisions are computed";
     const rules = [{ id: COMPUTED, description, when, outcome: COMPUTED, onUnknown: "escalate" } as const];
@@ -239,7 +240,7 @@ class PackBuilder {
     declared: readonly DraftOutcome[],
     decision: DecisionTable | undefined,
     table: Json,
-  ): Compiled {
+  ): Omit<Compiled, "checked"> {
     const { places, draft } = this;
     const outcomes: JsonObject[] = declared.map(({ id, label, note }) =>
       places.of({ id: id.text, label: label.text, ...(note && { description: note.text }) }, id),

@@ -34,7 +34,14 @@ export function suggestInputs({ start, formulas, tables, conclusion }: Draft): s
     ...headers.filter((text) => /^[\p{L} ]+$/u.test(text)),
   ]);
   const model = { start, types: new Map(), inputs: new Map(), decisions: [], knowledge: new Map() };
-  const { inputs } = findInputs(model, { formulas, tables: all, finals: [], clocks: new Map(), vocabulary });
+  const { inputs } = findInputs(model, {
+    formulas,
+    tables: all,
+    typeRefs: new Map(),
+    finals: [],
+    clocks: new Map(),
+    vocabulary,
+  });
   const rows = [
     ...inputs
       .filter(({ name }) => !names.some(({ text }) => text === name.text))

@@ -60,5 +60,5 @@ export function readTableSource(source: Source, format: TableFormat): Result<Tab
   const text = readText(source, faults);
   if (format === "markdown") return ok(fromPage(text && readMarkdown(text, faults), source.name, faults));
   const model = text && readDmn(text, faults);
-  return ok(outcome(model?.draft, model ? compileModel(model.draft, model.types, model.lacks, faults) : [], faults));
+  return ok(outcome(model?.draft, model ? compileModel(model, faults) : [], faults));
 }

@@ -48,8 +48,19 @@ export function namesBoundBy(node: Expression, position: number): readonly strin
   return node.kind === "some" || node.kind === "every" || node.kind === "for" ? [node.variable] : [];
 }
 
+/** Each text is looked at several times, and a table repeats its cells. */
+const parsedWith = new WeakMap<Vocabulary, Map<string, readonly Expression[]>>();
+
 /** The expressions of a formula or a cell. One that does not parse has none: checking it will say why. */
 export function expressionsIn(text: string, role: "formula" | "cell", names: Vocabulary): readonly Expression[] {
+  const known = parsedWith.get(names) ?? new Map<string, readonly Expression[]>();
+  const key = `${role} ${text}`;
+  const expressions = known.get(key) ?? parse(text, role, names);
+  parsedWith.set(names, known.set(key, expressions));
+  return expressions;
+}
+
+function parse(text: string, role: "formula" | "cell", names: Vocabulary): readonly Expression[] {
   const parsed = role === "cell" ? parseCell(text, names, "dmn") : parseExpression(text, names, "dmn");
   if (parsed instanceof FormulaFault || parsed.kind === "any") return [];
   return parsed.kind === "tests" ? parsed.tests.flatMap(operandsOfTest) : [parsed];

@@ -1,8 +1,10 @@
 import { type Diagnostic, diagnostic } from "../../diagnostic/diagnostic.ts";
 import { abbreviate, quote } from "../../diagnostic/text.ts";
+import type { FactsExtension } from "../../formula/extension.ts";
 import { Vocabulary } from "../../formula/scanner.ts";
-import type { Unread } from "../../formula/table.ts";
+import { givesList, type Unread } from "../../formula/table.ts";
 import { spellName } from "../../formula/table-words.ts";
+import { itemOf, typeInWords } from "../../formula/type.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { type Compiled, compileDraft, type Refused } from "../compile.ts";
 import { EXTENSION } from "../document.ts";
@@ -10,8 +12,10 @@ import type { Draft, DraftColumn, DraftInput, DraftTable } from "../draft.ts";
 import { UniqueNames } from "../ids.ts";
 import { locateIn } from "../places.ts";
 import { type SourceFaults, standingFor, type Written } from "../written.ts";
+import { fitsTypeRef } from "./declared-type.ts";
 import { builtInType, inputName, typeOfCells } from "./inputs.ts";
 import type { Feel, Model } from "./model.ts";
+import type { ModelDraft } from "./read.ts";
 
 // What we cannot read in a model is replaced by an input that may have any value. Whatever analysis then proves absent
 // is absent from the real model too. Such a pack is never evaluated.
@@ -71,6 +75,23 @@ class Freeing {
     const tables = draft.tables.map((table) => this.freeTable(table, isUnread));
     const added = [...this.inputs.values()].filter((input) => !known.has(input));
     return { ...draft, inputs: [...declared, ...added], formulas, tables };
+  }
+
+  noteMistyped(typeRefs: ModelDraft["typeRefs"], { formulas }: FactsExtension): void {
+    const bodies = new Map(formulas.map(({ name, body }) => [name, body]));
+    const standIns = new Set(this.unread.map(({ input = "" }) => pointerTo([input])));
+    for (const [name, typeRef = ""] of typeRefs) {
+      const body = bodies.get(name.text);
+      if (body === undefined || (body.kind === "input" && standIns.has(body.pointer))) continue;
+      // A table that collects is often declared with the type of one row's result.
+      const isCollected = body.kind === "table" && givesList(body.table.hitPolicy);
+      const given = isCollected ? [body.type, itemOf(body.type)] : [body.type];
+      if (given.some((type) => fitsTypeRef(type, typeRef, this.types))) continue;
+      const cause = `it gives ${typeInWords(body.type)}, and converting that to its declared type ${quote(typeRef)} is not supported`;
+      this.note(name, quote(name.text), cause);
+      const pointer = pointerTo(["extensions", EXTENSION, "formulas", name.text]);
+      this.unread.push({ pointer, message: this.lacks.at(-1)?.message ?? "" });
+    }
   }
 
   private note(written: Written, place: string, lack: string | undefined): boolean {
@@ -154,9 +175,7 @@ class Freeing {
 }
 
 export function compileModel(
-  written: Draft,
-  types: Model["types"],
-  lacks: ReadonlyMap<Written, string>,
+  { draft: written, types, typeRefs, lacks }: ModelDraft,
   faults: SourceFaults,
 ): CompiledModel | Refused[] {
   const freeing = new Freeing(types);
@@ -164,6 +183,7 @@ export function compileModel(
   for (let round = 1; ; round++) {
     const compiled = compileDraft(draft, faults);
     if (!Array.isArray(compiled)) {
+      freeing.noteMistyped(typeRefs, compiled.checked);
       const { unread } = freeing;
       const finish: Compiled["finish"] = (pack) => {
         const finished = compiled.finish(pack);

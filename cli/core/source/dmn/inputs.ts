@@ -37,7 +37,9 @@ const DATE_FUNCTIONS: ReadonlyMap<string, InputType> = new Map([
   ["minutes", "date-time"],
 ]);
 const DATE_PARTS = ["year", "month", "day"];
-const DEEPEST_TYPE = 8;
+export const DEEPEST_TYPE = 8;
+/** Any input may be missing, so a domain does not list `null`. */
+const OR_NULL = /^null\s*,|,\s*null$/;
 const MOST_FACTS = 4000;
 
 /** One place in the facts. */
@@ -155,13 +157,23 @@ class InputFinder {
     return builtInType(feel?.typeRef, this.model.types);
   }
 
+  /** Modellers give a new column the type `string`, and authors often leave it so above cells of numbers. */
+  private columnType(expression: Feel, cells: readonly Feel[]): InputType | undefined {
+    const declared = this.typeOf(expression);
+    const isDoubtful = declared === undefined || expression.typeRef === "string";
+    return (isDoubtful ? typeOfCells(cells, this.resolved.vocabulary) : undefined) ?? declared;
+  }
+
   private inputsOf(fact: Fact, steps: readonly (string | null)[]): DraftInput[] {
     if (fact.item) return this.inputsOf(fact.item, [...steps, null]);
     if (fact.members.size > 0)
       return [...fact.members].flatMap(([name, part]) => this.inputsOf(part, [...steps, name]));
     if (fact.lack !== undefined) return [];
     const { at, type = "text", allowed } = fact;
-    const declaration = allowed && fact.type ? standingFor(allowed, `${type} ${allowed.text}`) : standingFor(at, type);
+    const declaration =
+      allowed && fact.type
+        ? standingFor(allowed, `${type} ${allowed.text.replace(OR_NULL, "")}`)
+        : standingFor(at, type);
     return [{ name: standingFor(at, inputName(steps)), type: declaration }];
   }
 
@@ -229,7 +241,10 @@ class InputFinder {
       const [node] = expression.lack ? [] : expressionsIn(expression.text, "formula", this.resolved.vocabulary);
       const fact = node && this.factOf(node, { feel: expression, bound: new Map() });
       if (!fact || rows.every(({ tests }) => /^-?$/.test(tests[index]?.text ?? ""))) continue;
-      if (!fact.isDeclared && fact.members.size === 0 && !fact.item) this.declareAs(fact, expression.typeRef);
+      const cells = rows.map(({ tests }) => tests[index] as Feel);
+      const isOpen = !fact.isDeclared && fact.members.size === 0 && !fact.item;
+      if (isOpen && this.columnType(expression, cells) === this.typeOf(expression))
+        this.declareAs(fact, expression.typeRef);
       if (allowed) this.columnDomains.set(fact, [...(this.columnDomains.get(fact) ?? []), allowed]);
     }
   }
@@ -237,7 +252,7 @@ class InputFinder {
   private visitTable({ columns, outputs, rows }: ModelTable): void {
     for (const [index, { expression }] of columns.entries()) {
       const cells = rows.map(({ tests }) => tests[index] as Feel).filter(({ text }) => !/^-?$/.test(text));
-      const type = this.typeOf(expression) ?? typeOfCells(cells, this.resolved.vocabulary);
+      const type = this.columnType(expression, cells);
       const asksOnlyNull = cells.every(({ text }) => /^(?:null|not\(\s*null\s*\))$/.test(text));
       this.visitText(expression, "formula", type, !asksOnlyNull);
       for (const cell of cells) this.visitText(cell, "cell", type);

@@ -72,6 +72,24 @@ test("types come from the model, and else from use, without integers or domains"
   });
 });
 
+test("a column left as `string` above numbers takes numbers", () => {
+  const loaded = open(
+    decision(
+      "D",
+      decisionTable(
+        "FIRST",
+        ["age:string"],
+        ["v"],
+        [
+          ["< 18", "false"],
+          ["-", "true"],
+        ],
+      ),
+    ),
+  );
+  expect([17, 18].map((age) => run(loaded, { age }).result)).toEqual(["false", "true"]);
+});
+
 test("the sum of nothing is null", () => {
   expect(run(open(decision("D", literal("sum(parts)"))), { parts: [] })).toMatchObject({ outputs: { D: null } });
 });
@@ -132,6 +150,7 @@ describe("what jpack cannot read is refused by name, and is a free input for ana
     ],
     [[decision("D", literal("if a.b = 1 then a else null"))], "4:", "`a` is used whole"],
     [[decision("D", literal("count(lines[price > 5]) + price"))], "4:", "could be a member of the list's items"],
+    [[decision("D", `<variable typeRef="number"/>${literal("[1]")}`)], "3:", "its declared type `number`"],
     [[decision("D", literal("days(a, b)"))], "4:", "the function `days` is not supported"],
   ])("%#", (elements, line, wanted) => {
     const loaded = open(...elements);

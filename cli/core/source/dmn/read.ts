@@ -3,12 +3,13 @@ import { UniqueNames } from "../ids.ts";
 import { type SourceFaults, standingFor, type Written } from "../written.ts";
 import { findInputs } from "./inputs.ts";
 import { type Model, type ModelTable, readModel } from "./model.ts";
-import { resolveModel } from "./resolve.ts";
+import { type ResolvedModel, resolveModel } from "./resolve.ts";
 import { readXml } from "./xml.ts";
 
 export interface ModelDraft {
   readonly draft: Draft;
   readonly types: Model["types"];
+  readonly typeRefs: ResolvedModel["typeRefs"];
   /** The pieces of FEEL that cannot be evaluated, with the reasons. */
   readonly lacks: ReadonlyMap<Written, string>;
 }
@@ -42,7 +43,7 @@ export function readDmn(file: Written, faults: SourceFaults): ModelDraft | undef
   if (model === undefined) return undefined;
   const resolved = resolveModel(model);
   const { inputs, lacks } = findInputs(model, resolved);
-  const { formulas, tables, finals } = resolved;
+  const { formulas, tables, finals, typeRefs } = resolved;
   const question =
     finals.length === 1 ? model.decisions.find(({ name }) => name.text === finals[0]?.text)?.question : undefined;
   const draft: Draft = {
@@ -53,5 +54,5 @@ export function readDmn(file: Written, faults: SourceFaults): ModelDraft | undef
     tables: tables.map(tidied),
     conclusion: { dialect: "dmn", finals },
   };
-  return { draft, types: model.types, lacks };
+  return { draft, types: model.types, typeRefs, lacks };
 }

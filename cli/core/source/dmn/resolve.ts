@@ -17,6 +17,8 @@ import type { Feel, ItemType, KnowledgeModel, Logic, Model, ModelDecision, Model
 export interface ResolvedModel {
   readonly formulas: readonly { readonly name: Written; readonly formula: Feel }[];
   readonly tables: readonly ModelTable[];
+  /** The types that the model declares for its decisions, by their names here. */
+  readonly typeRefs: ReadonlyMap<Written, string | undefined>;
   /** The decisions that no other requires. */
   readonly finals: readonly Written[];
   /** The inputs that stand for the clock, with their types. */
@@ -100,7 +102,8 @@ class Resolver {
     const last = decisions.filter(({ id }) => !required.has(id));
     const finals = (last.length > 0 ? last : decisions).map((decision) => this.nameOf(decision));
     const { formulas, tables, clocks, vocabulary } = this;
-    return { formulas, tables, finals, clocks, vocabulary };
+    const typeRefs = new Map(decisions.map((decision) => [this.nameOf(decision), decision.typeRef]));
+    return { formulas, tables, typeRefs, finals, clocks, vocabulary };
   }
 
   private nameOf(decision: ModelDecision): Written {
