@@ -63,12 +63,12 @@ function closing(header: RunHeader, specVersion: string, { disposition, outputs 
   };
 }
 
-function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: object): string {
+function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: object, kind = "evaluation"): string {
   const { loaded, facts, evidence, observation } = decision;
   const { packId: id, packVersion: version, specVersion, source } = loaded;
   const pack = { id, version, specVersion, digest: digestOf(source.bytes) };
   const trace = traceOf(observation);
-  const before = stringify({ ...opening(header, "evaluation", [specVersion]), pack, graph });
+  const before = stringify({ ...opening(header, kind, [specVersion]), pack, graph });
   const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({
@@ -98,7 +98,9 @@ export function graphRecords(header: RunHeader, graph: Graph, { nodes, result }:
   const identity = { id, version, formatVersion: FORMAT_VERSION, digest: digestOf(source.bytes) };
   const records = nodes.map((run) => {
     const decision = { ...run, facts: { value: run.facts }, evidence: run.evidence && { value: run.evidence } };
-    return evaluationRecord(header, decision, { ...identity, node: run.node, fed: fedTo(run) });
+    const place = { ...identity, node: run.node, fed: fedTo(run), skippedBy: run.skippedBy?.node };
+    // A skipped node's inputs are kept for a replay, under a kind that no reader takes for a decision of its pack.
+    return evaluationRecord(header, decision, place, run.skippedBy ? "skipped-node" : "evaluation");
   });
   const specVersions = nodes.map(({ loaded }) => loaded.specVersion);
   const composite = stringify({

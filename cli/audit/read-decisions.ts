@@ -39,24 +39,27 @@ const common = {
 };
 const Fed = v.object({ facts: v.array(v.string()), evidence: v.array(v.string()) });
 
+const NodePlace = v.object({ ...identity, node: v.string(), fed: v.optional(Fed), skippedBy: v.optional(v.string()) });
+const ofPack = {
+  ...common,
+  pack: v.object({ ...identity, specVersion: v.fallback(v.optional(v.string()), undefined) }),
+  inputs: v.object({ facts: AnyJson, evidence: v.nullish(AnyObject), evidenceSupplied: v.boolean() }),
+};
+
 /** Only the members that we act on. Others are let be, since other runtimes write the same trail. */
 const StoredRecord = v.variant("kind", [
-  v.object({
-    ...common,
-    kind: v.literal("evaluation"),
-    pack: v.object({ ...identity, specVersion: v.fallback(v.optional(v.string()), undefined) }),
-    graph: v.optional(v.object({ ...identity, node: v.string(), fed: v.optional(Fed) })),
-    inputs: v.object({ facts: AnyJson, evidence: v.nullish(AnyObject), evidenceSupplied: v.boolean() }),
-  }),
+  v.object({ ...ofPack, kind: v.literal("evaluation"), graph: v.optional(NodePlace) }),
+  v.object({ ...ofPack, kind: v.literal("skipped-node"), graph: NodePlace }),
   v.object({ ...common, kind: v.literal("graph-composite"), graph: v.object({ ...identity, resultNode: v.string() }) }),
 ]);
 
 type Stored = v.InferOutput<typeof StoredRecord> & { readonly line: number };
 export type EvaluationRecord = Extract<Stored, { kind: "evaluation" }>;
+export type NodeRecord = Extract<Stored, { kind: "evaluation" | "skipped-node" }>;
 
 /** A graph's decision: its composite record, with the records of its nodes in run order. */
 export type GraphRecord = Extract<Stored, { kind: "graph-composite" }> & {
-  readonly nodes: readonly EvaluationRecord[];
+  readonly nodes: readonly NodeRecord[];
 };
 
 /** What a record keeps of a decision. */
@@ -95,7 +98,7 @@ export function* decisionsOf(
   mention?: string,
 ): Generator<EvaluationRecord | GraphRecord | UnreadableLine> {
   const wanted = mention === undefined ? undefined : Buffer.from(mention);
-  let nodes: EvaluationRecord[] = [];
+  let nodes: NodeRecord[] = [];
   let doubtful: UnreadableLine[] = [];
   for (const line of linesOf(extent)) {
     if (line.number === 1 && line.bytes && byteOrderMark(line.bytes)?.startsWith("utf-16")) {
@@ -111,7 +114,7 @@ export function* decisionsOf(
       continue;
     }
     if (nodes[0]?.run !== record.run || nodes.length > MOST_NODES) nodes = [];
-    if (record.kind === "evaluation" && record.graph) nodes.push(record);
+    if (record.kind === "skipped-node" || (record.kind === "evaluation" && record.graph)) nodes.push(record);
     else if (record.line <= since) nodes = [];
     else yield record.kind === "evaluation" ? record : { ...record, nodes: nodes.splice(0) };
   }

@@ -1,10 +1,12 @@
 // What is wrong with a setup that loads: facts that its calls cannot supply, and pins or variables that it lacks.
+
 import type { Finding } from "../core/diagnostic/finding.ts";
 import { listed, quote } from "../core/diagnostic/text.ts";
 import { compile } from "../core/evaluate/evaluator.ts";
 import { decidingLeaves } from "../core/evaluate/observation.ts";
 import type { Input } from "../core/formula/extension.ts";
 import { type Checked, partsOf } from "../core/formula/syntax.ts";
+import { fedPointers } from "../core/graph/graph.ts";
 import { locator } from "../core/json/locate.ts";
 import { pointerTo, tokensOf } from "../core/json/pointer.ts";
 import type { Pack, Rule } from "../core/pack/pack.ts";
@@ -55,7 +57,7 @@ function isWithin(path: string, ancestor: string): boolean {
 }
 
 function isFed({ incoming }: Use, path: string): boolean {
-  return incoming.some(({ fact }) => fact !== undefined && isWithin(fact, path));
+  return incoming.flatMap(fedPointers).some((pointer) => isWithin(pointer, path));
 }
 
 /** The pack with every clause as a rule, so that one evaluation shows how each of them comes out. */

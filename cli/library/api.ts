@@ -166,7 +166,11 @@ export interface MatrixRun {
 
 export interface GraphRun extends Decision {
   /** Every node, in run order. Any of them may ask for a handoff. */
-  readonly nodes: readonly (ExplainedDecision & { readonly node: string })[];
+  readonly nodes: readonly (ExplainedDecision & {
+    readonly node: string;
+    /** Present if it was not evaluated: the node whose outcome it needed. The disposition and any handoff are that node's. */
+    readonly skippedBy?: string;
+  })[];
 }
 
 export interface Graph {

@@ -45,6 +45,7 @@ function run(plan: Plan, given: unknown, options: RunOptions): Result<api.GraphR
   if (!ran.ok) return ran;
   const nodes = ran.value.nodes.map((each) => ({
     node: each.node,
+    ...(each.skippedBy && { skippedBy: each.skippedBy.node }),
     ...explained(each.observation, each.facts, explainNode(each)),
   }));
   return ok({ ...(ran.value.result.observation.decision as api.Decision), nodes });

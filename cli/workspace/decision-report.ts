@@ -86,6 +86,8 @@ export interface NodeReport extends DecisionMembers {
   readonly packVersion: string;
   readonly specVersion: string;
   readonly packSha256: string;
+  /** Present if the node was not evaluated: the node whose outcome it needed, and whose disposition it has. */
+  readonly skippedBy?: string | undefined;
   readonly factFeeds: readonly FactFeed[];
   readonly evidenceFeeds: readonly EvidenceFeed[];
 }
@@ -133,6 +135,7 @@ function nodeReport(run: NodeRun): NodeReport {
       packVersion,
       specVersion,
       packSha256: sha256Hex(loaded.source.bytes),
+      skippedBy: run.skippedBy?.node,
       factFeeds,
       evidenceFeeds,
     },
@@ -141,9 +144,10 @@ function nodeReport(run: NodeRun): NodeReport {
   };
 }
 
-export function handoffOf({ node, observation: { decision } }: NodeRun): NodeHandoff[] {
+/** A skipped node has the disposition of the node that it waited for, which has made the request already. */
+export function handoffOf({ node, skippedBy, observation: { decision } }: NodeRun): NodeHandoff[] {
   const { state, triggeredBy = [], routes } = decision.disposition.handoff;
-  return state === "requested" ? [{ node, triggeredBy, target: decision.handoffTarget, routes }] : [];
+  return state === "requested" && !skippedBy ? [{ node, triggeredBy, target: decision.handoffTarget, routes }] : [];
 }
 
 export function runMembers({ project, graph, path }: ChosenGraph, { nodes, result }: GraphRun): RunMembers {

@@ -3,6 +3,7 @@ import {
   type EvaluationRecord,
   type GraphRecord,
   isSameAnswer,
+  type NodeRecord,
   type RecordedAnswer,
 } from "../audit/read-decisions.ts";
 import { Tally } from "../audit/tally.ts";
@@ -14,7 +15,7 @@ import { type Explanation, explain } from "../core/evaluate/explain.ts";
 import type { Observation } from "../core/evaluate/observation.ts";
 import { describeDisposition } from "../core/evaluate/words.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
-import type { Graph } from "../core/graph/graph.ts";
+import { fedPointers, type Graph } from "../core/graph/graph.ts";
 import type { GraphInputs, NodeInputs } from "../core/graph/inputs.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
 import { tokensOf } from "../core/json/pointer.ts";
@@ -38,10 +39,10 @@ function without(object: JsonObject, [name = "", ...rest]: readonly string[]): J
   return Object.fromEntries(Object.entries(object).filter(([other]) => other !== name));
 }
 
-function callerInputs({ graph, inputs }: EvaluationRecord, today: Graph): NodeInputs {
+function callerInputs({ graph, inputs }: NodeRecord, today: Graph): NodeInputs {
   // Another runtime does not record what was fed, so there today's edges stand in for the edges of the day.
   const edges = today.edges.filter(({ to }) => to === graph?.node);
-  const pointers = graph?.fed?.facts ?? edges.flatMap(({ fact }) => fact ?? []);
+  const pointers = graph?.fed?.facts ?? edges.flatMap(fedPointers);
   const requirements = graph?.fed?.evidence ?? edges.flatMap(({ evidence }) => evidence?.id ?? []);
   const remove = (facts: Json, pointer: string): Json => (isObject(facts) ? without(facts, tokensOf(pointer)) : facts);
   return {
@@ -124,8 +125,13 @@ export function redecidePack(record: EvaluationRecord, today: Today): Redecided 
 
 function nodeDepartures(record: GraphRecord, { nodes }: GraphRun): Departure[] {
   const before = new Map(record.nodes.map((node) => [node.graph?.node, node]));
-  const after = nodes.map((run) => ({ node: run.node, old: before.get(run.node), now: ok(run.observation), run }));
-  const lost = [...before].filter(([name]) => !after.some(({ node }) => node === name));
+  // A skipped node that was gained or lost has no handoff of its own.
+  const after = nodes
+    .filter(({ node, skippedBy }) => !skippedBy || before.has(node))
+    .map((run) => ({ node: run.node, old: before.get(run.node), now: ok(run.observation), run }));
+  const lost = [...before].filter(
+    ([name, { kind }]) => kind === "evaluation" && !after.some(({ node }) => node === name),
+  );
   return [...after, ...lost.map(([node, old]) => ({ node, old, now: undefined }))];
 }
 

@@ -11,6 +11,7 @@ import { type Explanation, explain } from "../core/evaluate/explain.ts";
 import { validateGraph } from "../core/graph/check.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import { type GraphInputs, inputsFrom } from "../core/graph/inputs.ts";
+import { deciderOf } from "../core/graph/run.ts";
 import { sharedInputs } from "../core/graph/shared-inputs.ts";
 import type { Json } from "../core/json/value.ts";
 import type { Pack } from "../core/pack/pack.ts";
@@ -150,13 +151,14 @@ function decideGraph(decider: GraphDecider, packs: ReadonlyMap<string, Pack>, re
   );
   const explained = (request.explain ? nodes : []).map((each) => ({
     node: each.node,
+    skippedBy: each.skippedBy?.node,
     disposition: each.observation.decision.disposition,
     explanation: explainNode(each),
   }));
   return recorded(decider, records, {
     decision: result.observation.decision,
     warnings: ifAny(warnings),
-    explanation: request.explain ? { ...explainNode(result), nodes: explained } : undefined,
+    explanation: request.explain ? { ...explainNode(deciderOf(result)), nodes: explained } : undefined,
     rehearsal: decider.isRehearsal || undefined,
     handoffs: nodes.flatMap(handoffOf),
   });

@@ -1,11 +1,18 @@
 // Finds recorded decisions, and explains each under the pack as it was.
 
-import { decisionsOf, type EvaluationRecord, type GraphRecord, isSameAnswer } from "../audit/read-decisions.ts";
+import {
+  decisionsOf,
+  type EvaluationRecord,
+  type GraphRecord,
+  isSameAnswer,
+  type NodeRecord,
+} from "../audit/read-decisions.ts";
 import { savedSources } from "../audit/saved-sources.ts";
 import { type Extent, readTrail } from "../audit/trail-file.ts";
 import { describeProblem, EXIT, type Result } from "../core/diagnostic/result.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import type { Disposition } from "../core/evaluate/disposition.ts";
+import { skipExplanation } from "../core/graph/explain-node.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 import { stringify } from "../core/json/stringify.ts";
@@ -21,6 +28,8 @@ export const MOST_SHOWN = 100;
 export interface ShownEvaluation extends Partial<DecisionMembers> {
   readonly line: number;
   readonly node?: string | undefined;
+  /** For a node that was not evaluated: the node whose outcome it needed. */
+  readonly skippedBy?: string | undefined;
   readonly pack?: EvaluationRecord["pack"];
   readonly inputs?: EvaluationRecord["inputs"];
   readonly disposition: Disposition;
@@ -74,7 +83,9 @@ function* matches(extent: Extent, { ref, line }: ShowOptions): ReturnType<typeof
   const [next] = decisionsOf(extent, line - 1);
   const candidates = next?.kind === "graph-composite" ? [next, ...next.nodes] : [next];
   const record = candidates.find((candidate) => candidate?.line === line);
-  if (record && (ref === undefined || record.kind === "unreadable" || record.ref === ref)) yield record;
+  // A skipped node made no decision, so its line stands for the graph's.
+  const shown = record?.kind === "skipped-node" ? next : record;
+  if (shown && (ref === undefined || shown.kind === "unreadable" || shown.ref === ref)) yield shown;
 }
 
 /** The pack files that are to be had, by digest: those saved beside the trails, and else the project's own. */
@@ -119,8 +130,12 @@ function explanationOf(record: EvaluationRecord, loaded: LoadedPack | undefined)
   return "its pack does not give the recorded answer for the recorded inputs";
 }
 
-async function showEvaluation(record: EvaluationRecord, packs: PastPacks): Promise<ShownEvaluation> {
+async function showEvaluation(record: NodeRecord, packs: PastPacks): Promise<ShownEvaluation> {
   const { line, graph, pack, inputs, disposition, outputs } = record;
+  if (record.kind === "skipped-node") {
+    const { node, skippedBy = "" } = record.graph;
+    return { line, node, skippedBy, pack, inputs, disposition, explanation: skipExplanation(skippedBy) };
+  }
   const explained = explanationOf(record, await packs.load(pack));
   const members = typeof explained === "string" ? { unexplained: explained } : explained;
   return { line, node: graph?.node, pack, inputs, ...members, disposition, outputs };

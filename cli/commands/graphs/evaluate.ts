@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { listed, quote } from "../../core/diagnostic/text.ts";
 import { describePath } from "../../core/evaluate/words.ts";
+import { showValue } from "../../core/json/stringify.ts";
 import { defineCommand } from "../../door/command.ts";
 import { document, flag, text } from "../../door/field.ts";
 import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
@@ -13,11 +14,13 @@ import { configField, graphChoiceFault, graphField, supportedExtensionsField } f
 import { citesField, refField } from "../record-fields.ts";
 
 function nodeLines(report: NodeReport, view: View): string[] {
+  const name = `${view.strong(report.node)} ${view.faint(`(pack ${report.pack})`)}`;
+  if (report.skippedBy !== undefined) return [`${name}  not evaluated, because ${report.skippedBy} gave no outcome`];
   const fed = [
     ...report.factFeeds.map(({ from, pointer, value }) =>
       value === undefined
         ? `${describePath(pointer)} is missing, because ${from} gave no outcome`
-        : `${describePath(pointer)} is "${value}", from ${from}`,
+        : `${describePath(pointer)} is ${showValue(value)}, from ${from}`,
     ),
     ...report.evidenceFeeds.map(({ from, requirement, state }) =>
       state === "present"
@@ -26,7 +29,7 @@ function nodeLines(report: NodeReport, view: View): string[] {
     ),
   ];
   return [
-    `${view.strong(report.node)} ${view.faint(`(pack ${report.pack})`)}  ${decisionHeadline(report, view)}`,
+    `${name}  ${decisionHeadline(report, view)}`,
     ...indent([...(fed.length > 0 ? [view.faint("fed"), ...indent(fed)] : []), ...explanationLines(report, view)]),
   ];
 }

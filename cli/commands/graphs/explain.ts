@@ -9,6 +9,9 @@ import { type ExplainedStep, explainGraph, type GraphExplanation } from "../../w
 import { configField, graphField } from "../fields.ts";
 
 function describeFeed(feed: Feed): string {
+  if ("needsOutcome" in feed)
+    return `it is evaluated only if ${feed.from} gives an outcome, and else takes its disposition`;
+  if ("outputs" in feed) return `${sanitize(feed.outputs)} holds the outputs of ${feed.from}`;
   return "fact" in feed
     ? `${sanitize(feed.fact)} is the outcome of ${feed.from}`
     : `evidence ${feed.evidence} is present if ${feed.from} gives an outcome, else ${feed.onUnresolved}`;

@@ -31,3 +31,45 @@ export const config = (members = {}) => ({
 });
 
 export const refusalOf = ({ exit, json }) => `${json.diagnostics[0].code.slice(4)} ${exit}`;
+
+const page = (title, inputs, table) =>
+  `# ${title}\n\n## Inputs\n\n| Input | Type |\n|---|---|\n${inputs.map((line) => `| ${line} |`).join("\n")}\n\n## Decision (first)\n\n${table}\n`;
+
+export const FARE = page(
+  "Fare",
+  ["km | decimal >= 0", "covered | boolean"],
+  `| covered | km | → outcome | → amount | → note |
+|---|---|---|---|---|
+| false | - | not-applicable | | |
+| true | <= 1500 | short | 250 | |
+| true | > 1500 | long | 400 | "far" |`,
+);
+
+export const payPack = (amount = "fare.amount | decimal") =>
+  page(
+    "Pay",
+    [amount, "rerouted | boolean"],
+    `| rerouted | → outcome | → due |
+|---|---|---|
+| true | half | ${amount.split(" ")[0]} / 2 |
+| false | full | ${amount.split(" ")[0]} |`,
+  );
+
+export const claim = {
+  formatVersion: "1",
+  id: "claim",
+  version: "1.0.0",
+  nodes: { fare: { pack: "fare" }, pay: { pack: "pay" } },
+  edges: [{ from: "fare", to: "pay", outputs: "/fare", needsOutcome: true }],
+  result: "pay",
+};
+
+/** A discovered project in which `pay` needs an outcome of `fare`, and is given its outputs. */
+export function claimProject(files = {}) {
+  return folderWith({
+    "packs/fare.pack.md": FARE,
+    "packs/pay.pack.md": payPack(),
+    "graphs/claim.graph.json": claim,
+    ...files,
+  });
+}

@@ -7,7 +7,7 @@ import { sortedEntries } from "../json/order.ts";
 import { isAncestor, tokensOf } from "../json/pointer.ts";
 import { declaredEvidence } from "../pack/unvalidated.ts";
 import { type Fault, fedInputFaults } from "./fed-inputs.ts";
-import type { Edge, Graph, PackLoader } from "./graph.ts";
+import { type Edge, fedPointers, type Graph, type PackLoader } from "./graph.ts";
 import { findCycle } from "./order.ts";
 
 const POINTER_DEPTH = 64;
@@ -25,10 +25,9 @@ function missingNode({ nodes }: Graph, node: string, code: string, pointer: stri
   return [{ code, pointer, message: `the graph has no node ${quote(node)}`, hint: choiceHint(node, nodes.keys()) }];
 }
 
-function factFaults(fact: string, to: string, earlier: readonly Edge[], pointer: string): Fault[] {
-  const fed = earlier.flatMap((edge) => edge.fact ?? []);
+function factFaults(fact: string, to: string, fed: readonly string[], pointer: string): Fault[] {
   if (fed.includes(fact)) {
-    const message = `an earlier edge already feeds ${quote(fact)} of node ${quote(to)}`;
+    const message = `an edge already feeds ${quote(fact)} of node ${quote(to)}`;
     return [{ code: "EDGE-DUPLICATE-FACT", pointer, message, hint: "give each edge a pointer of its own" }];
   }
   if (tokensOf(fact).length > POINTER_DEPTH) {
@@ -36,11 +35,11 @@ function factFaults(fact: string, to: string, earlier: readonly Edge[], pointer:
   }
   const other = fed.find((other) => isAncestor(other, fact) || isAncestor(fact, other));
   if (other === undefined) return [];
-  const message = `${quote(fact)} overlaps ${quote(other)}, which an earlier edge feeds to node ${quote(to)}`;
-  return [{ code: "EDGE-FACT-OVERLAP", pointer, message, hint: "an outcome is a string, so no fact fits inside it" }];
+  const message = `${quote(fact)} overlaps ${quote(other)}, which is already fed to node ${quote(to)}`;
+  return [{ code: "EDGE-FACT-OVERLAP", pointer, message, hint: "feed pointers that lie side by side" }];
 }
 
-function edgeFaults(graph: Graph, { from, to, fact, evidence }: Edge, index: number): Fault[] {
+function edgeFaults(graph: Graph, { from, to, fact, outputs, evidence }: Edge, index: number): Fault[] {
   const at = `/edges/${index}`;
   const faults = [
     ...missingNode(graph, from, "EDGE-ENDPOINT", `${at}/from`),
@@ -49,7 +48,11 @@ function edgeFaults(graph: Graph, { from, to, fact, evidence }: Edge, index: num
   if (from === to) faults.push({ code: "EDGE-SELF", pointer: at, message: `node ${quote(to)} feeds itself` });
   if (!graph.nodes.has(to)) return faults;
   const earlier = graph.edges.slice(0, index).filter((edge) => edge.to === to);
-  if (fact !== undefined) faults.push(...factFaults(fact, to, earlier, `${at}/fact`));
+  const fed = earlier.flatMap(fedPointers);
+  if (fact !== undefined) faults.push(...factFaults(fact, to, fed, `${at}/fact`));
+  if (outputs !== undefined) {
+    faults.push(...factFaults(outputs, to, fact === undefined ? fed : [...fed, fact], `${at}/outputs`));
+  }
   if (evidence && earlier.some((edge) => edge.evidence?.id === evidence.id)) {
     const message = `an earlier edge already feeds the evidence ${quote(evidence.id)} of node ${quote(to)}`;
     faults.push({ code: "EDGE-DUPLICATE-EVIDENCE", pointer: `${at}/evidence/id`, message });

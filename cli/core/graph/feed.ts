@@ -1,8 +1,9 @@
 import { EXIT, type Failure, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
+import type { Decision } from "../evaluate/disposition.ts";
 import type { Availability } from "../evaluate/evidence.ts";
 import { pointerTo, tokensOf } from "../json/pointer.ts";
-import { describeType, isObject, type Json, type JsonObject, member, typeOf } from "../json/value.ts";
+import { describeType, isArray, isObject, type Json, type JsonObject, member, typeOf } from "../json/value.ts";
 import type { Edge } from "./graph.ts";
 import type { GraphInputs } from "./inputs.ts";
 import type { PlanStep } from "./plan.ts";
@@ -11,7 +12,9 @@ export interface FactFeed {
   readonly from: string;
   readonly pointer: string;
   readonly injected: boolean;
-  readonly value?: string;
+  /** An outcome's id or, with `outputs`, the outputs. */
+  readonly value?: Json;
+  readonly outputs?: true;
 }
 
 export interface EvidenceFeed {
@@ -30,8 +33,7 @@ export interface Assembled {
 }
 
 /** A caller may not supply a fed fact even when nothing is fed: it would stand in for a decision never made. */
-export function factConflict({ from, to, fact }: Edge, { nodes, locate }: GraphInputs): Failure | undefined {
-  if (fact === undefined) return undefined;
+export function factConflict({ from, to }: Edge, fact: string, { nodes, locate }: GraphInputs): Failure | undefined {
   const tokens = tokensOf(fact);
   let value = nodes.get(to)?.facts;
   let depth = 0;
@@ -46,25 +48,37 @@ export function factConflict({ from, to, fact }: Edge, { nodes, locate }: GraphI
 }
 
 /** Copies the objects on the way, because callers share facts between nodes and between runs. */
-function withFact(facts: Json | undefined, [name, ...rest]: readonly string[], outcome: string): Json {
-  if (name === undefined) return outcome;
-  return { ...(isObject(facts) && facts), [name]: withFact(member(facts, name), rest, outcome) };
+function withFact(facts: Json | undefined, [name, ...rest]: readonly string[], value: Json): Json {
+  if (name === undefined) return value;
+  return { ...(isObject(facts) && facts), [name]: withFact(member(facts, name), rest, value) };
+}
+
+/** An output without a value must arrive as missing: to Core, `null` is a value, which `not-equals` would accept. */
+function withoutNulls(value: Json): Json {
+  if (isArray(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(members.map(([name, inner]) => [name, withoutNulls(inner)]));
 }
 
 export function assemble(
   { node, incoming }: PlanStep,
   inputs: GraphInputs,
-  outcomes: ReadonlyMap<string, string | undefined>,
+  decisionOf: (node: string) => Decision | undefined,
 ): Result<Assembled> {
   let { facts = {}, evidence } = inputs.nodes.get(node) ?? {};
   const factFeeds: FactFeed[] = [];
   const evidenceFeeds: EvidenceFeed[] = [];
-  for (const { from, fact: pointer, evidence: fed } of incoming) {
-    const value = outcomes.get(from);
-    if (pointer !== undefined) {
-      if (value !== undefined) facts = withFact(facts, tokensOf(pointer), value);
-      factFeeds.push({ from, pointer, injected: value !== undefined, ...(value !== undefined && { value }) });
-    }
+  function feed(from: string, pointer: string, value: Json | undefined, cargo?: Pick<FactFeed, "outputs">): void {
+    if (value !== undefined) facts = withFact(facts, tokensOf(pointer), value);
+    factFeeds.push({ from, pointer, ...cargo, injected: value !== undefined, ...(value !== undefined && { value }) });
+  }
+  for (const { from, fact, outputs, evidence: fed } of incoming) {
+    const decision = decisionOf(from);
+    const outcome = decision?.disposition.outcomeId;
+    if (fact !== undefined) feed(from, fact, outcome);
+    if (outputs !== undefined)
+      feed(from, outputs, decision?.outputs && withoutNulls(decision.outputs), { outputs: true });
     if (fed === undefined) continue;
     if (member(evidence, fed.id) !== undefined) {
       const message = `it gets the evidence ${quote(fed.id)} from node ${quote(from)}, but the inputs supply it too`;
@@ -74,7 +88,7 @@ export function assemble(
         location,
       });
     }
-    const state = value === undefined ? fed.onUnresolved : "present";
+    const state = outcome === undefined ? fed.onUnresolved : "present";
     evidence = { ...evidence, [fed.id]: state };
     evidenceFeeds.push({ from, requirement: fed.id, state });
   }

@@ -13,15 +13,24 @@ export interface GraphNode {
   readonly description?: string | undefined;
 }
 
-/** It has `fact`, `evidence` or both. */
+/** It has at least one of `fact`, `outputs`, `evidence` and `needsOutcome`. */
 export interface Edge {
   readonly from: string;
   readonly to: string;
   /** Where the outcome of `from` is written in the facts of `to`. */
   readonly fact?: string | undefined;
+  /** Where the outputs of `from` are written in the facts of `to`, as one object. */
+  readonly outputs?: string | undefined;
+  /** If `from` gives no outcome, `to` is not evaluated and takes its disposition. */
+  readonly needsOutcome?: boolean | undefined;
   /** The requirement of `to` that is present when `from` gives an outcome. */
   readonly evidence?: { readonly id: string; readonly onUnresolved: "unknown" | "absent" } | undefined;
   readonly description?: string | undefined;
+}
+
+/** The places in the facts of `to` that are the edge's to fill, whether or not it brings anything. */
+export function fedPointers({ fact, outputs }: Edge): string[] {
+  return [fact, outputs].filter((pointer) => pointer !== undefined);
 }
 
 /** A graph of the right shape. Its references are checked by `planGraph`. Edges keep document order. */

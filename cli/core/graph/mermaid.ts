@@ -10,10 +10,12 @@ function label(...lines: readonly string[]): string {
 }
 
 function arrow(feed: Feed): string {
+  if ("needsOutcome" in feed) return `==>|${label("needs an outcome")}|`;
+  if ("outputs" in feed) return `-->|${label(`outputs as ${feed.outputs}`)}|`;
   return "fact" in feed ? `-->|${label(feed.fact)}|` : `-.->|${label(`${feed.evidence}, else ${feed.onUnresolved}`)}|`;
 }
 
-/** Evidence is dotted and the result has a double border. Nodes are numbered, since `end` is a keyword there. */
+/** Evidence is dotted, a needed outcome is thick, and the result has a double border. Nodes are numbered, since `end` is a keyword there. */
 export function mermaidOf({ resultNode, steps }: Outline): string {
   const name = (id: string): string => `n${steps.findIndex(({ node }) => node === id) + 1}`;
   const boxes = steps.map(({ node, pack }) => {

@@ -3,6 +3,8 @@ import type { Plan } from "./plan.ts";
 
 export type Feed =
   | { readonly from: string; readonly fact: string }
+  | { readonly from: string; readonly outputs: string }
+  | { readonly from: string; readonly needsOutcome: true }
   | { readonly from: string; readonly evidence: string; readonly onUnresolved: "unknown" | "absent" };
 
 export interface OutlineStep {
@@ -17,10 +19,12 @@ export interface Outline {
   readonly steps: readonly OutlineStep[];
 }
 
-function feedsOf({ from, fact, evidence }: Edge): Feed[] {
+function feedsOf({ from, fact, outputs, evidence, needsOutcome }: Edge): Feed[] {
   return [
     ...(fact === undefined ? [] : [{ from, fact }]),
+    ...(outputs === undefined ? [] : [{ from, outputs }]),
     ...(evidence ? [{ from, evidence: evidence.id, onUnresolved: evidence.onUnresolved }] : []),
+    ...(needsOutcome ? [{ from, needsOutcome }] : []),
   ];
 }
 

@@ -8,7 +8,8 @@ import { showValue } from "../json/stringify.ts";
 import { isObject, type JsonObject, member } from "../json/value.ts";
 import { FORMAT_VERSION, type Graph, MOST_NODES } from "./graph.ts";
 
-const [MOST_EDGES, POINTER_CHARACTERS] = [256, 1024];
+const MOST_EDGES = 256;
+const POINTER_CHARACTERS = 1024;
 
 const FactPointer = v.pipe(
   Pointer,
@@ -22,11 +23,16 @@ const EdgeShape = v.pipe(
     from: Id,
     to: Id,
     fact: v.optional(FactPointer),
+    outputs: v.optional(FactPointer),
+    needsOutcome: v.optional(v.boolean()),
     evidence: v.optional(closed({ id: Id, onUnresolved: v.optional(v.picklist(["unknown", "absent"]), "unknown") })),
     description: v.optional(Text),
   }),
-  v.check(({ fact, evidence }) => fact !== undefined || evidence !== undefined, "needs `fact`, `evidence` or both"),
-  v.metadata({ anyOf: [{ required: ["fact"] }, { required: ["evidence"] }] }),
+  v.check(
+    ({ fact, outputs, evidence, needsOutcome }) => Boolean(fact ?? outputs ?? evidence ?? needsOutcome),
+    'needs `fact`, `outputs`, `evidence` or "needsOutcome": true',
+  ),
+  v.metadata({ anyOf: ["fact", "outputs", "evidence", "needsOutcome"].map((name) => ({ required: [name] })) }),
 );
 
 export const GraphShape = closed({

@@ -12,7 +12,7 @@ import { stringify } from "../json/stringify.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import { type Assembled, assemble, factConflict } from "./feed.ts";
-import type { Graph, PackLoader } from "./graph.ts";
+import { fedPointers, type Graph, type PackLoader } from "./graph.ts";
 import type { GraphInputs } from "./inputs.ts";
 import type { Plan, PlanStep } from "./plan.ts";
 
@@ -21,7 +21,15 @@ export interface NodeRun extends Assembled {
   /** The decision id. */
   readonly pack: string;
   readonly loaded: LoadedPack;
+  /** For a skipped node it has no steps, and the decision is that of the node which it waited for. */
   readonly observation: Observation;
+  /** Present if the node was not evaluated: the node whose outcome it needed. */
+  readonly skippedBy?: NodeRun | undefined;
+}
+
+/** The node that made the decision which this one has: itself, unless it was skipped. */
+export function deciderOf(run: NodeRun): NodeRun {
+  return run.skippedBy ? deciderOf(run.skippedBy) : run;
 }
 
 export interface GraphRun {
@@ -60,26 +68,38 @@ function evidenceLocator(graph: Graph, node: string, { locate }: GraphInputs): L
   };
 }
 
+/** The first in run order, so that the order in which edges are written changes no answer. */
+function blockerOf({ incoming }: PlanStep, earlier: readonly NodeRun[]): NodeRun | undefined {
+  return earlier.find(
+    ({ node, observation }) =>
+      observation.decision.disposition.kind !== "outcome" &&
+      incoming.some(({ from, needsOutcome }) => needsOutcome && from === node),
+  );
+}
+
 function runNode(
   graph: Graph,
   step: PlanStep,
   inputs: GraphInputs,
-  outcomes: ReadonlyMap<string, string | undefined>,
+  earlier: readonly NodeRun[],
   options: RunOptions,
 ): Result<NodeRun> {
   const loaded = options.load(step.pack);
   if (!loaded.ok) return loaded;
-  const assembled = assemble(step, inputs, outcomes);
+  const assembled = assemble(step, inputs, (from) => earlier.find(({ node }) => node === from)?.observation.decision);
   if (!assembled.ok) return assembled;
   const { evaluator } = loaded.value;
   if (!evaluator.ok) return evaluator;
   const { pack } = evaluator.value;
   const { facts, evidence } = assembled.value;
+  const skippedBy = blockerOf(step, earlier);
   const observed =
     sizeFault(pack, facts, "facts") ??
     sizeFault(pack, evidence, "evidence") ??
     (evidence && evidenceFault(pack, evidence, evidenceLocator(graph, step.node, inputs))) ??
-    observeCase(evaluator.value, { facts, evidence }, options.rulesFor?.(pack) ?? options);
+    (skippedBy
+      ? ok({ pack, decision: skippedBy.observation.decision, steps: [], unmetEvidence: [], hasFittingTypes: true })
+      : observeCase(evaluator.value, { facts, evidence }, options.rulesFor?.(pack) ?? options));
   if (!observed.ok) return observed;
   return ok({
     ...assembled.value,
@@ -87,6 +107,7 @@ function runNode(
     pack: step.pack,
     loaded: loaded.value,
     observation: observed.value,
+    skippedBy,
   });
 }
 
@@ -97,19 +118,19 @@ export function runGraph(
   options: RunOptions,
 ): Success<GraphRun> | GraphFailure {
   for (const edge of graph.edges) {
-    const conflict = factConflict(edge, inputs);
-    if (conflict) return { ...conflict, node: edge.to };
+    for (const pointer of fedPointers(edge)) {
+      const conflict = factConflict(edge, pointer, inputs);
+      if (conflict) return { ...conflict, node: edge.to };
+    }
   }
   const nodes: NodeRun[] = [];
-  const outcomes = new Map<string, string | undefined>();
   for (const step of steps) {
-    const run = runNode(graph, step, inputs, outcomes, options);
+    const run = runNode(graph, step, inputs, nodes, options);
     if (!run.ok) {
       const refusal = { ...run.refusal, message: `node ${quote(step.node)}: ${run.refusal.message}` };
       return { ok: false, refusal, node: step.node, nodes };
     }
     nodes.push(run.value);
-    outcomes.set(step.node, run.value.observation.decision.disposition.outcomeId);
   }
   return ok({ nodes, result: nodes.find(({ node }) => node === graph.result) as NodeRun });
 }

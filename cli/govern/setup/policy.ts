@@ -2,7 +2,8 @@ import { EXIT, ok, type Result } from "../../core/diagnostic/result.ts";
 import { extensionFault } from "../../core/evaluate/evaluator.ts";
 import type { Observation } from "../../core/evaluate/observation.ts";
 import { validateGraph } from "../../core/graph/check.ts";
-import type { Edge } from "../../core/graph/graph.ts";
+import { type Edge, fedPointers } from "../../core/graph/graph.ts";
+import { deciderOf } from "../../core/graph/run.ts";
 import type { Locator } from "../../core/json/locate.ts";
 import type { Source } from "../../core/json/source.ts";
 import type { JsonObject } from "../../core/json/value.ts";
@@ -71,7 +72,9 @@ const YIELDING_FACTS = ["paths", "commands", "history", "now"];
 
 function factsFor(incoming: readonly Edge[], facts: JsonObject): JsonObject {
   const fed = YIELDING_FACTS.filter((name) =>
-    incoming.some(({ fact }) => fact === `/${name}` || (name !== "history" && fact?.startsWith(`/${name}/`))),
+    incoming
+      .flatMap(fedPointers)
+      .some((fact) => fact === `/${name}` || (name !== "history" && fact.startsWith(`/${name}/`))),
   );
   return fed.length === 0 ? facts : Object.fromEntries(Object.entries(facts).filter(([name]) => !fed.includes(name)));
 }
@@ -82,7 +85,7 @@ export async function graphPolicy(project: Project, id: string): Promise<Result<
   const read = loadDeclaredGraph(project, entry.value);
   const decider = read.ok ? await rehearseGraph(project, read.value) : read;
   if (!decider.ok) return decider;
-  const { plan, load } = decider.value;
+  const { plan, load, decide } = decider.value;
   const { graph, steps } = plan;
   const [problem] = validateGraph(graph, decisionIds(project), load);
   if (problem) return { ok: false, refusal: { ...problem, exit: EXIT.failed } };
@@ -96,9 +99,12 @@ export async function graphPolicy(project: Project, id: string): Promise<Result<
     parts.push(...policy.value.parts.map((part) => ({ ...part, incoming })));
     if (node === graph.result) outcomes = policy.value.outcomes;
   }
-  const run = (facts: JsonObject): Result<Run> =>
-    decider.value.decide({
+  function run(facts: JsonObject): Result<Run> {
+    const ran = decide({
       nodes: new Map(steps.map(({ node, incoming }) => [node, { facts: factsFor(incoming, facts) }])),
     });
+    if (!ran.ok) return ran;
+    return ok({ nodes: ran.value.nodes.filter(({ skippedBy }) => !skippedBy), result: deciderOf(ran.value.result) });
+  }
   return ok({ kind: "graph", id, documents, parts, outcomes, run });
 }

@@ -21,8 +21,13 @@ function fitted(lines: readonly string[]): string[] {
   return lines.map((line) => abbreviate(visible(line), LONGEST));
 }
 
-function edgeLines({ fact, evidence }: Edge): string[] {
-  return fitted([...(fact === undefined ? [] : [fact]), ...(evidence ? [`evidence ${evidence.id}`] : [])]);
+function edgeLines({ fact, outputs, evidence, needsOutcome }: Edge): string[] {
+  return fitted([
+    ...(fact === undefined ? [] : [fact]),
+    ...(outputs === undefined ? [] : [`outputs as ${outputs}`]),
+    ...(evidence ? [`evidence ${evidence.id}`] : []),
+    ...(needsOutcome ? ["needs an outcome"] : []),
+  ]);
 }
 
 function drawBox({ x, y, width, height }: Box, lines: readonly string[], kind: string): Markup {
@@ -84,7 +89,9 @@ export function picture(plan: Plan, marks?: Marks): Markup {
 
 function stepRow({ node, pack, description, incoming }: PlanStep, { graph }: Plan): Markup {
   const feeds = incoming.map(
-    ({ from, fact, evidence }): Content => [
+    ({ from, fact, outputs, evidence, needsOutcome }): Content => [
+      needsOutcome && html`<div>Runs only if ${code(from)} gives an outcome</div>`,
+      outputs !== undefined && html`<div>The outputs of ${code(from)}, as ${factName(outputs)}</div>`,
       fact !== undefined && html`<div>The outcome of ${code(from)}, as ${factName(fact)}</div>`,
       evidence &&
         html`<div>Evidence ${code(evidence.id)}: present if ${code(from)} gives an outcome, else ${evidence.onUnresolved}</div>`,

@@ -69,7 +69,8 @@ function fromTrail(path: string, name: string): CaseSource {
           if (unread++ === 0) firstFault = `line ${record.line}: ${record.detail}`;
           continue;
         }
-        for (const { line, pack, inputs } of record.kind === "evaluation" ? [record] : record.nodes) {
+        for (const { kind, line, pack, inputs } of record.kind === "evaluation" ? [record] : record.nodes) {
+          if (kind === "skipped-node") continue;
           read++;
           const given = { facts: inputs.facts, evidence: inputs.evidenceSupplied ? inputs.evidence : undefined };
           if (ids.includes(pack.id)) yield { id: `line ${line}`, old: given, new: given };
