@@ -82,6 +82,8 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     for (const [form, command] of [
       ["json", "test-packs"],
       ["json", "check"],
+      ["packs", "test-packs"],
+      ["packs", "check"],
       ["csv", "test-packs"],
       ["graph", "test-graphs"],
     ] as const) {
@@ -96,7 +98,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
         cwd: failing,
         exit: 1,
       }));
-      await race(`${command} on 150,000 ${form} rows`, 1, [
+      await race(`${command} on 150,000 rows (${form})`, 1, [
         { name: "passing", argv: [jpack, command], cwd: passing },
         ...runners,
       ]);

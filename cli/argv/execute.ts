@@ -32,6 +32,7 @@ function contextFor(command: Command, input: Input, invocation: Invocation, prog
     readStdin: terminal.readStdin,
     isConfined: false,
     omitPassedRows: { human: hidesPassedRows, json: jsonHidesPassedRows }[format] === true,
+    mostFailingRows: format === "human" ? command.formats?.mostFailingRows : undefined,
     async proceed(done, total, label) {
       progress.show(done, total, label);
       return true;

@@ -10,7 +10,14 @@ import type { Formats } from "../report/formats.ts";
 import { graphRowLines } from "../report/graph-rows.ts";
 import { columns, page } from "../report/layout.ts";
 import { problemLines } from "../report/problem.ts";
-import { describeCoverage, failedRowBlocks, failedRowLines, statusMark } from "../report/rows.ts";
+import {
+  describeCoverage,
+  failedRowBlocks,
+  failedRowLines,
+  MOST_FAILURES_SHOWN,
+  statusMark,
+  unkeptIn,
+} from "../report/rows.ts";
 import type { View } from "../report/view.ts";
 import {
   type Checked,
@@ -72,8 +79,8 @@ function human(report: CheckReport, view: View): string {
   return page(
     ...blocks(false),
     ...blocks(true),
-    ...packs.flatMap(({ id, rows }) =>
-      failedRowBlocks(id, tellingRows(rows, all), (row) => failedRowLines(id, row, view)),
+    ...packs.flatMap(({ id, rows, summary }) =>
+      failedRowBlocks(id, tellingRows(rows, all), (row) => failedRowLines(id, row, view), unkeptIn({ summary, rows })),
     ),
     ...graphs.flatMap(({ id, rows }) =>
       failedRowBlocks(id, tellingRows(rows, all), (row) => graphRowLines(id, row, view)),
@@ -86,6 +93,7 @@ function human(report: CheckReport, view: View): string {
 const formats: Formats<CheckReport> = {
   ...ciFormats<CheckReport>("check", ({ checkResults }) => checkResults),
   hidesPassedRows: true,
+  mostFailingRows: MOST_FAILURES_SHOWN,
   jsonHidesPassedRows: true,
   human,
 };

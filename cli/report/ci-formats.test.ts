@@ -114,7 +114,14 @@ test("SARIF stops at GitHub's limit, and says how much it left out", async () =>
 
 test("failing rows past those that are explained keep their place and their detail", async () => {
   const rows = Array.from({ length: 2000 }, (_, index) => packRow(`é${index}`, "yes", "no"));
-  const { json } = await jpack(project({ [MATRIX]: matrix(...rows) }), "test-packs --format json --pretty");
+  const cwd = project({ [MATRIX]: matrix(...rows) });
+  for (const command of ["test-packs", "check"]) {
+    const { stdout } = await jpack(cwd, command);
+    expect(stdout.match(/^FAIL echo > /gm)).toHaveLength(20);
+    expect(stdout).toContain("and 1,980 more failing rows in echo");
+  }
+  const { json } = await jpack(cwd, "test-packs --format json --pretty");
+  expect(json.packs[0].rows[201].explanation.causes[0].message).toContain("said-yes");
   const last = json.packs[0].rows.at(-1);
   expect(last).toMatchObject({ id: "é1999", status: "mismatch", detail: "expected no, got yes" });
   expect(last.location).toMatchObject({ file: MATRIX, line: 36 + 16 * 1999, column: 13 });

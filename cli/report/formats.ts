@@ -19,6 +19,8 @@ export interface Formats<R extends Report> {
   readonly human?: Renderer<R>;
   /** Whether `human` shows no passing row. */
   readonly hidesPassedRows?: boolean;
+  /** How many failing rows of one pack `human` shows, if it only counts the rest. */
+  readonly mostFailingRows?: number;
   /** Whether `json` holds none either. */
   readonly jsonHidesPassedRows?: boolean;
   /** An error for stderr beside `human`, which says that the report is not the whole story. */

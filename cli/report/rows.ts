@@ -14,7 +14,7 @@ export interface FailedRow extends Explained {
   readonly location?: Location | undefined;
 }
 
-const MOST_SHOWN = 20;
+export const MOST_FAILURES_SHOWN = 20;
 
 export function failedRowLines(owner: string, row: FailedRow, view: View): string[] {
   const title = `${view.strong(view.bad("FAIL"))} ${view.strong(sanitize(`${owner} > ${abbreviate(row.id)}`))}`;
@@ -22,15 +22,27 @@ export function failedRowLines(owner: string, row: FailedRow, view: View): strin
   return [title + place, ...indent([sanitize(row.detail ?? ""), ...explanationLines(row, view)])];
 }
 
+/** The failing rows that a run counted and did not keep. */
+export function unkeptIn({
+  summary,
+  rows,
+}: {
+  readonly summary: Summary;
+  readonly rows: readonly { readonly status: string }[];
+}): number {
+  return summary.mismatched - rows.filter(({ status }) => status === "mismatch").length;
+}
+
 /** A block for each of the first failing rows, and a count of the rest. */
 export function failedRowBlocks<R extends FailedRow>(
   owner: string,
   rows: readonly R[],
   lines: (row: R) => string[],
+  unkept = 0,
 ): string[][] {
-  const rest = rows.length - MOST_SHOWN;
+  const rest = rows.length + unkept - MOST_FAILURES_SHOWN;
   const more = `and ${count(rest, "more failing row")} in ${sanitize(owner)}; choose with --row, or see all with --format json`;
-  return [...rows.slice(0, MOST_SHOWN).map(lines), rest > 0 ? [more] : []];
+  return [...rows.slice(0, MOST_FAILURES_SHOWN).map(lines), rest > 0 ? [more] : []];
 }
 
 export function strayFileBlocks(strays: readonly StrayFile[] | undefined, view: View): string[][] {

@@ -16,6 +16,7 @@ import type { Disposition } from "../core/evaluate/disposition.ts";
 import type { PackLoader } from "../core/graph/graph.ts";
 import type { GraphRowResult } from "../core/graph/judge.ts";
 import type { Plan } from "../core/graph/plan.ts";
+import { ExplanationBudget } from "../core/matrix/brief.ts";
 import type { ProbeResult } from "../core/matrix/coverage.ts";
 import type { RowResult } from "../core/matrix/judge.ts";
 import { type Summary, summarize } from "../core/matrix/run.ts";
@@ -44,6 +45,8 @@ export interface Checking {
   readonly failOn: readonly FindingKind[];
   readonly supportedExtensions: readonly string[];
   readonly omitPassedRows: boolean;
+  readonly mostFailingRows: number | undefined;
+  readonly explanations: ExplanationBudget;
   readonly locate: EntryLocator;
   readonly differingSets: ReturnType<typeof valueSetChecker>;
   /** The packs and graphs that a scenario of the governor has put to the test. */
@@ -154,8 +157,8 @@ export async function checkOnePack(
   lint: readonly CheckFinding[],
   checking: Checking,
 ): Promise<Checked<RowResult>> {
-  const { project, omitPassedRows, notes } = checking;
-  const tested = await testPack(project, entry, { omitPassedRows });
+  const { project, omitPassedRows, mostFailingRows, explanations, notes } = checking;
+  const tested = await testPack(project, entry, { omitPassedRows, mostFailingRows, explanations });
   const run = tested.ok ? tested.value : undefined;
   notes.push(...(run?.notes ?? []));
   const { summary = summarize([]), rows = [], coverage } = run?.result ?? {};
@@ -391,13 +394,15 @@ export async function checkProject(
   const opened = documentsFault([input.producers]) ?? workspace.project();
   if (!opened.ok) return opened;
   const project = opened.value;
-  const { omitPassedRows } = workspace;
+  const { omitPassedRows, mostFailingRows } = workspace;
   const scenarioFiles = scenarioPaths(project.folder);
   const scenarios = scenarioFiles.ok && scenarioFiles.value.length > 0 ? await input.scenarioStep(project) : undefined;
   const checking: Checking = {
     ...input,
     project,
     omitPassedRows,
+    mostFailingRows,
+    explanations: new ExplanationBudget(),
     locate: entryLocator(project),
     differingSets: valueSetChecker(),
     inScenarios: scenarios?.tested ?? [],

@@ -14,6 +14,7 @@ import { describeSize, quote } from "../core/diagnostic/text.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import { MIB } from "../core/json/limits.ts";
 import { byteLength } from "../core/json/source.ts";
+import { ExplanationBudget } from "../core/matrix/brief.ts";
 import type { Matrix } from "../core/matrix/matrix.ts";
 import { type MatrixRun, matrixSteps, type RunOptions, type Summary, summarize } from "../core/matrix/run.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
@@ -181,6 +182,7 @@ export async function testProject(
   const gates = hasGates(input) ? await import("./test-gates.ts") : undefined;
   const packs: PackTest[] = [];
   const notes: string[] = [];
+  const explanations = new ExplanationBudget();
   let targetBytes = 0;
   const onTargets = (text: string): void => {
     targetBytes += byteLength(text);
@@ -196,6 +198,8 @@ export async function testProject(
       proceed,
       onTargets,
       omitPassedRows: workspace.omitPassedRows || input.failuresOnly === true,
+      mostFailingRows: workspace.mostFailingRows,
+      explanations,
     };
     const tested = await testPack(project, entry, { ...options, requireMatrix: input.requireMatrix });
     if (!tested.ok) return tested;

@@ -25,6 +25,8 @@ export interface Workspace<W extends Write = never> extends Surroundings {
   readonly reportBytes?: number | undefined;
   /** Whether the reader will be shown failing rows only, so that passing ones need not be kept. */
   readonly omitPassedRows: boolean;
+  /** How many failing rows of one pack the reader will be shown, if not all. */
+  readonly mostFailingRows?: number | undefined;
   /** Long work awaits this between its parts. It reports progress, and answers false once the call is cancelled. */
   readonly proceed: (done: number, total: number, label: string) => Promise<boolean>;
 }

@@ -1,4 +1,4 @@
-// generate.ts project FOLDER PACKS | batch FILE LINES | sheets FOLDER | rego FOLDER PROJECT | passing|failing FOLDER json|csv|graph
+// generate.ts project FOLDER PACKS | batch FILE LINES | sheets FOLDER | rego FOLDER PROJECT | passing|failing FOLDER json|csv|packs|graph
 import { writeRego } from "./rego.ts";
 import { writeBatch, writeProject, writeRows, writeSheets } from "./workload.ts";
 

@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeXlsxFile from "write-excel-file/node";
 import { loadPack } from "../../cli/core/evaluate/admit.ts";
+import type { Disposition } from "../../cli/core/evaluate/disposition.ts";
 import { isDecimal } from "../../cli/core/json/decimal.ts";
 import { sourceFromText } from "../../cli/core/json/source.ts";
 import { type JsonObject, member } from "../../cli/core/json/value.ts";
@@ -84,7 +85,12 @@ function factsFor(index: number, random: Random): JsonObject {
   return facts;
 }
 
-export function writeProject(folder: string, packs: number, rows: number): void {
+function otherThan({ outcomeId }: Disposition): Disposition {
+  const other = OUTCOMES.find((outcome) => outcome !== outcomeId) ?? "";
+  return { handoff: { state: "none" }, kind: "outcome", outcomeId: other, reasons: [] };
+}
+
+export function writeProject(folder: string, packs: number, rows: number, fails = false): void {
   const random = seeded(7);
   const entries: Record<string, { path: string; matrix: string }> = {};
   for (const name of ["packs", "matrices"]) mkdirSync(join(folder, name), { recursive: true });
@@ -100,7 +106,7 @@ export function writeProject(folder: string, packs: number, rows: number): void 
         id: `parcel-${index}`,
         facts,
         evidenceAvailability: EVIDENCE,
-        expectedDisposition: decision.value.disposition,
+        expectedDisposition: fails ? otherThan(decision.value.disposition) : decision.value.disposition,
       };
     });
     const entry = { path: `packs/${id}.pack.json`, matrix: `matrices/${id}.matrix.json` };
@@ -111,12 +117,17 @@ export function writeProject(folder: string, packs: number, rows: number): void 
   writeFileSync(join(folder, "jpack.json"), JSON.stringify({ configVersion: "1", packs: entries }, null, 2));
 }
 
+const MANY_PACKS = 60;
 const MANY_ROWS = 150_000;
 /** The most that one graph may have. */
 const GRAPH_ROWS = 10_000;
 
-/** One pack and 150,000 rows, in a JSON matrix, in a CSV file or spread over graphs. All pass, or all fail. */
+/** 150,000 rows: in one JSON matrix or CSV file, or spread over packs or graphs. All pass, or all fail. */
 export function writeRows(folder: string, form: string, result: "passing" | "failing"): void {
+  if (form === "packs") {
+    writeProject(folder, MANY_PACKS, MANY_ROWS / MANY_PACKS, result === "failing");
+    return;
+  }
   const random = seeded(13);
   const save = (path: string, text: string): void => writeFileSync(join(folder, path), text);
   for (const name of ["packs", "matrices", "graphs"]) mkdirSync(join(folder, name), { recursive: true });
@@ -128,9 +139,7 @@ export function writeRows(folder: string, form: string, result: "passing" | "fai
     const decision = evaluator.ok ? evaluator.value.decide(facts, EVIDENCE) : evaluator;
     if (!decision.ok) throw new Error(decision.refusal.message);
     const right = decision.value.disposition;
-    const outcomeId = OUTCOMES.find((outcome) => outcome !== right.outcomeId);
-    const wrong = { handoff: { state: "none" }, kind: "outcome", outcomeId, reasons: [] };
-    return { id: `parcel-${index}`, facts, expectedDisposition: result === "passing" ? right : wrong };
+    return { id: `parcel-${index}`, facts, expectedDisposition: result === "passing" ? right : otherThan(right) };
   });
   if (form === "json") {
     save(

@@ -13,9 +13,11 @@ import {
   describeRows,
   failedRowBlocks,
   failedRowLines,
+  MOST_FAILURES_SHOWN,
   statusMark,
   strayFileBlocks,
   summaryLine,
+  unkeptIn,
 } from "../../report/rows.ts";
 import type { View } from "../../report/view.ts";
 import {
@@ -73,14 +75,14 @@ export function gateFault({ strength, failOnSurvivor, maxVariants }: TestGates, 
   return refuse("INVOCATION-STRENGTH-OPTION", EXIT.malformed, message);
 }
 
-function failureBlocks({ id, rows, problems = [] }: PackTest, view: View): string[][] {
+function failureBlocks({ id, rows, summary, problems = [] }: PackTest, view: View): string[][] {
   // An invalid pack fails its rows for one reason, which is among the problems.
   const failed = rows.filter(
     (row) => row.status === "mismatch" && !(problems.length > 0 && row.actualErrorClass === "pack-not-conformant"),
   );
   return [
     ...problems.map((problem) => problemLines(problem, view)),
-    ...failedRowBlocks(id, failed, (row) => failedRowLines(id, row, view)),
+    ...failedRowBlocks(id, failed, (row) => failedRowLines(id, row, view), unkeptIn({ summary, rows })),
   ];
 }
 
@@ -129,6 +131,7 @@ export function testText(report: PackTestReport, view: View): string {
 const formats: Formats<PackTestReport> = {
   ...ciFormats<PackTestReport>("test-packs", ({ packResults }) => packResults),
   hidesPassedRows: true,
+  mostFailingRows: MOST_FAILURES_SHOWN,
   alarm({ packs }) {
     const unread = packs.filter(({ problems = [] }) => problems.some(({ code }) => code?.startsWith("JPS-TABLE-")));
     if (unread.length === 0) return undefined;

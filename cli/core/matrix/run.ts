@@ -1,10 +1,11 @@
+import type { Location } from "../diagnostic/diagnostic.ts";
 import { didYouMean } from "../diagnostic/nearest.ts";
 import { ok, type Result } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { uncomparableFacts } from "../evaluate/comparable.ts";
 import { type Evaluator, extensionFault } from "../evaluate/evaluator.ts";
 import { explain } from "../evaluate/explain.ts";
-import { briefFailures, MOST_EXPLAINED } from "./brief.ts";
+import { briefFailures, ExplanationBudget } from "./brief.ts";
 import { Coverage, type ProbeResult } from "./coverage.ts";
 import { factsAsRead, type Judgment, judgeRow, passedRow, type RowResult, witnessOf } from "./judge.ts";
 import type { Matrix, Miss, Row, SkimmedMatrix } from "./matrix.ts";
@@ -30,6 +31,10 @@ export interface RunOptions {
   readonly select?: ((id: string) => boolean) | undefined;
   /** Leaves passing rows out of `rows`, for a reader that will not show them. */
   readonly omitPassedRows?: boolean;
+  /** Leaves out the failing rows past this many, for a reader that will only count them. */
+  readonly mostFailingRows?: number | undefined;
+  /** Shared by the packs of one run. */
+  readonly explanations?: ExplanationBudget;
   /** Told the text of the handoff targets that each row reports, whether or not the row is kept. */
   readonly onTargets?: (text: string) => void;
 }
@@ -70,6 +75,8 @@ class Run {
   private readonly evaluator: Result<Evaluator>;
   private readonly coverage: Coverage | undefined;
   private readonly options: RunOptions;
+  private readonly explanations: ExplanationBudget;
+  private explains = true;
   private readonly brief = briefFailures();
   private readonly misses = new Map<Miss, RowResult>();
 
@@ -77,6 +84,7 @@ class Run {
     this.evaluator = evaluator;
     this.coverage = coverage;
     this.options = options;
+    this.explanations = options.explanations ?? new ExplanationBudget();
   }
 
   /** The skim of a matrix, if it was made for this run's evaluator. */
@@ -99,17 +107,30 @@ class Run {
     }
   }
 
+  /** The rows of an invalid pack are all kept, so that a reader can tell those that only echo its fault. */
+  private keepsFailures(): boolean {
+    return !this.evaluator.ok || this.mismatched < (this.options.mostFailingRows ?? Number.POSITIVE_INFINITY);
+  }
+
+  private failure(row: Row, judgment: Judgment, location: Location): RowResult {
+    const { evaluator } = this;
+    this.explains &&= this.explanations.allows(this.mismatched);
+    if (!this.explains) return this.brief(judgment.result, location);
+    return { ...judgment.result, location, ...(evaluator.ok && diagnose(row, judgment, evaluator.value)) };
+  }
+
   /** Once no more rows are explained, one row of each `Miss` is judged for all. */
   private addMiss(miss: Miss, skimmed: SkimmedMatrix, matrix: Matrix, index: number): void {
     const like = this.misses.get(miss);
-    if (like === undefined) {
+    const isKept = this.keepsFailures();
+    if (isKept && like === undefined) {
       this.addRow(skimmed.rowAt(index), matrix, index);
-      if (this.mismatched > MOST_EXPLAINED) this.misses.set(miss, this.rows.at(-1) as RowResult);
+      if (!this.explains) this.misses.set(miss, this.rows.at(-1) as RowResult);
       return;
     }
     this.total++;
     this.mismatched++;
-    this.rows.push({ ...like, id: skimmed.idAt(index), location: skimmed.placeAt(index) });
+    if (isKept && like) this.rows.push({ ...like, id: skimmed.idAt(index), location: skimmed.placeAt(index) });
   }
 
   private addRow(row: Row, matrix: Matrix, index: number): void {
@@ -123,10 +144,8 @@ class Run {
     this.total++;
     if (row.origin) this.history.push({ ...judgment, facts });
     if (judgment.result.status === "mismatch") {
-      const location = matrix.locate(index);
-      if (++this.mismatched > MOST_EXPLAINED) this.rows.push(this.brief(judgment.result, location));
-      else
-        this.rows.push({ ...judgment.result, location, ...(evaluator.ok && diagnose(row, judgment, evaluator.value)) });
+      if (this.keepsFailures()) this.rows.push(this.failure(row, judgment, matrix.locate(index)));
+      this.mismatched++;
     } else if (!options.omitPassedRows) this.rows.push(judgment.result);
     const { expectedHandoffTarget, actualHandoffTarget } = judgment.result;
     if (expectedHandoffTarget) options.onTargets?.(expectedHandoffTarget + actualHandoffTarget);

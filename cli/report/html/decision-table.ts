@@ -23,7 +23,7 @@ export interface PackOnPage {
 
 export function outcomeName({ outcomes }: Pack, id: string): Markup {
   const label = outcomes.find((outcome) => outcome.id === id)?.label;
-  return html`<strong>${prose(label)}</strong> ${code(id)}`;
+  return html`<strong>${prose(label)}</strong> ${label !== id && code(id)}`;
 }
 
 function effectOf(clause: Rule | Exception, pack: Pack): Content {

@@ -2,6 +2,7 @@ import { describeLocation, type Location } from "../../core/diagnostic/diagnosti
 import { count } from "../../core/diagnostic/text.ts";
 import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
+import type { Derivation } from "../../core/formula/extension.ts";
 import { isObject } from "../../core/json/value.ts";
 import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
 import { leavesOf } from "../review/model.ts";
@@ -66,6 +67,14 @@ function causes(title: string, list: readonly Cause[] = []): Content {
   return items.length > 0 && html`<p><i>${title}</i></p><ul>${items}</ul>`;
 }
 
+function derivations(list: readonly Derivation[] = []): Content {
+  const items = list.map(
+    ({ name, value, formula }) =>
+      html`<dt>${code(name)}</dt><dd><bdi>${value}</bdi> <span class="faint">from ${code(formula)}</span></dd>`,
+  );
+  return items.length > 0 && html`<p><i>The formulas gave</i></p><dl class="facts">${items}</dl>`;
+}
+
 export function failedRowCard(row: Row, given: readonly Given[] = []): Markup {
   const { id, detail = "", location, explanation, warnings = [], decisions = [], firstWrongNode: wrong } = row;
   const decided = decisions.map(
@@ -81,6 +90,7 @@ export function failedRowCard(row: Row, given: readonly Given[] = []): Markup {
     wrong &&
       html`<p><i>The first wrong step is</i> ${code(wrong.node)}. ${!detail.endsWith(wrong.detail) && message(wrong.detail)}</p>`,
     causes("Because", explanation?.causes),
+    derivations(explanation?.formulas),
     causes("The expected outcome was not given, because", explanation?.whyNot),
     needs.length > 0 && html`<p><i>To go further, supply</i> ${joined(needs, ", ")}</p>`,
     warnings.map((warning) => html`<p>${badge("warn", "warning")} ${message(warning.message)} ${warning.hint}</p>`),

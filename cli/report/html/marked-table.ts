@@ -16,6 +16,7 @@ import { badge, type Content, html, type Markup, prose, table } from "./markup.t
 const MOST_WHOLE = 12;
 const MOST_EDITED_ROWS = 300;
 const MOST_COLUMNS = 4;
+const MOST_NARROW = 7;
 const NO_GRID: Grid = { columns: [], rows: [] };
 
 function marked(old: string, next: string): Content {
@@ -39,6 +40,7 @@ class MarkedTable {
   private readonly old: Grid;
   private readonly next: Grid;
   private readonly showsNames: boolean;
+  private columns: readonly Pairing[];
   private readonly diff: ReturnType<typeof diffGrids>;
 
   constructor(old: Grid, next: Grid, showsNames: boolean) {
@@ -46,6 +48,7 @@ class MarkedTable {
     this.old = old;
     this.next = next;
     this.diff = diffGrids(old, next);
+    this.columns = this.diff.columns;
   }
 
   private columnOf({ old = -1, next = -1 }: Pairing): GridColumn {
@@ -55,7 +58,7 @@ class MarkedTable {
   /** In a row that was added or removed, both versions of a cell are the one that it has. */
   private cellsOf(row: Pairing): Cell[] {
     const [was, is] = [this.old.rows[row.old ?? -1], this.next.rows[row.next ?? -1]];
-    return this.diff.columns.map((pairing) => {
+    return this.columns.map((pairing) => {
       const column = this.columnOf(pairing);
       const blank = column.role === "test" ? ANYTHING : "";
       const old = was && (was.cells[pairing.old ?? -1] ?? blank);
@@ -111,12 +114,17 @@ class MarkedTable {
     if (edited.size === 0 && keepsHeaders) return undefined;
     const isShown = (index: number): boolean =>
       rows.length <= MOST_WHOLE || [-1, 0, 1].some((step) => edited.has(index + step));
+    // In a wide table, columns in which no row that is shown says anything would push the edit out of view.
+    const shown = rows.filter((_, index) => isShown(index)).map((row) => this.cellsOf(row));
+    const saysNothing = (at: number): boolean =>
+      shown.every((cells) => [cells[at]?.old, cells[at]?.next].every((text) => text === ANYTHING || text === ""));
+    if (keepsHeaders && columns.length > MOST_NARROW) this.columns = columns.filter((_, at) => !saysNothing(at));
     const lines: Markup[] = [];
     let skipped = 0;
     const noteSkipped = (): void => {
       if (skipped > 0)
         lines.push(
-          html`<tr class="skipped"><td colspan="${columns.length + 1}">${count(skipped, "other row")}</td></tr>`,
+          html`<tr class="skipped"><td colspan="${this.columns.length + 1}">${count(skipped, "other row")}</td></tr>`,
         );
       skipped = 0;
     };
@@ -129,7 +137,7 @@ class MarkedTable {
       lines.push(this.row(row));
     }
     noteSkipped();
-    return table([corner, ...columns.map((column) => this.heading(column))], lines, "marked");
+    return table([corner, ...this.columns.map((column) => this.heading(column))], lines, "marked");
   }
 }
 

@@ -49,6 +49,7 @@ function handoff({ escalation, exceptions, fallbackOutcome }: Pack): Content {
 function outcomes({ pack, document = null }: PackOnPage): Content {
   const items = pack.outcomes.map(
     ({ id, description }, index) =>
+      id !== pack.tables?.paddedOutcome &&
       html`<li>${outcomeName(pack, id)} ${prose(description)}${labelsOf(select(document, `/outcomes/${index}`))}</li>`,
   );
   return part("Outcomes", "", html`<ul>${items}</ul>`);
@@ -97,8 +98,8 @@ export function policy(onPage: PackOnPage): Content {
     tables?.formulas.map((each) => authoredTable(each, onPage)),
     applicability && !decision && part("Applies only when", "", allOf(partsOf(applicability), { section })),
     evidence(pack),
-    decision ? authoredTable(decision, onPage) : clauses(onPage),
-    html`<div class="pair"><div>${outcomes(onPage)}</div><div>${handoff(pack)}</div></div>`,
+    decision ? authoredTable(decision, onPage) : !tables?.onlyComputes && clauses(onPage),
+    !tables?.onlyComputes && html`<div class="pair"><div>${outcomes(onPage)}</div><div>${handoff(pack)}</div></div>`,
     valueSets(onPage),
     sources(onPage),
   ];

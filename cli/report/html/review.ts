@@ -108,7 +108,7 @@ function answer(side: Side, pack: Pack | undefined, kind: string): Markup {
   const id = "disposition" in side ? side.disposition.outcomeId : undefined;
   const label = pack?.outcomes.find((outcome) => outcome.id === id)?.label;
   const words =
-    label && label !== id ? html`<strong>${prose(label)}</strong>` : message(capitalized(answerWords(side)));
+    id !== undefined ? html`<strong>${prose(label ?? id)}</strong>` : message(capitalized(answerWords(side)));
   return html`<span class="answer ${kind}">${words}</span>`;
 }
 

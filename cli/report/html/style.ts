@@ -166,6 +166,8 @@ svg .edited text { fill: var(--ink) }
   .marked th, .marked td { padding: 4px 10px; border: 0 }
   .marked tbody th { font-weight: 600; white-space: normal }
   .marked td:not(.blank) { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); gap: 10px }
+  .marked td:only-of-type:not(.blank) { display: block }
+  .marked td:only-of-type::before { display: none }
   .marked td::before { content: attr(data-label); color: var(--faint); font: 13px/1.6 system-ui, sans-serif; overflow-wrap: anywhere }
 }
 `;

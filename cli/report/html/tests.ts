@@ -1,5 +1,6 @@
 import { count } from "../../core/diagnostic/text.ts";
-import { describeDisposition } from "../../core/evaluate/words.ts";
+import { describeDisposition, describeOutputs } from "../../core/evaluate/words.ts";
+import type { RowResult } from "../../core/matrix/judge.ts";
 import { isFailing, type Row, type Suite } from "../ci/results.ts";
 import { givenItems, leftOut } from "./findings.ts";
 import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";
@@ -48,8 +49,9 @@ function inputsCell(given: readonly Given[] | undefined): Content {
 }
 
 function rowLine(each: Row, given: readonly Given[] | undefined): Markup {
-  const expected = answerOf(each.expected, each.expectedErrorClass);
-  const actual = isFailing(each) && answerOf(each.actual, each.actualErrorClass);
+  const { expectedOutputs, actualOutputs } = each as Partial<RowResult>;
+  const expected = answerOf(each.expected, each.expectedErrorClass) + describeOutputs(expectedOutputs);
+  const actual = isFailing(each) && answerOf(each.actual, each.actualErrorClass) + describeOutputs(actualOutputs);
   // The two read alike when the row failed on a step of its graph, or on where the case was handed.
   const got = actual === expected ? message(each.detail ?? "") : actual && html`<i>but got</i> <bdi>${actual}</bdi>`;
   return row(

@@ -8,7 +8,7 @@ import { canonicalText, type Reason } from "../../core/evaluate/disposition.ts";
 import { groupBy } from "../../core/json/group-by.ts";
 import { pointerTo } from "../../core/json/pointer.ts";
 import { equalityKey, stringify } from "../../core/json/stringify.ts";
-import { isObject, type Json, member } from "../../core/json/value.ts";
+import { isArray, isObject, type Json, member } from "../../core/json/value.ts";
 import type { Change, CountedTransition } from "../../workspace/compare/change.ts";
 import type { ComparisonReport } from "../../workspace/compare/compare.ts";
 import type { GraphChange } from "../../workspace/compare/graphs.ts";
@@ -176,9 +176,11 @@ export function exampleWords({ count: total, examples }: Move): string {
   return `${examples.map(named).join(", ")}${total > examples.length ? ", …" : ""}`;
 }
 
+/** Each fact by its pointer. A list of plain values is one fact. */
 export function leavesOf(value: Json, pointer = ""): [pointer: string, value: Json][] {
-  if (!isObject(value) || Object.keys(value).length === 0) return [[pointer, value]];
-  return Object.entries(value).flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
+  const parts = isObject(value) || (isArray(value) && value.some(isObject)) ? Object.entries(value) : [];
+  if (parts.length === 0) return [[pointer, value]];
+  return parts.flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
 }
 
 /** The facts of a case that makes the transition. Of many, only those that its region names. */
