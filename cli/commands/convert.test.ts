@@ -30,6 +30,25 @@ async function everyForm() {
   return cwd;
 }
 
+test.each(["flight-compensation", "means-test-table"])("every form of %s passes its rows", async (id) => {
+  const rows = example(`matrices/${id}.matrix.csv`);
+  const matrices = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`matrices/${name}.matrix.csv`, rows]));
+  const cwd = folderWith({ "packs/a.pack.md": example(`packs/${id}.pack.md`), ...matrices });
+  for (const step of ["a --write packs/b.pack.xlsx", "b --write packs/c.pack.md", "c --write packs/d.pack.json"]) {
+    expect((await jpack(cwd, `convert ${step} --format json`)).json.status).toBe("converted");
+  }
+  const total = 4 * (rows.trim().split("\n").length - 1);
+  expect((await jpack(cwd, "test-packs --format json")).json.summary).toMatchObject({ total, passed: total });
+});
+
+test("the means test as a page passes the rows of the means test in JSON", async () => {
+  const cwd = folderWith({
+    "packs/a.pack.md": example("packs/means-test-table.pack.md"),
+    "matrices/a.matrix.json": example("matrices/means-test.matrix.json"),
+  });
+  expect((await jpack(cwd, "test-packs --format json")).json.status).toBe("passed");
+});
+
 test("the JSON has the oldest Core version, and the rows' names and reasons", async () => {
   const { json } = await jpack(folderWith({ "a.pack.md": PAGE }), "convert a.pack.md --write -");
   expect(json).toMatchObject({

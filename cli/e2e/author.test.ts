@@ -23,6 +23,10 @@ test("the tutorial shows what its commands print, and both workflows pass on the
   expect(readFileSync(join(cwd, "report.html"), "utf8")).toContain("Anyone may have up to 15%.");
 });
 
+test("the page on tables shows what its commands print", async () => {
+  expect((await follow(page("tables.md"))).text).toBe(page("tables.md"));
+});
+
 test("annotations are placed from the repository's root, whichever folder the command runs in", async () => {
   const root = folderWith({ ".git/HEAD": "" });
   await shell(root, "jpack init 'my, rules' && rm 'my, rules'/matrices/*");

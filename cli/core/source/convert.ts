@@ -1,5 +1,6 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import type { LoadedPack } from "../evaluate/admit.ts";
+import { DOCUMENT_BYTES } from "../json/limits.ts";
 import { sourceFromText } from "../json/source.ts";
 import { stringify } from "../json/stringify.ts";
 import { type SheetToWrite, writeWorkbook } from "../sheet/xlsx/write.ts";
@@ -13,6 +14,10 @@ import { pageOfDraft } from "./write-page.ts";
 
 /** What a spreadsheet program allows as a sheet's name. */
 const SHEET_NAME = /^[^[\]:*?/\\']{1,31}$/;
+
+function bytesOf(text: string): Uint8Array {
+  return sourceFromText("", text).bytes;
+}
 
 function sheetsOf({ settings, title, question, sections }: PageText): SheetToWrite[] {
   const lowerCase = sections.map(({ heading }) => heading.toLowerCase());
@@ -30,7 +35,10 @@ export function convertPack(
   from: TableFormat,
   to: Exclude<PackFormat, "dmn">,
 ): Result<Uint8Array> {
-  if (to === "json") return ok(sourceFromText("", `${stringify(document, { indent: true })}\n`).bytes);
+  if (to === "json") {
+    const indented = bytesOf(`${stringify(document, { indent: true })}\n`);
+    return ok(indented.length <= DOCUMENT_BYTES ? indented : bytesOf(`${stringify(document)}\n`));
+  }
   const read = readTableSource(source, from);
   if (!read.ok) return read;
   const { draft, reading } = read.value;
@@ -42,5 +50,5 @@ export function convertPack(
     });
   }
   const page = pageOfDraft(draft, identityOf(draft));
-  return to === "xlsx" ? writeWorkbook(sheetsOf(page)) : ok(sourceFromText("", writeMarkdown(page)).bytes);
+  return to === "xlsx" ? writeWorkbook(sheetsOf(page)) : ok(bytesOf(writeMarkdown(page)));
 }
