@@ -10,6 +10,8 @@ export interface Runner {
   readonly once?: boolean;
   /** A command whose output is piped in. */
   readonly feed?: readonly string[];
+  /** A file to read as its input. */
+  readonly stdin?: string;
   /** The status that it must end with, if not 0. */
   readonly exit?: number;
 }
@@ -20,11 +22,16 @@ interface Cost {
   readonly mebibytes: number;
 }
 
-async function measure({ name, argv, cwd, feed, exit: expected = 0 }: Runner): Promise<Cost> {
+async function measure({ name, argv, cwd, feed, stdin, exit: expected = 0 }: Runner): Promise<Cost> {
   const sink = openSync(devNull, "w");
   const command = feed ? ["sh", "-c", `${feed.map(Bun.$.escape).join(" ")} | "$@"`, "sh", ...argv] : [...argv];
   const started = performance.now();
-  const child = Bun.spawn(command, { cwd, stdout: sink, stderr: "inherit" });
+  const child = Bun.spawn(command, {
+    cwd,
+    stdin: stdin === undefined ? "ignore" : Bun.file(stdin),
+    stdout: sink,
+    stderr: "inherit",
+  });
   const exit = await child.exited;
   const ms = performance.now() - started;
   closeSync(sink);
