@@ -72,6 +72,7 @@ export const registry: Registry = {
     "Agents": [
       { name: "mcp", load: () => import("./mcp.ts") },
       { name: "govern", load: () => import("./govern/serve.ts") },
+      { name: "govern init", load: () => import("./govern/init.ts") },
       { name: "govern test", load: () => import("./govern/test.ts") },
       { name: "govern check", load: () => import("./govern/check.ts") },
       { name: "govern try", load: () => import("./govern/try.ts") },

@@ -13,7 +13,10 @@ const files = { type: "stdio", command: process.execPath, args: [FILESYSTEM, "."
 const raw = script("raw-server.ts");
 
 async function init(cwd, ...args) {
-  const { exitCode, stdout, stderr } = await execa(JPACK, ["govern", "init", ...args, "--format", "json"], { cwd, reject: false });
+  const { exitCode, stdout, stderr } = await execa(JPACK, ["govern", "init", ...args, "--format", "json"], {
+    cwd,
+    reject: false,
+  });
   return { exit: exitCode, json: JSON.parse(stdout), stderr };
 }
 
@@ -23,9 +26,15 @@ test("two commands lead from a client's servers to a governor that the agent can
   mkdirSync(policy);
   const { json } = await init(policy, "--from", "../repo/.mcp.json");
   expect(json.status).toBe("created");
-  expect(json.tools).toContainEqual({ name: "move_file", server: "files", paths: ["source", "destination"], suggestedTier: expect.any(String) });
+  expect(json.tools).toContainEqual({
+    name: "move_file",
+    server: "files",
+    paths: ["source", "destination"],
+    suggestedTier: expect.any(String),
+  });
   expect(json.tools.find(({ name }) => name === "read_text_file").suggestedTier).toBe("readonly");
-  for (const command of ["govern check", "govern test", "check"]) expect([command, (await jpack(policy, command)).exit]).toEqual([command, 0]);
+  for (const command of ["govern check", "govern test", "check"])
+    expect([command, (await jpack(policy, command)).exit]).toEqual([command, 0]);
   expect((await jpack(policy, "govern test --format json")).json.summary.passed).toBe(json.tools.length);
 
   await using governor = started(top, json.serve.split(" ").slice(2));

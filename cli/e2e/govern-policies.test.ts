@@ -4,7 +4,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
-import { folderWith, jpack } from "../argv/testing/run.ts";
+import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { ASK_OVER_100, capped, eventText, PAID, tried } from "../govern/testing/history.ts";
 import { JPACK, started } from "../govern/testing/process.ts";
 import {
@@ -192,4 +192,39 @@ test("`pin` can rehearse, and can pin some tools and leave the rest", async () =
   expect(readFileSync(path, "utf8")).toBe(stale);
   expect(changed(await pin("pay say"))).toEqual(["pay", "say"]);
   expect(changed(await pin("--dry-run"))).toEqual(["hang", "die", "announce", "secret"]);
+});
+
+test("the example's one table governs MCP tools and the hook alike, below a root of their own", async () => {
+  const ours = (path) => readFileSync(join(REPOSITORY, path), "utf8");
+  const top = folderWith({
+    "policy/jpack.govern.json": { ...JSON.parse(ours("jpack.govern.json")), root: "../repo" },
+    "policy/packs/agent.pack.md": ours("packs/agent.pack.md"),
+    "repo/workspace/plan.md": "Plan",
+    "repo/workspace/secrets/key": "",
+  });
+  const root = join(top, "policy");
+  const cwd = join(top, "repo/workspace");
+  async function hook(tool, given) {
+    const args = ["govern", "hook", "--config", join(root, "jpack.govern.json")];
+    const { stdout } = await execa(JPACK, args, { cwd, input: eventText(cwd, tool, given) });
+    return stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision;
+  }
+  await using governor = await opened(root);
+  const read = (path) => governor.call("read_file", JSON.stringify({ path }));
+  const send = async () => summary(await governor.call("send_message", '{"text":"Hello"}'));
+  expect((await read("workspace/plan.md")).result.structuredContent.stdout).toBe("Plan");
+  expect([summary(await read("workspace/secrets/key")), await hook("Read", { file_path: "secrets/key" })]).toEqual([
+    "VOID DENIED",
+    "deny",
+  ]);
+  expect([await hook("Bash", { command: "git push" }), await hook("Bash", { command: "git push -f" })]).toEqual([
+    "ask",
+    "deny",
+  ]);
+  expect([await send(), await hook("Read", { file_path: "confidential/pay.csv" }), await send()]).toEqual([
+    "ran",
+    "",
+    "VOID DENIED",
+  ]);
+  await expectSameOnReplay(root, 8);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
-import { jpack } from "../argv/testing/run.ts";
+import { jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { ASK_OVER_100, capped, PAID } from "./testing/history.ts";
 import { JUDGED, PAY_COMMAND, projectWith } from "./testing/project.ts";
 
@@ -10,7 +10,6 @@ const projectOf = (...scenarios) =>
   projectWith(
     { tools: { pay: PAY_COMMAND }, hooks: { Pay: JUDGED }, history: { paid: { ...PAID, tools: ["pay", "Pay"] } } },
     {
-      "jpack.json": { configVersion: "1", packs: { payments: { path: "packs/payments.pack.json" } } },
       "packs/payments.pack.json": capped("300", ASK_OVER_100),
       ...Object.fromEntries(scenarios.map((lines, index) => [`matrices/day-${index}.calls.jsonl`, lines.join("\r\n")])),
     },
@@ -72,4 +71,10 @@ test.each([
 
 test("having nothing to test is a failure", async () => {
   for (const root of [projectOf(), projectOf([""])]) expect((await jpack(root, "govern test")).exit).toBe(1);
+});
+
+test("the example's policy passes its scenarios, and reads only facts that its tools have", async () => {
+  const { status, summary } = (await jpack(REPOSITORY, "govern test --format json")).json;
+  expect([status, summary.total > 40]).toEqual(["passed", true]);
+  expect((await jpack(REPOSITORY, "govern check --format json")).json.findings).toEqual([]);
 });

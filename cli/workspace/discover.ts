@@ -5,6 +5,7 @@ import { sorted } from "../core/json/order.ts";
 import { ID } from "../core/json/shape.ts";
 import type { Files } from "../host/files.ts";
 import type { Declarations, StrayFile } from "./project.ts";
+import { isScenario } from "./scenario-files.ts";
 
 const PACK_ENDINGS = [".pack.json", ".pack.md", ".pack.xlsx", ".dmn"];
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
@@ -32,8 +33,6 @@ function isLitter(name: string): boolean {
 }
 
 const TESTS = /\.(?:matrix\.(?:json|csv|tsv|xlsx)|rows\.json)$/i;
-/** The governor's, which it finds itself. */
-const SCENARIOS = /^[^/]+\.calls\.jsonl$/;
 const DEEPEST = 4;
 const NAMING = "with an id of lower-case words joined by hyphens; tests go in matrices/";
 
@@ -107,7 +106,7 @@ export function discover(folder: Files): Result<Declarations> {
   const packFiles = packFilesIn(inPacks.value);
   const packIds = sorted(packFiles.keys());
   const graphIds = idsEndingIn(inGraphs.value, ".graph.json");
-  const unclaimed = new Set(inMatrices.value.filter((name) => !SCENARIOS.test(name)));
+  const unclaimed = new Set(inMatrices.value.filter((name) => !isScenario(name)));
   // Windows programs often write an extension in capitals.
   const claim = (name: string): string[] =>
     [name, name.replace(/[a-z]+$/, (extension) => extension.toUpperCase())]

@@ -55,6 +55,7 @@ export interface InitReport {
   readonly files: readonly string[];
   readonly tools: readonly FoundTool[];
   readonly leftOut: Imported["leftOut"];
+  readonly warnings: readonly string[];
   /** The command that starts the governor from any folder. */
   readonly serve: string;
 }
@@ -223,7 +224,7 @@ export async function initGovernor(from: string, workspace: InitWorkspace): Prom
   if (!written.ok) return written;
 
   const relock = hasLock(project) ? ", so run `jpack packs lock`" : "";
-  const notes = [
+  const warnings = [
     ...imported.value.notes,
     ...(project.config ? [`the table was added to ${CONFIG_NAME}${relock}`] : []),
   ];
@@ -232,7 +233,8 @@ export async function initGovernor(from: string, workspace: InitWorkspace): Prom
     files: paths,
     tools: tools.map(({ definition: _, ...tool }) => tool),
     leftOut,
+    warnings,
     serve: commandFor(project),
   };
-  return answer(report, EXIT.ok, { notes });
+  return answer(report, EXIT.ok, { warnings });
 }

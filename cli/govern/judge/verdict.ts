@@ -17,6 +17,8 @@ export interface Evaluation {
   readonly run: Run | undefined;
   /** Absent if it passes. */
   readonly objection: Failure | undefined;
+  /** The descriptions of the clauses behind the objection. */
+  readonly words?: string;
 }
 
 export interface Judgment {
@@ -29,7 +31,7 @@ function placeOf({ node }: Evaluated): string {
 }
 
 /** A clause that was ignored for want of a fact might have forbidden the call. */
-function ignoredClause(evaluated: Evaluated, harmless: readonly string[]): string | undefined {
+function ignoredClause(evaluated: Evaluated, harmless: readonly string[]): Objection | undefined {
   for (const { stage, clause, verdict } of evaluated.observation.steps) {
     if (typeof verdict === "string" || verdict.truth !== "unknown" || clause?.onUnknown !== "ignore") continue;
     if (stage === "rule" && "outcome" in clause && harmless.includes(clause.outcome)) continue;
@@ -52,22 +54,31 @@ function inOwnWords({ steps }: Observation, isWanted: (step: Step, truth: string
   return shown.map((text) => sanitize(abbreviate(text.replace(/\s+/g, " "), REASON_LENGTH))).join(" / ");
 }
 
-function because(sentence: string, words: string): string {
-  return words === "" ? sentence : `${sentence}: ${words}`;
+/** What stands in a call's way, and what the deciding clauses say of it. */
+interface Objection {
+  readonly sentence: string;
+  readonly words: string;
+}
+
+function because(sentence: string, words = ""): Objection {
+  return { sentence, words };
 }
 
 function givesOutcome({ clause }: Step, truth: string): boolean {
   return truth === "true" && clause !== undefined && "outcome" in clause;
 }
 
-function whyNoOutcome(evaluated: Evaluated): string {
+function whyNoOutcome(evaluated: Evaluated, allow: readonly string[]): Objection {
   const { observation } = evaluated;
   const { reasons } = observation.decision.disposition;
   const policy = `the policy${placeOf(evaluated)}`;
   if (reasons.includes("unknown")) {
     const { facts = [], evidence = [] } = explain(observation).needs ?? {};
     const needs = [...facts, ...evidence].slice(0, MOST_REASONS).map(quote);
-    const words = inOwnWords(observation, ({ clause }, truth) => truth === "unknown" && clause?.onUnknown !== "ignore");
+    const words = inOwnWords(observation, ({ clause }, truth) => {
+      const wouldAllow = clause !== undefined && "outcome" in clause && allow.includes(clause.outcome);
+      return truth === "unknown" && clause?.onUnknown !== "ignore" && !wouldAllow;
+    });
     return because(`${policy} cannot decide${needs.length > 0 ? ` without ${listed(needs)}` : ""}`, words);
   }
   if (reasons.includes("exception-escalation")) {
@@ -78,18 +89,18 @@ function whyNoOutcome(evaluated: Evaluated): string {
   if (reasons.includes("conflict"))
     return because(`rules of ${policy} disagree`, inOwnWords(observation, givesOutcome));
   return reasons.includes("missing-required-evidence")
-    ? `${policy} lacks evidence that it requires`
-    : `no rule of ${policy} covers the call`;
+    ? because(`${policy} lacks evidence that it requires`)
+    : because(`no rule of ${policy} covers the call`);
 }
 
-function objectionTo({ nodes, result }: Run, allow: readonly string[]): string | undefined {
+function objectionTo({ nodes, result }: Run, allow: readonly string[]): Objection | undefined {
   const { outcomeId } = result.observation.decision.disposition;
   // A node that gave no outcome is the likelier cause: those after it only lack what it would have fed them.
   const undecided = nodes.find(({ observation }) => observation.decision.disposition.handoff.state === "requested");
-  if (outcomeId === undefined) return whyNoOutcome(undecided ?? result);
+  if (outcomeId === undefined) return whyNoOutcome(undecided ?? result, allow);
   if (!allow.includes(outcomeId))
     return because(`the outcome ${quote(outcomeId)} is not allowed`, inOwnWords(result.observation, givesOutcome));
-  if (undecided) return whyNoOutcome(undecided);
+  if (undecided) return whyNoOutcome(undecided, allow);
   for (const evaluated of nodes) {
     // `allow` names outcomes of the result's pack. The same id in another node may mean anything.
     const ignored = ignoredClause(evaluated, evaluated === result ? allow : []);
@@ -105,7 +116,9 @@ function evaluate(policy: Policy, allow: readonly string[], facts: JsonObject, a
     return { approved, run: undefined, objection: deny("EVALUATION", `the call cannot be judged: ${problem}`) };
   }
   const objection = objectionTo(run.value, allow);
-  return { approved, run: run.value, objection: objection === undefined ? undefined : deny("DENIED", objection) };
+  if (!objection) return { approved, run: run.value, objection };
+  const { sentence, words } = objection;
+  return { approved, run: run.value, objection: deny("DENIED", words ? `${sentence}: ${words}` : sentence), words };
 }
 
 /** What the policy says of a call, whatever has been approved. */
@@ -128,6 +141,7 @@ export function objectionOf({ evaluations }: Judgment): Failure {
 
 /** Why a call is held: what stands in its way until it is approved. */
 export function holdReason({ evaluations: [first] }: Judgment): string {
+  if (first?.words) return `the policy says: ${first.words}`;
   return first?.objection?.refusal.message ?? "the tool is irreversible";
 }
 

@@ -11,6 +11,7 @@ import { AuditFault } from "../../audit/fault.ts";
 import { sqlite, withProcessLock } from "../../audit/process-lock.ts";
 import type { Result } from "../../core/diagnostic/result.ts";
 import { Decimal } from "../../core/formula/decimal.ts";
+import { hasAnchoredPaths } from "../../host/confine.ts";
 import type { Folder } from "../../host/files.ts";
 import { errorCode } from "../../host/system-error.ts";
 import { syncFolder } from "../../host/write-file.ts";
@@ -19,7 +20,7 @@ import { LIMITS } from "../limits.ts";
 import { onFile, readingState, type State, writingState } from "./folder.ts";
 import { type Account, type Ledger, ledgerInMemory, type Posting, type Totals } from "./ledger.ts";
 
-export const HISTORY_NAME = "history.db";
+const HISTORY_NAME = "history.db";
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
@@ -60,7 +61,9 @@ class StoredLedger implements Ledger {
   private readonly statements = new Map<string, StatementSync>();
 
   constructor(path: string, options: "mode=rw" | "mode=ro" | "immutable=1") {
-    this.database = usingDatabase(() => new (sqlite().DatabaseSync)(`${pathToFileURL(path).href}?${options}`));
+    // Not every system's SQLite takes a URI, and only an anchored path needs one.
+    const name = hasAnchoredPaths() ? `${pathToFileURL(path).href}?${options}` : path;
+    this.database = usingDatabase(() => new (sqlite().DatabaseSync)(name, { readOnly: options !== "mode=rw" }));
   }
 
   /** Runs `work` as one transaction, which is on disk when this returns. */
