@@ -50,7 +50,7 @@ test("two commands lead from a client's servers to a governor that the agent can
 
 test("shared names are told apart, unusable servers are named, and a configured project gets the table", async () => {
   const mcpServers = {
-    one: { ...raw, env: { API_KEY: "written-out", MODE: "${NOT_SET_ANYWHERE:-plain}" }, timeout: 5 },
+    one: { ...raw, env: { API_KEY: "written-out", MODE: `\${NOT_SET_ANYWHERE:-plain}` }, timeout: 5 },
     two: raw,
     old: { type: "sse", url: "https://example.com/sse" },
     gone: { command: "no-such-program" },

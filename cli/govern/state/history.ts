@@ -39,14 +39,15 @@ const PRUNE = `DELETE ${OF_ACCOUNT} AND at < ?`;
 const ADD = "INSERT INTO totals_v1 VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET after = excluded.after";
 const REPLACE = "REPLACE INTO totals_v1 VALUES (?, ?, ?, ?, ?)";
 
-const RESET = "if it is damaged, remove it, which sets every counter to 0";
+const RESET = "remove it, which sets every counter to 0";
 
 function usingDatabase<T>(work: () => T): T {
   try {
     return work();
   } catch (thrown) {
     if (thrown instanceof AuditFault || /^E[A-Z0-9]+$/.test(errorCode(thrown))) throw thrown;
-    throw new AuditFault(causeOf(thrown).replace(/(database file): .*/, "$1"), RESET);
+    const cause = causeOf(thrown).replace(/(database file): .*/, "$1");
+    throw new AuditFault(cause, /not a database|malformed|no such table/.test(cause) ? RESET : undefined);
   }
 }
 
@@ -58,18 +59,21 @@ function decimalIn(stored: unknown): Decimal {
 
 class StoredLedger implements Ledger {
   private readonly database: DatabaseSync;
+  private readonly isReadOnly: boolean;
   private readonly statements = new Map<string, StatementSync>();
 
   constructor(path: string, options: "mode=rw" | "mode=ro" | "immutable=1") {
+    this.isReadOnly = options !== "mode=rw";
     // Not every system's SQLite takes a URI, and only an anchored path needs one.
     const name = hasAnchoredPaths() ? `${pathToFileURL(path).href}?${options}` : path;
-    this.database = usingDatabase(() => new (sqlite().DatabaseSync)(name, { readOnly: options !== "mode=rw" }));
+    this.database = usingDatabase(() => new (sqlite().DatabaseSync)(name, { readOnly: this.isReadOnly }));
   }
 
   /** Runs `work` as one transaction, which is on disk when this returns. */
   transact<T>(work: () => T): T {
     if (this.statements.size === 0) usingDatabase(() => this.database.exec(SETTINGS));
-    this.query("BEGIN");
+    // SQLite waits for another connection, such as one that is closing, only when a transaction begins.
+    this.query(this.isReadOnly ? "BEGIN" : "BEGIN IMMEDIATE");
     const result = work();
     this.query("COMMIT");
     return result;
