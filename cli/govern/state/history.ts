@@ -72,7 +72,7 @@ class StoredLedger implements Ledger {
   /** Runs `work` as one transaction, which is on disk when this returns. */
   transact<T>(work: () => T): T {
     if (this.statements.size === 0) usingDatabase(() => this.database.exec(SETTINGS));
-    // SQLite waits for another connection, such as one that is closing, only when a transaction begins.
+    // IMMEDIATE takes the lock for writing before anything is read. The system frees it if its holder dies.
     this.query(this.isReadOnly ? "BEGIN" : "BEGIN IMMEDIATE");
     const result = work();
     this.query("COMMIT");
@@ -154,24 +154,24 @@ function ledgerAt(path: string): StoredLedger {
   const identity = identify(path);
   if (open && identity !== undefined && open.identity === identity) return open.ledger;
   closeLedger();
-  if (identity === undefined) create(path);
-  open = { identity: identify(path), ledger: new StoredLedger(path, "mode=rw") };
+  open = withProcessLock(`${path}.lock`, () => {
+    if (identify(path) === undefined) create(path);
+    return { identity: identify(path), ledger: new StoredLedger(path, "mode=rw") };
+  });
   return open.ledger;
 }
 
 function withStoredLedger<T>(state: State, work: (ledger: StoredLedger) => T): Result<T> {
   return writingState(state, HISTORY_NAME, (file) =>
-    onFile(file, () =>
-      withProcessLock(`${file.path}.lock`, () => {
-        try {
-          const ledger = ledgerAt(file.path);
-          return ledger.transact(() => work(ledger));
-        } catch (thrown) {
-          closeLedger();
-          throw thrown;
-        }
-      }),
-    ),
+    onFile(file, () => {
+      try {
+        const ledger = ledgerAt(file.path);
+        return ledger.transact(() => work(ledger));
+      } catch (thrown) {
+        closeLedger();
+        throw thrown;
+      }
+    }),
   );
 }
 
