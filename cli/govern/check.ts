@@ -57,7 +57,8 @@ function isWithin(path: string, ancestor: string): boolean {
 }
 
 function isFed({ incoming }: Use, path: string): boolean {
-  return incoming.flatMap(fedPointers).some((pointer) => isWithin(pointer, path));
+  const isOutput = incoming.some(({ outputs }) => outputs !== undefined && isWithin(path, outputs));
+  return isOutput || incoming.flatMap(fedPointers).some((pointer) => isWithin(pointer, path));
 }
 
 /** The pack with every clause as a rule, so that one evaluation shows how each of them comes out. */

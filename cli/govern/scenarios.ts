@@ -38,7 +38,7 @@ const CallerShape = v.pipe(
 const Time = v.pipe(
   v.string(),
   v.check((text) => DateTime.parse(text) !== undefined, "must be a time with an offset, such as 2026-03-01T09:00:00Z"),
-  v.transform(Date.parse),
+  v.transform((text) => Date.parse(text.toUpperCase())),
 );
 
 const LineShape = closed({
