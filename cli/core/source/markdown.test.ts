@@ -29,6 +29,7 @@ describe("the same page, as people and programs save it", () => {
       "an underlined heading": PLAIN.replace("## Inputs\n", "inputs\n------\n"),
       "no reason in the last cell": PLAIN.replace("| 0 |  |", "| 0 |"),
       "a table in a code block": `${PLAIN}\n\`\`\`\n${PLAIN}\`\`\`\n\n<!--\n${PLAIN}-->\n`,
+      "a ruled line after a table": `${PLAIN}---\n`,
       "a table of prose": `${page({ "History (draft)": ["When|What", "May|first"] })}\n${PLAIN}`,
     }),
   )("%s", (_, content) => {
@@ -180,6 +181,43 @@ describe("workbooks", () => {
     ];
     const loaded = load(book({ name: "decision (first)", rows }, { name: "Notes", rows: [["a", "b"]] }), "p.pack.xlsx");
     expect([true, false].map((ok) => run(loaded, { ok }).result)).toEqual(["yes", "no"]);
+  });
+
+  test("a cell that the spreadsheet made a date fits only a column of dates", async () => {
+    const { default: write } = await import("write-excel-file/node");
+    const date = { value: new Date(Date.UTC(2026, 0, 5)), type: Date, format: "d-mmm" };
+    const withType = (type) =>
+      write([
+        {
+          sheet: "Inputs",
+          data: [
+            ["Input", "Type"],
+            ["x", type],
+          ],
+        },
+        {
+          sheet: "Decision",
+          data: [
+            ["x", "-> outcome"],
+            [date, "yes"],
+          ],
+        },
+      ]).toBuffer();
+    expect(run(load(await withType("date"), "p.xlsx"), { x: "2026-01-05" }).result).toBe("yes");
+    expect(faultsOf(await withType("text"), "p.xlsx")).toEqual([
+      expect.stringContaining("cannot be compared with a date"),
+    ]);
+  });
+
+  test("a setting that is not understood is a fault", () => {
+    const bytes = book({
+      name: "Pack",
+      rows: [
+        ["Key", "Value"],
+        ["Support lead", "handoff"],
+      ],
+    });
+    expect(faultsOf(bytes, "p.xlsx")).toEqual([expect.stringContaining("2:1 there is no setting `Support lead`")]);
   });
 
   test("a bad cell is named by its sheet and address", () => {

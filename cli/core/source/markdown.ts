@@ -8,6 +8,7 @@ const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const ATX_HEADING = /^ {0,3}(#{1,6})(?:\s+|$)/;
 const UNDERLINE = /^ {0,3}(?:=+|-+)\s*$/;
+const RULED = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$/;
 const INDENTED = /^(?: {4}| {0,3}\t)/;
 const DELIMITER_CELL = /^:?-+:?$/;
 const BLOCK_START = /^ {0,3}(?:#{1,6}(?:\s|$)|<!--|`{3}|~{3})/;
@@ -136,7 +137,7 @@ class MarkdownReader {
   private readBlock(line: Written): void {
     const fence = FENCE.exec(line.text)?.[1];
     const marks = ATX_HEADING.exec(line.text);
-    if (isBlank(line)) this.next++;
+    if (isBlank(line) || RULED.test(line.text)) this.next++;
     else if (fence !== undefined) {
       this.next++;
       const closing = new RegExp(`^\\s*${fence}${fence[0]}*\\s*$`);
@@ -169,7 +170,7 @@ class MarkdownReader {
     if (width !== header.length) {
       this.faults.add("TABLE", delimiter, `the header has ${header.length} cells, but the line under it has ${width}`);
     }
-    const lines = this.takeWhile((line) => !isBlank(line) && !BLOCK_START.test(line.text));
+    const lines = this.takeWhile((line) => !isBlank(line) && !BLOCK_START.test(line.text) && !RULED.test(line.text));
     this.sections.at(-1)?.grids.push({ header, rows: lines.map(cellsOf) });
   }
 

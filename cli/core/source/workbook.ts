@@ -1,8 +1,10 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
+import { choiceHint } from "../diagnostic/nearest.ts";
 import { quote, sanitize } from "../diagnostic/text.ts";
 import { type Cell, columnLetters, type SheetRow, textOf } from "../sheet/sheet.ts";
 import type { Sheet } from "../sheet/xlsx/workbook.ts";
-import { isOurHeading } from "./headings.ts";
+import { SETTINGS } from "./draft.ts";
+import { isOurHeading, isWord } from "./headings.ts";
 import { ARROW, type Page, type Section, type Setting } from "./page.ts";
 import type { SourceFaults, Written } from "./written.ts";
 
@@ -19,8 +21,12 @@ function cellAt(file: string, sheet: string, row: number, column: number, text: 
   return { text, locate };
 }
 
-/** A spreadsheet turns a typed `true` into its own Boolean, which it shows in capitals. */
+/**
+ * A spreadsheet turns a typed `true` into its own Boolean, which it shows in capitals. It also turns `1-5` into a date,
+ * which must then fit no column but one of dates.
+ */
 function meaningOf(cell: Cell | undefined): string {
+  if (typeof cell === "object" && cell.kind === "date") return `date("${cell.text}")`;
   return cell === "TRUE" || cell === "FALSE" ? cell.toLowerCase() : textOf(cell);
 }
 
@@ -66,10 +72,14 @@ function sectionOf(file: string, sheet: Sheet): Section {
   return { heading, grids: [{ header, rows: padded }] };
 }
 
-function settingsOf(file: string, sheet: Sheet): Setting[] {
+/** Unlike front matter, this sheet is ours alone, so a key that we do not know is a fault. */
+function settingsOf(file: string, sheet: Sheet, faults: SourceFaults): Setting[] {
   return rowsOf(file, sheet).flatMap((row) => {
     const [key, value] = row.filter(isFilled);
-    return key && value ? [{ key, value }] : [];
+    if (key === undefined || value === undefined || isWord(value.text, "Value")) return [];
+    if (SETTINGS.some((setting) => isWord(key.text, setting))) return { key, value };
+    faults.add("FRONT-MATTER", key, `there is no setting ${quote(key.text)}`, choiceHint(key.text, SETTINGS));
+    return [];
   });
 }
 
@@ -78,8 +88,8 @@ export function pageOfWorkbook(file: string, sheets: readonly Sheet[], faults: S
   const settings: Setting[] = [];
   const sections: Section[] = [];
   for (const sheet of sheets) {
-    if (sheet.name.trim().toLowerCase() === SETTINGS_SHEET.toLowerCase()) {
-      settings.push(...settingsOf(file, sheet));
+    if (isWord(sheet.name.trim(), SETTINGS_SHEET)) {
+      settings.push(...settingsOf(file, sheet, faults));
       continue;
     }
     const section = sectionOf(file, sheet);

@@ -10,7 +10,7 @@ export interface NamedTypes {
 
 /** `ExpenseApproval` for `expense-approval`, `packs/expense-approval.pack.json` or `urn:x:expense-approval`. */
 function prefixFor(id: string): string {
-  const stem = (id.split(/[/\\:]/).findLast(Boolean) ?? "").replace(/(?:\.pack)?\.json$/i, "");
+  const stem = (id.split(/[/\\:]/).findLast(Boolean) ?? "").replace(/(?:\.pack)?\.(?:json|md|xlsx|dmn)$/i, "");
   const words =
     stem
       .normalize("NFD")
