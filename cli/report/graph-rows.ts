@@ -1,4 +1,4 @@
-import { sanitize } from "../core/diagnostic/text.ts";
+import { listed, quote, sanitize } from "../core/diagnostic/text.ts";
 import { describeDisposition } from "../core/evaluate/words.ts";
 import type { GraphRowResult } from "../core/graph/judge.ts";
 import { explanationLines } from "./explanation.ts";
@@ -6,9 +6,14 @@ import { columns, indent } from "./layout.ts";
 import { failedRowLines } from "./rows.ts";
 import type { View } from "./view.ts";
 
+/** For a row that does not show which node went wrong first. */
+export function describeSuspects(suspects: readonly string[]): string {
+  return `the row does not show whether ${listed(suspects.map(quote), "or")} went wrong first`;
+}
+
 /** What each node of a failing row decided, which went wrong first, and why. */
 export function nodeLines(row: GraphRowResult, view: View): string[] {
-  const { firstWrongNode: wrong, decisions = [] } = row;
+  const { firstWrongNode: wrong, suspectNodes, decisions = [] } = row;
   const decided = decisions.map(({ node, disposition, handoffTarget }) => [
     node === wrong?.node ? view.bad(node) : node,
     describeDisposition(disposition, handoffTarget),
@@ -17,6 +22,9 @@ export function nodeLines(row: GraphRowResult, view: View): string[] {
   return [
     ...(decided.length > 0 ? [view.faint("the nodes decided"), ...indent(columns(decided))] : []),
     ...(wrong ? [`first wrong node: ${view.strong(wrong.node)} (pack ${wrong.pack})${why}`] : []),
+    ...(suspectNodes
+      ? [describeSuspects(suspectNodes), `${view.strong(suspectNodes.at(-1) ?? "")} decided as it did`]
+      : []),
     ...indent(explanationLines(row, view)),
   ];
 }

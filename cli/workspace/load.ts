@@ -4,9 +4,9 @@ import { type LoadedPack, loadReading } from "../core/evaluate/admit.ts";
 import { classify } from "../core/evaluate/errors.ts";
 import type { FormulaLanguage } from "../core/formula/extension.ts";
 import { GRAPH_BYTES, type Graph, type PackLoader } from "../core/graph/graph.ts";
-import { type Plan, planGraph } from "../core/graph/plan.ts";
+import { type Plan, packsByNode, planGraph } from "../core/graph/plan.ts";
 import { readGraph } from "../core/graph/read-graph.ts";
-import { type GraphRows, readRows } from "../core/graph/rows.ts";
+import { type GraphRows, joinRows, ROWS_BYTES, readRows } from "../core/graph/rows.ts";
 import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 import { MATRIX_BYTES, type Matrix } from "../core/matrix/matrix.ts";
@@ -111,9 +111,37 @@ export function graphFrom(read: Result<Source>): Result<Graph> {
   return source.ok ? readGraphOnce(source.value) : source;
 }
 
-export function rowsFrom(read: Result<Source>): Result<GraphRows> {
+/** JSON, or a spreadsheet by its name. */
+export async function rowsFrom(
+  read: Result<Source>,
+  project: ReadableProject,
+  graph: Graph,
+): Promise<Result<GraphRows>> {
   const source = withSizeCode(read, "RESOURCE-GRAPH-ROWS-BYTE-LIMIT");
-  return source.ok ? readRows(source.value) : source;
+  if (!source.ok) return source;
+  if (!isSpreadsheet(source.value.name)) return readRows(source.value);
+  const plan = planIn(project, graph);
+  if (!plan.ok) return plan;
+  // The packs give each cell its type.
+  const packs = packsByNode(plan.value, await loadNodePacks(project, graph));
+  if (!packs.ok) return packs;
+  const { readGraphSheet } = await import("../core/sheet/read-graph-rows.ts");
+  return readGraphSheet(source.value, plan.value, packs.value);
+}
+
+/** The rows of some files of the project, as one list. */
+export async function loadGraphRows(
+  project: ReadableProject,
+  graph: Graph,
+  paths: readonly string[],
+): Promise<Result<GraphRows>> {
+  const files: GraphRows[] = [];
+  for (const path of paths) {
+    const file = await rowsFrom(project.folder.read(path, ROWS_BYTES), project, graph);
+    if (!file.ok) return file;
+    files.push(file.value);
+  }
+  return ok(joinRows(files));
 }
 
 export function loadDeclaredGraph({ folder }: ReadableProject, { path }: GraphEntry): Result<Graph> {

@@ -4,7 +4,7 @@ import { type EvaluationError, EXIT, type Refusal, type Result } from "../core/d
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
 import { sha256Hex } from "../host/digest.ts";
-import type { GraphEntry, PackEntry, Project, ReadableProject } from "./project.ts";
+import { type GraphEntry, type PackEntry, type Project, type ReadableProject, rowFilesOf } from "./project.ts";
 import type { Report } from "./workspace.ts";
 
 export const TOOL = { name: "jpack", version: manifest.version } as const;
@@ -88,8 +88,12 @@ export interface EntryIdentity extends Partial<GraphIdentity> {
   readonly id: string;
   readonly path: string;
   readonly rowsPath?: string | undefined;
+  /** Present if a discovered graph has several files of rows. `rowsPath` is the first. */
+  readonly rowsPaths?: readonly string[] | undefined;
 }
 
-export function entryIdentityOf({ id, path, rows }: GraphEntry, graph?: Result<Graph>): EntryIdentity {
-  return { id, path, rowsPath: rows, ...(graph?.ok && graphIdentityOf(graph.value)) };
+export function entryIdentityOf(entry: GraphEntry, graph?: Result<Graph>): EntryIdentity {
+  const { id, path, rows, moreRows } = entry;
+  const rowsPaths = moreRows?.length ? rowFilesOf(entry) : undefined;
+  return { id, path, rowsPath: rows, rowsPaths, ...(graph?.ok && graphIdentityOf(graph.value)) };
 }

@@ -26,7 +26,13 @@ export interface GraphEntry {
   readonly id: string;
   readonly path: string;
   readonly rows?: string | undefined;
+  /** A discovered graph may have rows in several formats. `rows` is then the first file. */
+  readonly moreRows?: readonly string[] | undefined;
   readonly description?: string | undefined;
+}
+
+export function rowFilesOf({ rows, moreRows = [] }: GraphEntry): string[] {
+  return rows === undefined ? [] : [rows, ...moreRows];
 }
 
 /** A file of a discovered project that looks meant for it and would be left out. It is an error. */
@@ -98,6 +104,6 @@ export function selectPacks(project: Declarations, id: string | undefined): Resu
 export function declaredPaths({ packs, graphs }: Declarations): string[] {
   return [
     ...packs.flatMap(({ path, matrices }) => [path, ...matrices]),
-    ...graphs.flatMap(({ path, rows }) => (rows === undefined ? [path] : [path, rows])),
+    ...graphs.flatMap((graph) => [graph.path, ...rowFilesOf(graph)]),
   ];
 }

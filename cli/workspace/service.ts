@@ -10,9 +10,9 @@ import { extensionFault } from "../core/evaluate/evaluator.ts";
 import { type Explanation, explain } from "../core/evaluate/explain.ts";
 import { validateGraph } from "../core/graph/check.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
-import { type GraphInputs, inputsFrom } from "../core/graph/inputs.ts";
+import type { GraphInputs } from "../core/graph/inputs.ts";
 import { deciderOf } from "../core/graph/run.ts";
-import { sharedInputs } from "../core/graph/shared-inputs.ts";
+import { caseFault, caseInputs } from "../core/graph/shared-inputs.ts";
 import type { Json } from "../core/json/value.ts";
 import type { Pack } from "../core/pack/pack.ts";
 import { sitesOf } from "../core/pack/sites.ts";
@@ -127,13 +127,10 @@ function decidePack(decider: PackDecider, request: DecisionRequest, supportedExt
   });
 }
 
-function graphInputs({ plan, load }: GraphDecider, { facts, evidence, inputs }: DecisionRequest): Result<GraphInputs> {
-  if (inputs === undefined) {
-    if (facts === undefined) return badRequest("there are no `facts` and no `inputs`", "give {} if nothing is known");
-    return sharedInputs(plan, load, facts, evidence);
-  }
-  if (facts === undefined && evidence === undefined) return inputsFrom(plan.graph, inputs);
-  return badRequest("give either `facts` and `evidence`, or `inputs`, not both");
+function graphInputs({ plan, load }: GraphDecider, request: DecisionRequest): Result<GraphInputs> {
+  const fault = caseFault(request);
+  if (fault) return badRequest(`the request ${fault}`, "give `facts` for all nodes, or `inputs` by node");
+  return caseInputs(plan, load, request);
 }
 
 function decideGraph(decider: GraphDecider, packs: ReadonlyMap<string, Pack>, request: DecisionRequest): Served {

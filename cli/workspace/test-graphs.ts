@@ -22,7 +22,7 @@ import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { chooseGraph, type GraphChoice, selectGraphs } from "./choose.ts";
 import { type DocumentRef, readDocument } from "./documents.ts";
 import { problemsOf } from "./finding.ts";
-import { loadDeclaredGraph, loadNodePacks, planIn, rowsFrom } from "./load.ts";
+import { loadDeclaredGraph, loadGraphRows, loadNodePacks, planIn, rowsFrom } from "./load.ts";
 import {
   CLAIM,
   type EntryIdentity,
@@ -33,7 +33,7 @@ import {
   graphIdentityOf,
   TEST_LABEL,
 } from "./members.ts";
-import type { GraphEntry, Project, StrayFile } from "./project.ts";
+import { type GraphEntry, type Project, rowFilesOf, type StrayFile } from "./project.ts";
 import { type Selected, type Selection, selectRuns, withoutSuccesses } from "./selection.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
@@ -81,7 +81,10 @@ export function testedGraphs(report: GraphTestReport): readonly GraphTest[] {
   return "graphs" in report ? report.graphs : [{ ...report, id: report.graphId, path: report.graphPath }];
 }
 
-export type GraphTestOptions = Pick<RowsOptions, "supportedExtensions" | "includeTraces">;
+export type GraphTestOptions = Pick<RowsOptions, "supportedExtensions" | "includeTraces" | "onRun"> & {
+  /** Told what there is to say of a spreadsheet, for stderr. */
+  readonly note?: (notes: readonly string[]) => void;
+};
 
 /** A graph that is ready to be tested. */
 export interface Suite {
@@ -125,6 +128,7 @@ export function suiteRunner(
   const total = suites.reduce((sum, { file }) => sum + file.rows.length, 0);
   let [done, bytes] = [0, 0];
   return async ({ id, plan, file, select }) => {
+    options.note?.(file.notes ?? []);
     const load = await loadNodePacks(project, plan.graph);
     const steps = testRows(plan, file, { ...options, load, select, omitPassedRows });
     for (let ran = 0; ; ran++) {
@@ -147,14 +151,14 @@ function unloaded(refusal: Refusal): GraphTestResult {
   return { status: "mismatch", summary: NO_ROWS, detail, problems: problemsOf(refusal) };
 }
 
-function prepare(project: Project, { entry, select }: Selected<GraphEntry>): [GraphTest, Suite?] {
+async function prepare(project: Project, { entry, select }: Selected<GraphEntry>): Promise<[GraphTest, Suite?]> {
   if (entry.rows === undefined) {
     return [{ ...entryIdentityOf(entry), status: "skipped", summary: NO_ROWS, detail: "the graph has no rows" }];
   }
   const graph = loadDeclaredGraph(project, entry);
   const name = entryIdentityOf(entry, graph);
   if (!graph.ok) return [{ ...name, ...unloaded(graph.refusal) }];
-  const file = rowsFrom(project.folder.read(entry.rows, ROWS_BYTES));
+  const file = await loadGraphRows(project, graph.value, rowFilesOf(entry));
   if (!file.ok) return [{ ...name, ...unloaded(file.refusal) }];
   const plan = planIn(project, graph.value);
   if (!plan.ok) return [{ ...name, ...unloaded(plan.refusal) }];
@@ -171,7 +175,7 @@ export async function testDeclaredGraphs(
   options: GraphTestOptions,
   workspace: Workspace,
 ): Promise<Result<GraphTest[]>> {
-  const prepared = runs.map((run) => prepare(project, run));
+  const prepared = await Promise.all(runs.map((run) => prepare(project, run)));
   const runSuite = suiteRunner(
     project,
     prepared.flatMap(([, suite]) => suite ?? []),
@@ -224,9 +228,9 @@ async function testOne(input: TestGraphsOptions, workspace: Workspace): Tested {
     const message = `the project has no rows for ${quote(entry?.id ?? path)}`;
     return refuse("INVOCATION-ROWS", EXIT.malformed, message, { hint: "give them with --rows" });
   }
-  const file = rowsFrom(
-    input.rows ? readDocument(workspace, input.rows, ROWS_BYTES) : project.folder.read(rowsPath, ROWS_BYTES),
-  );
+  const file = input.rows
+    ? await rowsFrom(readDocument(workspace, input.rows, ROWS_BYTES), project, graph)
+    : await loadGraphRows(project, graph, entry ? rowFilesOf(entry) : []);
   if (!file.ok) return file;
   const plan = planIn(project, graph);
   if (!plan.ok) return plan;
@@ -270,6 +274,9 @@ async function testAll(input: TestGraphsOptions, workspace: Workspace): Tested {
 }
 
 /** The graph that is named, or else all of the project's. */
-export function testGraphs(options: TestGraphsOptions, workspace: Workspace): Tested {
-  return options.graph ? testOne(options, workspace) : testAll(options, workspace);
+export async function testGraphs(options: TestGraphsOptions, workspace: Workspace): Tested {
+  const notes: string[] = [];
+  const input = { ...options, note: (more: readonly string[]) => void notes.push(...more) };
+  const tested = await (options.graph ? testOne(input, workspace) : testAll(input, workspace));
+  return tested.ok ? ok({ ...tested.value, notes }) : tested;
 }

@@ -83,12 +83,12 @@ const formats: Formats<GraphTestReport> = {
 };
 
 export const command = defineCommand({
-  summary: "Run each graph's rows as a rehearsal, and name the first node that went wrong in those that fail.",
+  summary: "Run each graph's rows as a rehearsal, and explain those that fail.",
   example: "jpack test-graphs vendor-expense",
   tool: {
     name: "experimental_test_graphs",
     description:
-      "Runs the test rows of the project's graphs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place, what each node decided, the `firstWrongNode` and an explanation of that node. Coverage lists what no row expects. Set `failures_only`, unless you need the passing rows.",
+      "Runs the test rows of the project's graphs, and writes nothing. A row that gets another answer than it expects is a `mismatch` in the report, with its place, what each node decided, the `firstWrongNode` if the row shows which it was, and an explanation. Coverage lists what no row expects. Set `failures_only`, unless you need the passing rows.",
     output: { summary: v.looseObject({}), graphs: v.array(v.looseObject({})) },
   },
   input: fields,

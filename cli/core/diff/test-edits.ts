@@ -53,14 +53,14 @@ function eachWords(values: Json | undefined, words: (value: Json) => string): st
 function expectationWords(row: TestRow): string {
   const { expectedDisposition, expect, expectedErrorClass, expectedErrorPhase, expectedHandoffTarget, ...others } =
     membersOf(row, (name) => name.startsWith("expect"));
-  const { expectedOutputs, expectedNodes, ...rest } = others;
+  const { expectedOutputs, expectedNodes, expectOfNodes, ...rest } = others;
   const result = expectedDisposition ?? expect;
   const phase = expectedErrorPhase ? ` in ${expectedErrorPhase}` : "";
   const target = row.expectedHandoffTarget;
   const details = [
     ...(expectedHandoffTarget === undefined ? [] : [`the receiver ${target ? describeTarget(target) : "nobody"}`]),
     ...eachWords(expectedOutputs, (value) => (typeof value === "string" ? value : stringify(value))).sort(),
-    ...eachWords(expectedNodes, resultWords).sort(),
+    ...eachWords(expectedNodes ?? expectOfNodes, resultWords).sort(),
     ...eachWords(rest, equalityKey),
   ];
   const headline = result === undefined ? `the error ${expectedErrorClass}${phase}` : resultWords(result);

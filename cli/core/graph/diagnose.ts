@@ -4,11 +4,11 @@ import { quote } from "../diagnostic/text.ts";
 import { uncomparableFacts } from "../evaluate/comparable.ts";
 import { explain } from "../evaluate/explain.ts";
 import { describeDisposition } from "../evaluate/words.ts";
-import { decisionFault } from "../matrix/faults.ts";
+import { isAncestor } from "../json/pointer.ts";
 import { expectationsOf } from "./expectations.ts";
 import { explainNode } from "./explain-node.ts";
-import type { Graph } from "./graph.ts";
-import type { Answer, GraphRowResult } from "./judge.ts";
+import type { Edge, Graph } from "./graph.ts";
+import { type Answer, type GraphRowResult, rowOutputsFault } from "./judge.ts";
 import type { GraphRow } from "./rows.ts";
 import type { NodeRun } from "./run.ts";
 
@@ -25,23 +25,53 @@ function undeclared({ observation }: NodeRun, outcome: string | undefined): stri
   return `; ${describeProblem({ message, hint: didYouMean(outcome, declared) })}`;
 }
 
-function firstUnmet(graph: Graph, row: GraphRow, nodes: readonly NodeRun[]): Suspect | undefined {
+function firstUnmet(graph: Graph, row: GraphRow, answer: Answer, nodes: readonly NodeRun[]): Suspect | undefined {
   for (const run of nodes) {
-    for (const { disposition, target } of expectationsOf(graph, row, run.node)) {
-      const fault = decisionFault(disposition, target, run.observation.decision);
+    for (const { disposition, faultOf } of expectationsOf(graph, row, run.node)) {
+      const fault = faultOf(run.observation.decision);
       const expectedOutcome = disposition.outcomeId;
       if (fault !== undefined) return { run, detail: fault + undeclared(run, expectedOutcome), expectedOutcome };
     }
+    const detail = answer.ok && run === answer.value.result ? rowOutputsFault(row, answer.value) : undefined;
+    if (detail !== undefined) return { run, detail };
   }
   return undefined;
 }
 
+/**
+ * The nodes before this one that could have misled it, as far as the row shows: those of which it expects nothing, and
+ * those whose outputs were handed on, which it cannot state. Each may in turn have been misled.
+ */
+function unvouched(
+  graph: Graph,
+  { node, skippedBy }: NodeRun,
+  silent: readonly NodeRun[],
+  nodes: readonly NodeRun[],
+): NodeRun[] {
+  const doubted = new Set([node]);
+  for (const run of nodes.toReversed()) {
+    const isSilent = silent.includes(run);
+    const hasOutcome = run.observation.decision.disposition.kind === "outcome";
+    const misleads = ({ from, to, outputs }: Edge): boolean => {
+      if (from !== run.node || !doubted.has(to)) return false;
+      // A skipped node read nothing of its other feeders.
+      if (to === node && skippedBy) return isSilent && run === skippedBy;
+      return isSilent || (hasOutcome && outputs !== undefined);
+    };
+    if (graph.edges.some(misleads)) doubted.add(run.node);
+  }
+  return nodes.filter((run) => run.node !== node && doubted.has(run.node));
+}
+
 /** The nodes whose missing outcome kept this one from deciding. */
-function starvedBy({ observation, factFeeds, evidenceFeeds }: NodeRun): string[] {
+function starvedBy({ observation, factFeeds, evidenceFeeds, skippedBy }: NodeRun): string[] {
+  if (skippedBy) return [skippedBy.node];
   const { facts = [], evidence = [] } = explain(observation).needs ?? {};
   const lacking = [...evidence, ...observation.unmetEvidence.map(({ requirement }) => requirement)];
   const feeds = [
-    ...factFeeds.filter(({ injected, pointer }) => !injected && facts.includes(pointer)),
+    ...factFeeds.filter(
+      ({ injected, pointer }) => !injected && facts.some((path) => path === pointer || isAncestor(pointer, path)),
+    ),
     ...evidenceFeeds.filter(({ state, requirement }) => state !== "present" && lacking.includes(requirement)),
   ];
   return feeds.map(({ from }) => from);
@@ -57,7 +87,7 @@ function traceBack(suspect: Suspect, silent: readonly NodeRun[]): Suspect {
   return traceBack({ run, detail }, silent);
 }
 
-/** What a failing row's author needs: each node's decision, the first that went wrong in run order, and why. */
+/** What a failing row's author needs: each node's decision, the first that went wrong if the row shows that, and why. */
 export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partial<GraphRowResult> {
   const nodes = (answer.ok ? answer.value.nodes : answer.nodes) ?? [];
   const decisions = nodes.map(({ node, observation: { decision } }) => ({
@@ -66,7 +96,7 @@ export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partia
     ...(decision.handoffTarget && { handoffTarget: decision.handoffTarget }),
   }));
   const decided = decisions.length > 0 && { decisions };
-  const unmet = firstUnmet(graph, row, nodes);
+  const unmet = firstUnmet(graph, row, answer, nodes);
   if (unmet === undefined) {
     if (answer.ok || answer.node === undefined) return { ...decided };
     const pack = graph.nodes.get(answer.node)?.pack ?? "";
@@ -75,8 +105,11 @@ export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partia
   const silent = nodes.filter(({ node }) => expectationsOf(graph, row, node).length === 0);
   const { run, detail, expectedOutcome } = unmet.expectedOutcome === undefined ? unmet : traceBack(unmet, silent);
   const warnings = uncomparableFacts(run.observation.pack, run.facts);
+  const others = unvouched(graph, run, silent, nodes);
   return {
-    firstWrongNode: { node: run.node, pack: run.pack, detail },
+    ...(others.length === 0
+      ? { firstWrongNode: { node: run.node, pack: run.pack, detail } }
+      : { suspectNodes: [...others, run].map(({ node }) => node) }),
     ...decided,
     explanation: explainNode(run, expectedOutcome),
     ...(warnings.length > 0 && { warnings }),

@@ -1,7 +1,8 @@
 import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { otherProblems } from "../diagnostic/text.ts";
+import type { Pack } from "../pack/pack.ts";
 import { checkGraph } from "./check.ts";
-import type { Edge, Graph, GraphNode } from "./graph.ts";
+import type { Edge, Graph, GraphNode, PackLoader } from "./graph.ts";
 import { runOrder } from "./order.ts";
 
 export interface PlanStep extends GraphNode {
@@ -14,6 +15,18 @@ export interface PlanStep extends GraphNode {
 export interface Plan {
   readonly graph: Graph;
   readonly steps: readonly PlanStep[];
+}
+
+/** Each node's pack, or why one of them cannot decide. */
+export function packsByNode({ steps }: Plan, load: PackLoader): Result<ReadonlyMap<string, Pack>> {
+  const packs = new Map<string, Pack>();
+  for (const { node, pack } of steps) {
+    const loaded = load(pack);
+    const evaluator = loaded.ok ? loaded.value.evaluator : loaded;
+    if (!evaluator.ok) return evaluator;
+    packs.set(node, evaluator.value.pack);
+  }
+  return ok(packs);
 }
 
 export function planGraph(graph: Graph, decisionIds: Iterable<string>): Result<Plan> {

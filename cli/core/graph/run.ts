@@ -15,6 +15,7 @@ import { type Assembled, assemble, factConflict } from "./feed.ts";
 import { fedPointers, type Graph, type PackLoader } from "./graph.ts";
 import type { GraphInputs } from "./inputs.ts";
 import type { Plan, PlanStep } from "./plan.ts";
+import { caseInputs, type GraphCase } from "./shared-inputs.ts";
 
 export interface NodeRun extends Assembled {
   readonly node: string;
@@ -133,4 +134,14 @@ export function runGraph(
     nodes.push(run.value);
   }
   return ok({ nodes, result: nodes.find(({ node }) => node === graph.result) as NodeRun });
+}
+
+export function runCase(
+  plan: Plan,
+  given: GraphCase,
+  options: RunOptions,
+  locate?: Locator,
+): Success<GraphRun> | GraphFailure {
+  const inputs = caseInputs(plan, options.load, given, locate);
+  return inputs.ok ? runGraph(plan, inputs.value, options) : inputs;
 }

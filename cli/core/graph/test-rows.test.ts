@@ -45,9 +45,9 @@ test("the first wrong node is the first in run order, though comparison stops at
   expect(result.location).toMatchObject({ file: "rows.json", line: 5 });
 });
 
-test("without `expectedNodes`, every decision is shown and the result is blamed", () => {
-  const { firstWrongNode, decisions } = judge({ inputs: said("no") });
-  expect(firstWrongNode.node).toBe("end");
+test("without `expectedNodes`, every decision is shown and no node is blamed", () => {
+  const { firstWrongNode, suspectNodes, decisions } = judge({ inputs: said("no") });
+  expect([firstWrongNode, suspectNodes]).toEqual([undefined, ["source", "end"]]);
   expect(decisions.map(({ node, disposition }) => `${node} ${disposition.outcomeId}`)).toEqual(["source no", "end no"]);
 });
 
@@ -59,7 +59,9 @@ test("a node that starved the result is blamed, unless the row expected that of 
 });
 
 test("a misspelt outcome or node is corrected", () => {
-  expect(judge({ expectedDisposition: outcome("yse") }).firstWrongNode.detail).toContain("did you mean `yes`?");
+  expect(
+    judge({ expectedDisposition: outcome("yse"), expectedNodes: { source: outcome("yes") } }).firstWrongNode.detail,
+  ).toContain("did you mean `yes`?");
   const result = judge(
     { expectedNodes: { sorce: outcome("yes"), source: outcome("yes") } },
     {},

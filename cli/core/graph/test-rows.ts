@@ -3,14 +3,15 @@ import type { ProbeResult } from "../matrix/coverage.ts";
 import type { RunOptions as SelectionOptions, Summary } from "../matrix/run.ts";
 import { graphCoverage } from "./coverage.ts";
 import { diagnoseRow } from "./diagnose.ts";
-import { inputsFrom } from "./inputs.ts";
 import { type GraphRowResult, judgeGraphRow } from "./judge.ts";
 import type { Plan } from "./plan.ts";
-import type { GraphRows } from "./rows.ts";
-import { type RunOptions, runGraph } from "./run.ts";
+import type { GraphRow, GraphRows } from "./rows.ts";
+import { type NodeRun, type RunOptions, runCase } from "./run.ts";
 
 export interface RowsOptions extends RunOptions, SelectionOptions {
   readonly includeTraces?: boolean | undefined;
+  /** Told of the nodes that each row reached. */
+  readonly onRun?: ((plan: Plan, row: GraphRow, nodes: readonly NodeRun[]) => void) | undefined;
 }
 
 export interface RowsRun {
@@ -27,14 +28,13 @@ export function* testRows(plan: Plan, file: GraphRows, options: RowsOptions): Ge
   let mismatched = 0;
   for (const [index, row] of file.rows.entries()) {
     if (options.select && !options.select(row.id)) continue;
-    const at = `/cases/${index}`;
-    const inputs = inputsFrom(plan.graph, row.inputs, (pointer, part) => file.locate(`${at}/inputs${pointer}`, part));
-    const answer = inputs.ok ? runGraph(plan, inputs.value, options) : inputs;
+    const answer = runCase(plan, row, options, (pointer, part) => file.locate(index, pointer, part));
+    options.onRun?.(plan, row, (answer.ok ? answer.value.nodes : answer.nodes) ?? []);
     let result = judgeGraphRow(row, answer, options.includeTraces);
     total++;
     if (result.status === "mismatch") {
       const { firstWrongNode, ...why } = diagnoseRow(plan.graph, row, answer);
-      const location = file.locate(`${at}/id`);
+      const location = file.locate(index);
       result =
         ++mismatched > MOST_EXPLAINED
           ? brief({ ...result, firstWrongNode }, location)

@@ -1,10 +1,11 @@
 import { describeLocation, type Location } from "../../core/diagnostic/diagnostic.ts";
-import { count } from "../../core/diagnostic/text.ts";
+import { count, quote } from "../../core/diagnostic/text.ts";
 import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { Derivation } from "../../core/formula/extension.ts";
 import { isObject } from "../../core/json/value.ts";
 import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
+import { describeSuspects } from "../graph-rows.ts";
 import { leavesOf } from "../review/model.ts";
 import { factName, valueWords } from "./conditions.ts";
 import { badge, type Content, code, fold, html, joined, type Markup, message, type Tone } from "./markup.ts";
@@ -87,6 +88,8 @@ export function failedRowCard(row: Row, given: readonly Given[] = []): Markup {
     html`<p>${message(detail)}</p>`,
     givenList("Its inputs", given),
     decided.length > 0 && html`<p><i>The steps decided</i></p><dl class="facts">${decided}</dl>`,
+    row.suspectNodes &&
+      html`<p>${message(`${describeSuspects(row.suspectNodes)}; what follows is about ${quote(row.suspectNodes.at(-1) ?? "")}`)}</p>`,
     wrong &&
       html`<p><i>The first wrong step is</i> ${code(wrong.node)}. ${!detail.endsWith(wrong.detail) && message(wrong.detail)}</p>`,
     causes("Because", explanation?.causes),

@@ -4,7 +4,7 @@ import type { Json } from "../../core/json/value.ts";
 import type { Pack } from "../../core/pack/pack.ts";
 import { readRegularFile } from "../../host/read-file.ts";
 import { graphFrom, loadDeclaredGraph, loadDeclaredPack, planDeclaredGraph, planIn } from "../../workspace/load.ts";
-import type { Project } from "../../workspace/project.ts";
+import { type Project, rowFilesOf } from "../../workspace/project.ts";
 import type { Suite } from "../ci/results.ts";
 import { graphTestInputs, packTestInputs, type TestInputs } from "./test-inputs.ts";
 
@@ -28,9 +28,12 @@ function planOf(project: Project, { path, location }: Suite): Plan | undefined {
 }
 
 /** Rows that were named on the command line are not the project's, whose inputs would be the wrong ones. */
-function inputsOf(project: Project, suite: Suite): TestInputs | undefined {
-  const rows = project.graphs.find(({ path }) => path === suite.path)?.rows;
-  return rows !== undefined && rows === (suite.rowsPath ?? rows) ? graphTestInputs(project, rows, suite) : undefined;
+async function testedGraph(project: Project, suite: Suite): Promise<Subject> {
+  const plan = planOf(project, suite);
+  const entry = project.graphs.find(({ path }) => path === suite.path);
+  const isOwn = entry?.rows !== undefined && entry.rows === (suite.rowsPath ?? entry.rows);
+  const testInputs = isOwn && plan ? await graphTestInputs(project, rowFilesOf(entry), plan.graph, suite) : undefined;
+  return { ...suite, suite, plan, testInputs };
 }
 
 function packsOf({ plan }: Subject): string[] {
@@ -46,9 +49,7 @@ export async function subjectsOf(suites: readonly Suite[], project: Project): Pr
     return plan.ok ? [{ ...entry, kind: "graph", plan: plan.value }] : [];
   });
   const graphs = [
-    ...tested.map(
-      (suite): Subject => ({ ...suite, suite, plan: planOf(project, suite), testInputs: inputsOf(project, suite) }),
-    ),
+    ...(await Promise.all(tested.map((suite) => testedGraph(project, suite)))),
     ...others.filter((graph) => packsOf(graph).every((id) => packSuites.has(id))),
   ];
   const used = new Set(graphs.flatMap(packsOf));

@@ -1,9 +1,11 @@
 // A row's result does not keep its inputs, since most reports never show them. The page reads them again.
+
 import type { LoadedPack } from "../../core/evaluate/admit.ts";
-import { ROWS_BYTES } from "../../core/graph/rows.ts";
+import type { Graph } from "../../core/graph/graph.ts";
+import type { GraphRow } from "../../core/graph/rows.ts";
 import { isObject, type Json, member } from "../../core/json/value.ts";
 import type { Matrix } from "../../core/matrix/matrix.ts";
-import { loadMatrix, rowsFrom } from "../../workspace/load.ts";
+import { loadGraphRows, loadMatrix } from "../../workspace/load.ts";
 import type { Project } from "../../workspace/project.ts";
 import { isFailing, type Row, type Suite } from "../ci/results.ts";
 
@@ -63,16 +65,22 @@ export async function packTestInputs(
   return matched(suite, writtenIn(read.flatMap((matrix) => (matrix.ok ? matrix.value : []))));
 }
 
-function givenToNodes(inputs: Json): Given[] {
+function givenIn({ inputs, facts, evidence }: GraphRow): Given[] {
+  if (inputs === undefined) return [{ facts, evidence }];
   const nodes = Object.entries(isObject(inputs) ? inputs : {});
   return nodes.map(([node, given]) => ({ node, facts: member(given, "facts"), evidence: member(given, "evidence") }));
 }
 
-export function graphTestInputs({ folder }: Project, path: string, suite: Suite): TestInputs {
-  const file = rowsFrom(folder.read(path, ROWS_BYTES));
+export async function graphTestInputs(
+  project: Project,
+  paths: readonly string[],
+  graph: Graph,
+  suite: Suite,
+): Promise<TestInputs> {
+  const file = await loadGraphRows(project, graph, paths);
   const rows = file.ok ? file.value.rows : [];
   return matched(
     suite,
-    rows.map(({ id, inputs }): Written => [id, () => givenToNodes(inputs)]),
+    rows.map((row): Written => [row.id, () => givenIn(row)]),
   );
 }

@@ -2,12 +2,11 @@ import { describeProblem, ok, type Result } from "../../core/diagnostic/result.t
 import { graphEdits } from "../../core/diff/graph-edits.ts";
 import type { Graph } from "../../core/graph/graph.ts";
 import type { Plan } from "../../core/graph/plan.ts";
-import { ROWS_BYTES } from "../../core/graph/rows.ts";
 import { sorted } from "../../core/json/order.ts";
 import { digestOf } from "../../host/digest.ts";
 import { isGitFault } from "../../host/git.ts";
-import { loadDeclaredGraph, planIn, rowsFrom } from "../load.ts";
-import type { GraphEntry, ReadableProject } from "../project.ts";
+import { loadDeclaredGraph, loadGraphRows, planIn } from "../load.ts";
+import { type GraphEntry, type ReadableProject, rowFilesOf } from "../project.ts";
 import type { Change, VersionSide } from "./change.ts";
 import { isSameText } from "./history.ts";
 import type { ProjectEntryChange } from "./since.ts";
@@ -50,12 +49,8 @@ function planOf(version: GraphVersion | undefined): Plan | undefined {
   return plan?.ok ? plan.value : undefined;
 }
 
-function testFilesOf({ project: { folder }, entry: { rows } }: GraphVersion): TestFiles {
-  return {
-    folder,
-    paths: rows === undefined ? [] : [rows],
-    load: async (path) => rowsFrom(folder.read(path, ROWS_BYTES)),
-  };
+function testFilesOf({ project, entry, graph }: GraphVersion): TestFiles {
+  return { folder: project.folder, paths: rowFilesOf(entry), load: (path) => loadGraphRows(project, graph, [path]) };
 }
 
 async function changeOf(
