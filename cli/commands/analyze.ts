@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { type FindingKind, withoutEchoes } from "../core/analysis/finding.ts";
+import { type FindingKind, isExactFor, withoutEchoes } from "../core/analysis/finding.ts";
+import { describeLocation } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, refuse } from "../core/diagnostic/result.ts";
 import { count, listed, sanitize } from "../core/diagnostic/text.ts";
 import { describeDisposition } from "../core/evaluate/words.ts";
@@ -23,15 +24,27 @@ const Paths = v.pipe(
   v.transform((paths) => paths.filter(Boolean).map((path): DocumentRef => ({ path }))),
 );
 
+const MOST_UNREAD = 5;
+
 type Entry = PackFindings | GraphFindings;
 
 function dispositionLines({ id, dispositions, exact }: PackFindings, view: View): string[] {
   if (dispositions.length === 0) return [];
   const lines = dispositions.flatMap(({ disposition, handoffTarget, witness }) => [
-    describeDisposition(disposition, handoffTarget),
+    `${describeDisposition(disposition, handoffTarget)}${witness.assumes ? " (possible, but not shown)" : ""}`,
     ...indent(detailLines(witnessDetails(witness), view)),
   ]);
   return [view.strong(`${sanitize(id)} can end in${exact ? "" : " at least"}`), ...indent(lines)];
+}
+
+function unreadLines({ id, unread = [] }: PackFindings, view: View): string[] {
+  if (unread.length === 0) return [];
+  const heading = `${sanitize(id)} cannot be evaluated. It has ${count(unread.length, "part")} that jpack cannot read, each analysed as a free input`;
+  const shown = unread
+    .slice(0, MOST_UNREAD)
+    .map(({ location, message }) => [describeLocation(location), sanitize(message)]);
+  const more = unread.length > shown.length ? ["see all with --format json"] : [];
+  return [view.strong(heading), ...indent([...columns(shown), ...more])];
 }
 
 function nounFor(kind: FindingKind): string {
@@ -42,12 +55,14 @@ function verdict(entry: Entry): string {
   if (entry.diagnostics) return "not analysed";
   const kinds = groupBy(withoutEchoes(entry.findings), ({ kind }) => kind);
   const found = Array.from(kinds, ([kind, { length }]) => count(length, nounFor(kind))).join(", ");
-  if (!entry.exact) return `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
+  const doubt = !entry.exact && `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
   if (!("dispositions" in entry))
-    return found || "proven: every edge is read, and its pack can produce every value expected of it";
-  const absent = (["conflict", "gap", "dead-rule"] as const).filter((kind) => !kinds.has(kind));
+    return doubt || found || "proven: every edge is read, and its pack can produce every value expected of it";
+  const absent = (["conflict", "gap", "dead-rule"] as const).filter(
+    (kind) => !kinds.has(kind) && isExactFor([kind], entry),
+  );
   const proven = absent.length > 0 && `proven: no ${listed(absent.map(nounFor), "or")}`;
-  return [found, proven].filter(Boolean).join("; ");
+  return [doubt || found, proven].filter(Boolean).join("; ");
 }
 
 function overviewRow(entry: Entry, { failOn = [] }: AnalysisReport, view: View): string[] {
@@ -61,7 +76,7 @@ function overviewRow(entry: Entry, { failOn = [] }: AnalysisReport, view: View):
 function lastLine({ status, exact, packs, graphs, failOn = [] }: AnalysisReport, view: View): string {
   if (status === "invalid") return view.bad("The analysis is incomplete, for the errors above.");
   if (status === "failed") return view.bad(`Failed: not proven free of ${listed(failOn)}.`);
-  if (!exact) return view.warn("Not exact: what is listed is so, and there may be more.");
+  if (!exact) return view.warn("Not exact: what is listed is so unless it says possible, and there may be more.");
   const subjects = [
     ...(packs.length > 0 || graphs.length === 0 ? [count(packs.length, "pack")] : []),
     ...(graphs.length > 0 ? [count(graphs.length, "graph")] : []),
@@ -77,6 +92,7 @@ const formats: Formats<AnalysisReport> = {
     return page(
       ...strayFileBlocks(report.strayFiles, view),
       ...diagnostics.map((diagnostic) => problemLines(diagnostic, view)),
+      ...packs.map((pack) => unreadLines(pack, view)),
       ...(packs.length === 1 ? packs.map((pack) => dispositionLines(pack, view)) : []),
       ...entries.flatMap(({ id, findings }) => findingBlocks(id, findings, view, failOn)),
       columns(entries.map((entry) => overviewRow(entry, report, view))),
@@ -91,7 +107,7 @@ export const command = defineCommand({
   tool: {
     name: "experimental_analyze",
     description:
-      "Works out what a pack can do over all inputs, and writes nothing. Give `pack_id`, or a draft as `pack`, or neither for the whole project. Lists every reachable disposition, and findings such as conflicts, gaps and dead rules, with a `witness` ({facts, evidence}) that can be evaluated. Only when `exact` is true does a missing finding mean that there is none.",
+      "Works out what a pack can do over all inputs, and writes nothing. Give `pack_id`, or a draft as `pack`, or neither for the whole project. Lists every reachable disposition, and findings such as conflicts, gaps and dead rules, with a `witness` ({facts, evidence}) that can be evaluated; one with `assumes` is only possible. A gap in a table has `cells` to add as a row. Only when `exact` is true does a missing finding mean that there is none.",
     output: { exact: v.boolean(), packs: v.array(v.looseObject({})), graphs: v.array(v.looseObject({})) },
   },
   input: {

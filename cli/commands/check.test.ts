@@ -22,7 +22,7 @@ const NO_GRAPH = { [GRAPH]: undefined, [ROWS]: undefined };
 
 test("a sound project passes with nothing to say, and so does the example project", async () => {
   expect(await check(project())).toMatchObject({ exit: 0, kinds: [], json: { summary: { total: 4, passed: 4 } } });
-  expect(await check(REPOSITORY)).toMatchObject({ exit: 0, kinds: Array(5).fill("warning not-exact") });
+  expect(await check(REPOSITORY)).toMatchObject({ exit: 0, kinds: [] });
 });
 
 describe("an error exits 1 and fails its own step", () => {

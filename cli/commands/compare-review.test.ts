@@ -185,7 +185,9 @@ test("a DMN model that is only partly read blocks no other pack, and is never ca
   save("packs/dish.dmn", dish(9));
   expect((await review(root, "--format json")).json.packs[0]).toMatchObject({
     equivalent: false,
-    exact: false,
+    exact: true,
+    unread: [{ input: "<guests.size()>" }],
+    transitions: [{ from: { outcomeId: "stew" }, to: { outcomeId: "steak" } }],
     edits: [{ new: "<= 9" }],
   });
 });

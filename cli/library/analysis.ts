@@ -5,8 +5,12 @@ import { stringify } from "../core/json/stringify.ts";
 import type * as api from "./api.ts";
 import { behind } from "./pack.ts";
 
-function publicWitness({ facts, evidence }: Witness): api.Witness {
-  return { factsJson: stringify(facts), evidence: { ...evidence } as api.Evidence };
+function publicWitness({ facts, evidence, assumes }: Witness): api.Witness {
+  return {
+    factsJson: stringify(facts),
+    evidence: { ...evidence } as api.Evidence,
+    ...(assumes && { assumesJson: stringify(assumes) }),
+  };
 }
 
 export function analysisOf(pack: object): Result<api.Analysis> {

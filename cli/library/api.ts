@@ -186,10 +186,12 @@ export interface Graph {
 export interface Witness {
   readonly factsJson: string;
   readonly evidence: Evidence;
+  /** Present if no real input was found: the values that formulas would need to have, by name, as JSON text. */
+  readonly assumesJson?: string;
 }
 
 export interface Analysis {
-  /** Whatever is listed is so. Only if this is true is nothing left out. */
+  /** Whatever is listed is so, unless its witness assumes something. Only if this is true is nothing left out. */
   readonly exact: boolean;
   /** Why it is not exact. */
   readonly reason?: string;

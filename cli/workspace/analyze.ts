@@ -1,18 +1,21 @@
 import { analyzePack, type PackAnalysis } from "../core/analysis/analyze.ts";
 import { type AnalysisFinding, type FindingKind, type Findings, isExactFor } from "../core/analysis/finding.ts";
 import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../core/analysis/graph/joins.ts";
+import { casesOf } from "../core/analysis/space/witness.ts";
 import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
-import type { LoadedPack } from "../core/evaluate/admit.ts";
-import { locator } from "../core/json/locate.ts";
-import type { Source } from "../core/json/source.ts";
+import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts";
+import type { Unread } from "../core/formula/table.ts";
+import { type Locator, locator } from "../core/json/locate.ts";
+import type { Row } from "../core/matrix/matrix.ts";
 import type { Pack } from "../core/pack/pack.ts";
 import { packFrom } from "./choose.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
 import { loadDeclaredPack, loadNodePacks, planDeclaredGraph } from "./load.ts";
 import type { PackIdentity } from "./members.ts";
+import { rowsToVary } from "./own-rows.ts";
 import { findGraph, findPack, type GraphEntry, type PackEntry, type Project, type StrayFile } from "./project.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
@@ -21,7 +24,14 @@ interface Unusable {
   readonly diagnostics?: readonly Diagnostic[];
 }
 
-export interface PackFindings extends PackIdentity, PackAnalysis, Unusable {}
+export interface LocatedUnread extends Unread {
+  readonly location: Location;
+}
+
+export interface PackFindings extends PackIdentity, PackAnalysis, Unusable {
+  /** The parts of a DMN model that cannot be read. Each was analysed as an input of its own. */
+  readonly unread?: readonly LocatedUnread[] | undefined;
+}
 
 export interface GraphFindings extends GraphAnalysis, Unusable {
   readonly id: string;
@@ -35,14 +45,13 @@ export interface ProjectFindings {
 
 const analyses = new WeakMap<Pack, PackAnalysis>();
 
-function analysed(pack: Pack): AnalysedPack {
-  const analysis = analyses.get(pack) ?? analyzePack(pack);
+function analysed(pack: Pack, rows: readonly Row[] = []): AnalysedPack {
+  const analysis = analyses.get(pack) ?? analyzePack(pack, { cases: casesOf(rows) });
   analyses.set(pack, analysis);
   return { pack, analysis };
 }
 
-function located(findings: readonly AnalysisFinding[], source: Source): AnalysisFinding[] {
-  const locate = locator(source);
+function located(findings: readonly AnalysisFinding[], locate: Locator): AnalysisFinding[] {
   const places = new Map<string, Location>();
   return findings.map((finding) => {
     const { pointer } = finding;
@@ -57,15 +66,24 @@ function unusable(refusal: Refusal): GraphAnalysis & Unusable {
   return { exact: false, reason: refusal.message, findings: [], diagnostics: diagnosticsOf(refusal) };
 }
 
-/** A pack's analysis, with each finding placed in its file. */
-export function packFindings({ id, path }: Pick<PackEntry, "id" | "path">, loaded: Result<LoadedPack>): PackFindings {
+/** A pack's analysis, with each finding placed in its file. `rows` help it to find real inputs for formulas. */
+export function packFindings(
+  { id, path }: Pick<PackEntry, "id" | "path">,
+  loaded: Result<LoadedPack>,
+  rows?: readonly Row[],
+): PackFindings {
   const { packId = "", packVersion = "" } = loaded.ok ? loaded.value : {};
   const name = { id, packId, packVersion, path };
   if (!loaded.ok) return { ...name, dispositions: [], ...unusable(loaded.refusal) };
-  const { evaluator, source } = loaded.value;
+  const evaluator = evaluatorForAnalysis(loaded.value);
   if (!evaluator.ok) return { ...name, dispositions: [], ...unusable(evaluator.refusal) };
-  const { analysis } = analysed(evaluator.value.pack);
-  return { ...name, ...analysis, findings: located(analysis.findings, source) };
+  const { pack, analysis } = analysed(evaluator.value.pack, rows);
+  const findings = located(analysis.findings, loaded.value.locate);
+  return { ...name, ...analysis, findings, unread: unreadIn(pack, loaded.value.locate) };
+}
+
+export function unreadIn({ tables }: Pack, locate: Locator): readonly LocatedUnread[] | undefined {
+  return tables?.unread.length ? tables.unread.map((each) => ({ ...each, location: locate(each.pointer) })) : undefined;
 }
 
 export async function graphFindings(project: Project, entry: GraphEntry): Promise<GraphFindings> {
@@ -81,7 +99,7 @@ export async function graphFindings(project: Project, entry: GraphEntry): Promis
     else return { ...name, exact: false, reason: `node ${quote(node)}: ${evaluator.refusal.message}`, findings: [] };
   }
   const analysis = analyzeGraph(plan.value, packs, load);
-  return { ...name, ...analysis, findings: located(analysis.findings, plan.value.graph.source) };
+  return { ...name, ...analysis, findings: located(analysis.findings, locator(plan.value.graph.source)) };
 }
 
 type Proceed = (done: number, total: number, label: string) => Promise<boolean>;
@@ -97,7 +115,8 @@ export async function analyzeProject(
   for (const entry of chosen.packs) {
     if (!(await proceed(packs.length, total, entry.id))) return undefined;
     const pack = await loadDeclaredPack(project, entry);
-    packs.push(packFindings(entry, pack));
+    const rows = pack.ok ? await rowsToVary({ loaded: pack.value, project, matrices: entry.matrices }) : [];
+    packs.push(packFindings(entry, pack, rows));
   }
   for (const entry of chosen.graphs) {
     if (!(await proceed(packs.length + graphs.length, total, entry.id))) return undefined;
@@ -128,7 +147,7 @@ async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspa
     const pack = await packFrom(reference, workspace);
     if (!pack.ok) return pack;
     if (!(await workspace.proceed(packs.length, documents.length, pack.value.id))) return cancelled();
-    packs.push(packFindings(pack.value, ok(pack.value.loaded)));
+    packs.push(packFindings(pack.value, ok(pack.value.loaded), await rowsToVary(pack.value)));
   }
   return ok({ packs, graphs: [] });
 }

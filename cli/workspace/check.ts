@@ -11,7 +11,7 @@ import type { Location } from "../core/diagnostic/diagnostic.ts";
 import { distinctCauses, type Problem, severities } from "../core/diagnostic/finding.ts";
 import { EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { count, listed, quote } from "../core/diagnostic/text.ts";
-import type { LoadedPack } from "../core/evaluate/admit.ts";
+import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts";
 import type { Disposition } from "../core/evaluate/disposition.ts";
 import type { PackLoader } from "../core/graph/graph.ts";
 import type { GraphRowResult } from "../core/graph/judge.ts";
@@ -172,7 +172,9 @@ export async function checkOnePack(
     ...(loaded.ok ? problems : []),
   ];
   const start = startOf(project, entry.path);
-  const analysed = evaluator.ok ? gradeAnalysis(packFindings(entry, loaded), start, checking.failOn) : undefined;
+  const known = evaluator.ok && evaluator.value.pack.facts ? run?.matrices.flatMap((matrix) => matrix.rows) : undefined;
+  const analysis = loaded.ok && evaluatorForAnalysis(loaded.value).ok && packFindings(entry, loaded, known);
+  const analysed = analysis ? gradeAnalysis(analysis, start, checking.failOn) : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
     ...(entry.matrices.length === 0 && !isInScenario("pack", entry, checking) ? [untestedPack(entry, checking)] : []),

@@ -7,6 +7,7 @@ import { ID } from "../core/json/shape.ts";
 import { isOversized } from "../host/read-file.ts";
 import { type DocumentRef, idArgument, isStdin, readDocument } from "./documents.ts";
 import { graphFrom, loadDeclaredGraph, loadDeclaredPack, loadPackFrom } from "./load.ts";
+import type { Tested } from "./own-rows.ts";
 import { findGraph, findPack, type GraphEntry, type PackEntry, type Project } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -49,11 +50,10 @@ export async function choosePack({ pack, packId = "" }: PackChoice, workspace: W
   return entry.ok ? chosen(project.value, entry.value, await loadDeclaredPack(project.value, entry.value)) : entry;
 }
 
-export interface NamedPack {
+export interface NamedPack extends Tested {
   /** Its decision id, or else its path, or else the argument that held its text. */
   readonly id: string;
   readonly path: string;
-  readonly loaded: LoadedPack;
 }
 
 export async function packById(id: string, workspace: Workspace): Promise<Result<NamedPack>> {
@@ -62,7 +62,8 @@ export async function packById(id: string, workspace: Workspace): Promise<Result
   const entry = findPack(project.value, id);
   if (!entry.ok) return entry;
   const loaded = await loadDeclaredPack(project.value, entry.value);
-  return loaded.ok ? ok({ id, path: entry.value.path, loaded: loaded.value }) : loaded;
+  const { path, matrices } = entry.value;
+  return loaded.ok ? ok({ id, path, loaded: loaded.value, project: project.value, matrices }) : loaded;
 }
 
 /** A file or text. An argument that names no file may be the decision id of one of the project's packs. */
@@ -73,11 +74,23 @@ export async function packFrom(reference: DocumentRef, workspace: Workspace): Pr
     return packById(id, workspace);
   const source = readDocument(workspace, reference, DOCUMENT_BYTES);
   if (!source.ok) return source;
+  const loaded = await loadPackFrom(source.value);
   return ok({
     id: source.value.name,
     path: "path" in reference ? reference.path : "",
-    loaded: await loadPackFrom(source.value),
+    loaded,
+    ...("path" in reference &&
+      loaded.evaluator.ok &&
+      loaded.evaluator.value.pack.facts &&
+      testsAt(reference.path, workspace)),
   });
+}
+
+function testsAt(path: string, workspace: Workspace): Omit<Tested, "loaded"> {
+  const found = workspace.findProject();
+  const project = found.ok ? found.value : undefined;
+  const entry = project?.packs.find((each) => resolve(project.folder.root, each.path) === resolve(workspace.cwd, path));
+  return { project, matrices: entry?.matrices };
 }
 
 export interface GraphChoice {

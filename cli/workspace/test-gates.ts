@@ -10,7 +10,6 @@ import {
   type VariantResult,
 } from "../core/analysis/strength/strength.ts";
 import { ok, type Result } from "../core/diagnostic/result.ts";
-import { locator } from "../core/json/locate.ts";
 import { MOST_VARIANTS, type PackTest, type TestedPack, type TestGates } from "./test-packs.ts";
 import { type Proceed, stepThrough } from "./workspace.ts";
 
@@ -41,7 +40,7 @@ function* strengthOf(
   const variants = planVariants(result.id, evaluator.pack, maxVariants);
   if (!variants.ok) return variants;
   const results: VariantResult[] = [];
-  for (const each of judgeVariants(evaluator.pack, variants.value, rows, locator(loaded.source))) {
+  for (const each of judgeVariants(evaluator.pack, variants.value, rows, loaded.locate)) {
     if (results.push(each) < variants.value.length) yield results.length / variants.value.length;
   }
   return ok({ status: "ran", counts: tally(results), variants: results });

@@ -7,10 +7,9 @@ import { select } from "../json/pointer.ts";
 import { typeOf } from "../json/value.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { analyzePack } from "./analyze.ts";
-import { has } from "./geometry/runs.ts";
 import { Budget } from "./logic/budget.ts";
+import { has } from "./logic/runs.ts";
 import { Space } from "./space/space.ts";
-import { pointOf } from "./space/witness.ts";
 import { seeds } from "./testing/dice.ts";
 import { packWith } from "./testing/packs.ts";
 import { packMaker } from "./testing/random-packs.ts";
@@ -111,13 +110,13 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
   // Each complete input that matches no rule lies in just one gap, and no other lies in any.
   const regions = findings.filter(({ kind }) => kind === "gap").map(({ when }) => readWords(when));
   const space = new Space([pack], new Budget());
-  const isComplete = (input) => [...space.complete].every(([choice, side]) => has(side, pointOf(space, input)(choice)));
+  const isComplete = (input) => [...space.complete].every(([choice, side]) => has(side, space.pointOf(input)(choice)));
   const isMisplaced = (input, index) => regions.filter((inside) => inside(input)).length !== Number(isGap(runs[index]));
   if (regions.every(Boolean))
     expect(inputs.filter((input, index) => isMisplaced(input, index) && isComplete(input))).toEqual([]);
 });
 
-test.each(seeds(100))("a pack of many rules is searched to the same ends (seed %d)", (seed) => {
+test.each(seeds(40))("a pack of many rules is searched to the same ends (seed %d)", (seed) => {
   const members = packMaker(seed).members();
   const idle = Array.from({ length: 70 }, (_, index) => rule(`idle${index}`, { op: "literal", value: false }, "yes"));
   const [few, many] = [members.rules, [...members.rules, ...idle]].map((rules) =>

@@ -125,7 +125,7 @@ test("a hard pack is proven within its budget, and beyond it nothing is claimed"
 
   const [hard, never] = [pigeonholes(12), { op: "literal", value: false }].map(packOf);
   const stopped = { exact: false, reason: "the work budget of 2,000,000 steps ran out" };
-  expect(analyzePack(hard, new Budget(2e6))).toMatchObject({ ...stopped, findings: [] });
+  expect(analyzePack(hard, { budget: new Budget(2e6) })).toMatchObject({ ...stopped, findings: [] });
   expect(comparePacks(hard, never, { budget: new Budget(2e6) })).toMatchObject({ ...stopped, equivalent: false });
   expect(unreachableProbes(hard, new Set(["outcome:yes"]), new Budget(2e6))).toEqual({
     ...stopped,
@@ -149,8 +149,8 @@ test("an unsettled probe counts as missing, so stopping early can only fail a ga
 test("a budget that runs out on advice leaves the other kinds exact", () => {
   const pack = packWith(asJson(grownTable(200, 5, 0)));
   const whole = new Budget();
-  analyzePack(pack, whole);
-  const analysis = analyzePack(pack, new Budget(whole.spent - 100));
+  analyzePack(pack, { budget: whole });
+  const analysis = analyzePack(pack, { budget: new Budget(whole.spent - 100) });
   expect(analysis).toMatchObject({ exact: false, inexactKinds: ["redundant-rule"] });
   expect(isExactFor(["conflict", "gap", "dead-rule"], analysis)).toBe(true);
   expect(isExactFor(["conflict", "redundant-rule"], analysis)).toBe(false);

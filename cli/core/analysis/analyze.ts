@@ -6,43 +6,85 @@ import { gaps } from "./findings/gaps.ts";
 import { deadClauses, redundantRules } from "./findings/idle.ts";
 import { mixedTypes } from "./findings/mixed-types.ts";
 import { type Reachable, reachable, unreachableOutcomes } from "./findings/reachable.ts";
-import { attempt, Budget, exactness } from "./logic/budget.ts";
+import { TableSearch, tablesOf } from "./findings/tables.ts";
+import { unknownFormulas } from "./findings/unknown-formulas.ts";
+import { attempt, Budget } from "./logic/budget.ts";
+import type { Witness } from "./space/witness.ts";
 
-/** Whatever it lists is so. Only if it is exact is nothing left out. */
+/** Whatever it lists is so, unless its witness has `assumes`. Only if it is exact is nothing left out. */
 export interface PackAnalysis extends Findings {
   readonly dispositions: readonly Reachable[];
 }
 
-interface Search {
-  readonly kinds: readonly FindingKind[];
-  readonly run: (context: AnalysisContext) => Iterable<AnalysisFinding>;
+export interface AnalysisOptions {
+  /** Real cases, such as the project's rows, near which to look for inputs that give a formula some value. */
+  readonly cases?: readonly Witness[] | undefined;
+  readonly budget?: Budget;
 }
 
-/** Everything that a pack can do, over all inputs. */
-export function analyzePack(pack: Pack, budget: Budget = new Budget()): PackAnalysis {
-  const dispositions: Reachable[] = [];
-  const findings: AnalysisFinding[] = [];
-  const outcomes = (context: AnalysisContext): Iterable<AnalysisFinding> => {
+interface Search {
+  readonly kinds: readonly FindingKind[];
+  readonly run: () => Iterable<AnalysisFinding>[];
+}
+
+const PACK_KINDS = FINDING_KINDS.filter((kind) => !["mixed-types", "unread-edge", "impossible-value"].includes(kind));
+
+/** They share one budget, so the advice comes last. */
+function searchesIn(context: AnalysisContext, dispositions: Reachable[]): Search[] {
+  const { pack, conditions } = context.model;
+  const formulas = conditions.prepared?.formulas;
+  const tables = formulas ? tablesOf(pack).map((table) => new TableSearch(context, formulas, table)) : [];
+  // Rules that were made from a table are spoken of as its rows.
+  const ofRules = (search: typeof gaps) => (pack.tables?.decision || pack.tables?.onlyComputes ? [] : search(context));
+  const outcomes = (): Iterable<AnalysisFinding> => {
     for (const each of reachable(context)) dispositions.push(each);
     return unreachableOutcomes(pack, dispositions);
   };
-  // They share one budget, so the advice comes last.
-  const left: Search[] = [
-    { kinds: ["unreachable-outcome"], run: outcomes },
-    { kinds: ["gap"], run: gaps },
-    { kinds: ["dead-rule", "dead-exception"], run: deadClauses },
-    { kinds: ["conflict"], run: conflicts },
-    { kinds: ["redundant-rule"], run: redundantRules },
+  return [
+    { kinds: ["unreachable-outcome"], run: () => [outcomes()] },
+    {
+      kinds: ["dead-rule", "dead-exception"],
+      run: () => [...tables.map((each) => each.deadRows()), ofRules(deadClauses)],
+    },
+    { kinds: ["gap"], run: () => [...tables.map((each) => each.gaps()), ofRules(gaps)] },
+    { kinds: ["conflict", "overlap"], run: () => [...tables.map((each) => each.pairs()), ofRules(conflicts)] },
+    { kinds: ["unknown-formula"], run: () => (formulas ? [unknownFormulas(context, formulas)] : []) },
+    { kinds: ["redundant-rule"], run: () => [ofRules(redundantRules)] },
   ];
+}
+
+/** Everything that a pack can do, over all inputs. */
+export function analyzePack(pack: Pack, { cases, budget = new Budget() }: AnalysisOptions = {}): PackAnalysis {
+  const dispositions: Reachable[] = [];
+  const findings: AnalysisFinding[] = [];
+  const unfinished = new Set(PACK_KINDS);
+  let context: AnalysisContext | undefined;
   const tried = attempt(() => {
-    const context = contextOf(pack, budget);
-    for (let [search] = left; search; left.shift(), [search] = left) {
-      for (const finding of search.run(context)) findings.push(finding);
+    context = contextOf(pack, budget, [], { cases });
+    for (const { kinds, run } of searchesIn(context, dispositions)) {
+      for (const found of run()) for (const finding of found) findings.push(worded(finding));
+      for (const kind of kinds) unfinished.delete(kind);
     }
-    return context;
   });
-  for (const finding of mixedTypes(pack, tried.exact ? tried.value : undefined)) findings.push(finding);
+  for (const finding of mixedTypes(pack, tried.exact ? context : undefined)) findings.push(finding);
   findings.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
-  const inexactKinds = FINDING_KINDS.filter((kind) => left.some(({ kinds }) => kinds.includes(kind)));
-  return { ...exactness(tried), ...(!tried.exact && { inexactKinds }), dispositions, findings };
+
+  const doubts = new Map(context?.doubts);
+  const assumed = dispositions.filter(({ witness }) => witness.assumes);
+  if (assumed.some(({ disposition }) => disposition.kind === "outcome")) {
+    doubts.set("unreachable-outcome", "no real input was found for an outcome that seems possible");
+  }
+  for (const { kind, witness } of findings) {
+    if (witness?.assumes) doubts.set(kind, `no real input was found for a possible ${kind.replace("-", " ")}`);
+  }
+  const [doubt = assumed.length > 0 ? "no real input was found for a disposition that seems possible" : undefined] =
+    doubts.values();
+  const reason = tried.exact ? doubt : tried.reason;
+  if (reason === undefined) return { exact: true, dispositions, findings };
+  const inexactKinds = FINDING_KINDS.filter((kind) => unfinished.has(kind) || doubts.has(kind));
+  return { exact: false, reason, inexactKinds, dispositions, findings };
+}
+
+function worded(finding: AnalysisFinding): AnalysisFinding {
+  return finding.witness?.assumes ? { ...finding, message: `possible, but not shown: ${finding.message}` } : finding;
 }

@@ -1,14 +1,14 @@
 import type { Comparison, Condition, Pack, Rule } from "../pack/pack.ts";
 import { visitLeaves } from "../pack/sites.ts";
+import type { FindingKind } from "./finding.ts";
 import type { Budget } from "./logic/budget.ts";
 import type { Choice, Claim } from "./logic/logic.ts";
 import { ActionIndex, fewestFiring, type Model, modelOf } from "./model.ts";
 import { RegionFinder } from "./region/finder.ts";
 import { Replay } from "./replay.ts";
-import { Conditions } from "./space/conditions.ts";
-import { WitnessFinder } from "./space/finder.ts";
+import type { Conditions } from "./space/conditions.ts";
+import { type KnownInputs, WitnessFinder } from "./space/finder.ts";
 import { Space } from "./space/space.ts";
-import type { Witness } from "./space/witness.ts";
 
 /** The means to ask questions about one pack. */
 export interface AnalysisContext {
@@ -21,23 +21,28 @@ export interface AnalysisContext {
   /** Preferences that keep a witness simple. */
   readonly fewFire: readonly Claim[];
   readonly actingRules: ActionIndex<Rule>;
+  /** For each kind of finding that may be incomplete though its search ended, why. */
+  readonly doubts: Map<FindingKind, string>;
 }
 
-export function contextOf(pack: Pack, budget: Budget, extra?: readonly Comparison[], base?: Witness): AnalysisContext {
+export function contextOf(
+  pack: Pack,
+  budget: Budget,
+  extra?: readonly Comparison[],
+  known?: KnownInputs,
+): AnalysisContext {
   const space = new Space([pack], budget, extra);
-  const conditions = new Conditions(space);
-  const model = modelOf(conditions, pack);
-  const finder = new WitnessFinder(space, base);
-  const regions = new RegionFinder(space);
+  const model = modelOf(space, pack);
   return {
     space,
-    conditions,
+    conditions: model.conditions,
     model,
-    finder,
-    regions,
+    finder: new WitnessFinder(space, known),
+    regions: new RegionFinder(space),
     replay: new Replay(pack),
     fewFire: fewestFiring(model),
     actingRules: new ActionIndex(space, model.rules),
+    doubts: new Map(),
   };
 }
 

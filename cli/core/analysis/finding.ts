@@ -23,8 +23,14 @@ export interface AnalysisFinding extends Finding<FindingKind> {
   readonly severity: "warning" | "note";
   /** Where it is, in the pack or the graph. */
   readonly pointer: string;
-  /** Ids of rules or exceptions. */
+  /** The name of the table that it is about. */
+  readonly table?: string;
+  /** Ids of rules or exceptions, or of a table's rows. */
   readonly rules?: readonly string[];
+  /** For a dead row: the rows before it that take all of its inputs. */
+  readonly maskedBy?: readonly string[];
+  /** For a gap in a table: the tests of a row that fills it, by header. */
+  readonly cells?: JsonObject;
   readonly when?: string;
   /** For an edge, it is what the receiving node is given. */
   readonly witness?: Witness;

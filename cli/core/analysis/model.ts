@@ -16,7 +16,7 @@ import { groupBy } from "../json/group-by.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
 import { BoxIndex } from "./geometry/box.ts";
 import { ALWAYS, type Choice, type Claim, type Logic, NEVER, not } from "./logic/logic.ts";
-import type { Conditions } from "./space/conditions.ts";
+import { Conditions } from "./space/conditions.ts";
 import type { Space } from "./space/space.ts";
 
 /** What a rule or an exception does, supposing that evaluation gets as far as its stage. */
@@ -63,6 +63,9 @@ export interface Ending {
 /** The resolution steps of Core §8, as claims about the input. */
 export interface Model {
   readonly pack: Pack;
+  readonly conditions: Conditions;
+  /** No output is unknown, so an outcome stands. */
+  readonly hasOutputs: Claim;
   readonly applies: Claim;
   readonly isOutOfScope: Claim;
   readonly lacksEvidence: Claim;
@@ -107,8 +110,10 @@ function unresolvedEndings(logic: Logic, pack: Pack, causes: readonly Cause[]): 
   return endings;
 }
 
-export function modelOf(conditions: Conditions, pack: Pack): Model {
-  const { logic, budget } = conditions.space;
+export function modelOf(space: Space, pack: Pack): Model {
+  const { logic, budget } = space;
+  const conditions = new Conditions(space, pack);
+  const hasOutputs = conditions.prepared?.hasOutputs ?? ALWAYS;
   const all = (...claims: Claim[]): Claim => logic.all(claims);
   const any = (...claims: Claim[]): Claim => logic.any(claims);
   budget.spend(2000 + 20 * (pack.rules.length + pack.exceptions.length) + 200 * pack.outcomes.length);
@@ -123,7 +128,7 @@ export function modelOf(conditions: Conditions, pack: Pack): Model {
 
   const scope = pack.applicability ? conditions.of(pack.applicability) : { isTrue: ALWAYS, isFalse: NEVER };
   const applies = scope.isTrue;
-  const required = pack.evidenceRequirements.filter((each) => each.required).map(({ id }) => conditions.evidence(id));
+  const required = pack.evidenceRequirements.filter((each) => each.required).map(({ id }) => space.evidenceTruths(id));
   const missing = logic.any(required.map(({ isFalse }) => isFalse));
   const unsure = all(not(missing), not(logic.all(required.map(({ isTrue }) => isTrue))));
 
@@ -147,8 +152,16 @@ export function modelOf(conditions: Conditions, pack: Pack): Model {
     const apartFromRules = all(proceeds, forced.get(id) ?? NEVER);
     const byRules = all(settles, proposed.get(id) ?? NEVER);
     const claim = any(apartFromRules, byRules, id === pack.fallbackOutcome ? usesFallback : NEVER);
-    return { decision: decided(id, pack.escalation), claim, apartFromRules };
+    return {
+      decision: decided(id, pack.escalation),
+      claim: all(claim, hasOutputs),
+      apartFromRules: all(apartFromRules, hasOutputs),
+    };
   });
+  const isDecided = any(
+    all(proceeds, logic.any([...forced.values()])),
+    pack.fallbackOutcome === undefined ? all(settles, not(usesFallback)) : settles,
+  );
   const isUnsureOfScope = all(not(applies), not(scope.isFalse));
   const endings = [
     ...outcomes,
@@ -158,13 +171,19 @@ export function modelOf(conditions: Conditions, pack: Pack): Model {
       ["conflict", all(applies, earlyConflict), all(reachesRules, lateConflict)],
       ["exception-escalation", all(applies, escalated), NEVER],
       ["missing-required-evidence", all(applies, missing), NEVER],
-      ["unknown", any(isUnsureOfScope, all(applies, earlyDoubt)), all(reachesRules, lateDoubt)],
+      [
+        "unknown",
+        any(isUnsureOfScope, all(applies, earlyDoubt), all(isDecided, not(hasOutputs))),
+        all(reachesRules, lateDoubt),
+      ],
     ]).sort((a, b) => a.decision.disposition.reasons.length - b.decision.disposition.reasons.length),
   ];
   const byKey = new Map(endings.map((ending) => [decisionKey(ending.decision), ending]));
   const stages = { applies, isOutOfScope: scope.isFalse, lacksEvidence: missing, isUnsureOfEvidence: unsure };
   return {
     pack,
+    conditions,
+    hasOutputs,
     ...stages,
     reachesRules,
     rulesConflict: lateConflict,
@@ -175,11 +194,20 @@ export function modelOf(conditions: Conditions, pack: Pack): Model {
   };
 }
 
-/** Holds where the two give different dispositions or handoff targets. */
+/** For each output, where the two packs would give different values for it. */
+export function outputChanges(one: Model, other: Model): Map<string, Claim> {
+  const { prepared } = one.conditions;
+  return prepared && other.conditions.prepared ? other.conditions.prepared.changesFrom(prepared) : new Map();
+}
+
+/** Holds where the two give different dispositions, handoff targets or outputs. */
 export function disagreement(logic: Logic, one: Model, other: Model): Claim {
-  return logic.any(
-    Array.from(one.endings, ([key, { claim }]) => logic.all([claim, not(other.endings.get(key)?.claim ?? NEVER)])),
-  );
+  const outputsDiffer = logic.any([...outputChanges(one, other).values()]);
+  const claims = Array.from(one.endings, ([key, { claim, decision }]) => {
+    const differs = decision.disposition.kind === "outcome" ? outputsDiffer : NEVER;
+    return logic.all([claim, logic.any([not(other.endings.get(key)?.claim ?? NEVER), differs])]);
+  });
+  return logic.any(claims);
 }
 
 /** Preferences that keep a witness simple: few clauses act, and early ones rather than late. */

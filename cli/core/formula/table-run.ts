@@ -7,7 +7,7 @@ import { isFirstHit, type OutputCell, type Row, type Table, type TestCell } from
 import { gather, keyOf, RecordValue, Unknown, unknownIn, type Value } from "./value.ts";
 
 /** The positions of the rows that hold, in the order in which they are tried, or why that is not known. */
-type FindRows = (frame: Frame) => readonly number[] | Unknown;
+export type FindRows = (frame: Frame) => readonly number[] | Unknown;
 
 /** Equal cells of a column are one object, and share one closure. */
 function once<Key, Made>(make: (key: Key) => Made): (key: Key) => Made {
@@ -29,7 +29,7 @@ function compileCell({ tests: cell, whenMissing }: TestCell, compiler: Compiler)
   };
 }
 
-function rowFinder(table: Table, compiler: Compiler): FindRows {
+export function rowFinder(table: Table, compiler: Compiler): FindRows {
   const { subjects, testOf } = compileCells(table, compiler);
   const rows = table.order.map((position) => {
     const cells = (table.rows[position] as Row).tests.map((cell, column) => ({ cell, column }));

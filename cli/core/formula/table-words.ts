@@ -13,7 +13,7 @@ export function spellName(name: string): string {
   return ONE_WORD.test(name) && !RESERVED.test(name) ? name : `\`${name}\``;
 }
 
-function spellScalar(value: Scalar | null): string {
+export function spellScalar(value: Scalar | null): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (value === null || typeof value === "boolean" || value instanceof Decimal) return String(value);
   if (value instanceof CalendarDate) return `date("${value}")`;
@@ -37,7 +37,7 @@ function spellOperand(operand: Checked, cell: string): string {
     : enclosed(cell.slice(operand.start, operand.end), operand);
 }
 
-function spellTest(test: Test<Checked>, cell: string): string {
+export function spellTest(test: Test<Checked>, cell: string): string {
   switch (test.kind) {
     case "compare":
       return `${test.operator === "=" ? "" : `${test.operator} `}${spellOperand(test.value, cell)}`;

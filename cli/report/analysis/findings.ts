@@ -13,13 +13,18 @@ export function findingLines(
   view: View,
   label: "error" | AnalysisFinding["severity"] = finding.severity,
 ): string[] {
-  const { kind, message, location, pointer, when, witness, inputs } = finding;
+  const { kind, message, location, pointer, when, cells, witness, inputs } = finding;
   const example = inputs ? inputsDetails(inputs) : witnessDetails(witness, when);
   const paint = { error: view.bad, warning: view.warn, note: view.accent }[label];
   const place = location ? describeLocation(location) : pointer;
   return [
     `${view.strong(paint(`${label}[${kind}]:`))} ${view.strong(sanitize(message))}`,
-    ...indent(detailLines([["at", place], ["when", when], ...example], view)),
+    ...indent(
+      detailLines(
+        [["at", place], ["when", when], ["add row", cells && `| ${Object.values(cells).join(" | ")} |`], ...example],
+        view,
+      ),
+    ),
   ];
 }
 

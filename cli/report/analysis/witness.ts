@@ -35,6 +35,7 @@ export function witnessDetails(witness: Witness | undefined, words = ""): Detail
   const hasEvidence = Object.keys(witness.evidence).length > 0;
   return [
     ["facts", describeFacts(witness.facts, words)],
+    ["assumes", witness.assumes && abbreviate(printableJson(stringify(witness.assumes)), LONGEST_WITNESS)],
     ["evidence", hasEvidence ? abbreviate(printableJson(stringify(witness.evidence)), LONGEST_WITNESS) : undefined],
   ];
 }

@@ -111,11 +111,15 @@ function isExplained({ old, new: next }: Difference, known: ReadonlySet<string>)
 /** Those that move the most real cases come first, and those that change only a handoff last. */
 export function movesOf({ transitions, differences = [] }: Compared): Move[] {
   const proven = transitions.map((transition): Move => {
-    const { from, fromTarget, to, toTarget, count = 0, examples = [] } = transition;
-    const old = { disposition: from, ...(fromTarget && { handoffTarget: fromTarget }) };
+    const { from, fromTarget, fromOutputs, to, toTarget, toOutputs, count = 0, examples = [] } = transition;
+    const old = {
+      disposition: from,
+      ...(fromTarget && { handoffTarget: fromTarget }),
+      ...(fromOutputs && { outputs: fromOutputs }),
+    };
     return {
       from: old,
-      to: { disposition: to, ...(toTarget && { handoffTarget: toTarget }) },
+      to: { disposition: to, ...(toTarget && { handoffTarget: toTarget }), ...(toOutputs && { outputs: toOutputs }) },
       transition,
       count,
       examples,

@@ -1,13 +1,18 @@
-import { casesIn } from "../../core/analysis/compare/cases.ts";
+import { caseOf, casesIn, compareCases } from "../../core/analysis/compare/cases.ts";
 import { comparePacks, type PackComparison, type Transition } from "../../core/analysis/compare/compare.ts";
-import { ok, type Result } from "../../core/diagnostic/result.ts";
+import { casesOf } from "../../core/analysis/space/witness.ts";
+import { ok, type Result, type Success } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
 import type { Edit } from "../../core/diff/edit.ts";
 import type { ValidPack } from "../../core/diff/pack-edits.ts";
 import { evaluatorForAnalysis } from "../../core/evaluate/admit.ts";
+import type { Evaluator } from "../../core/evaluate/evaluator.ts";
+import type { Row } from "../../core/matrix/matrix.ts";
 import { evaluatorVersionFor } from "../../core/pack/versions.ts";
 import { digestOf } from "../../host/digest.ts";
+import { type LocatedUnread, unreadIn } from "../analyze.ts";
 import type { NamedPack } from "../choose.ts";
+import { rowsToVary } from "../own-rows.ts";
 import { editsBetween, structuralText, validPackOf } from "./diff.ts";
 import { isSameText } from "./history.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
@@ -36,6 +41,8 @@ export interface Change extends PackComparison, Partial<Omit<CaseReport, "notes"
   readonly old?: VersionSide | undefined;
   readonly new?: VersionSide | undefined;
   readonly transitions: readonly CountedTransition[];
+  /** The parts of the new DMN model that cannot be read. Each was compared as an input of its own. */
+  readonly unread?: readonly LocatedUnread[] | undefined;
   readonly edits?: readonly Edit[] | undefined;
   /** Present if answers change, or may, and `version` does not. */
   readonly sameVersion?: true | undefined;
@@ -58,6 +65,21 @@ export function sideOf({ path, loaded: { packId, packVersion, source } }: NamedP
   return { path, packId: packId || undefined, packVersion: packVersion || undefined, digest: digestOf(source.bytes) };
 }
 
+async function rowsOfEither(old: NamedPack, next: NamedPack): Promise<Row[]> {
+  const rows = await rowsToVary(next);
+  return rows.length > 0 ? rows : rowsToVary(old);
+}
+
+function runRows(
+  old: Evaluator,
+  next: Evaluator,
+  rows: readonly Row[],
+  supported: readonly string[],
+): Success<CaseReport> {
+  const { counts, differences } = compareCases(old, next, rows.map(caseOf), supported);
+  return ok({ inputs: { kind: "matrix", ...counts }, differences, notes: [] });
+}
+
 async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {
   const { cases, supportedExtensions, notes } = options;
   const [before, after] = [evaluatorForAnalysis(old.loaded), evaluatorForAnalysis(next.loaded)];
@@ -66,21 +88,23 @@ async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOp
   const [unread] = [after, before].flatMap(({ value }) => value.pack.tables?.unread ?? []);
   if (cases && unread)
     notes.add(`no case was run through ${quote(next.id)}, which cannot be evaluated: ${unread.message}`);
-  const real = unread ? undefined : await cases?.(before.value, after.value, supportedExtensions);
-  if (real && !real.ok) return real;
+  const given = unread ? undefined : await cases?.(before.value, after.value, supportedExtensions);
+  if (given && !given.ok) return given;
+  const isSame = isSameText(old.loaded.source, next.loaded.source);
+  const rows = isSame || unread ? [] : await rowsOfEither(old, next);
   const sides = { old: sideOf(old), new: sideOf(next) };
   const change: Change = {
     evaluatorSpecVersion: evaluatorVersionFor([old.loaded.specVersion, next.loaded.specVersion]),
     differentDecisions: old.loaded.packId !== next.loaded.packId || undefined,
     ...sides,
-    ...(isSameText(old.loaded.source, next.loaded.source)
+    ...(isSame
       ? { equivalent: true, exact: true, transitions: [] }
-      : {
-          ...comparePacks(before.value.pack, after.value.pack, { supportedExtensions }),
-          // What jpack cannot read may have changed in a way that it cannot see.
-          ...(unread && { equivalent: false, exact: false, reason: unread.message }),
-        }),
+      : comparePacks(before.value.pack, after.value.pack, { supportedExtensions, cases: casesOf(rows) })),
+    unread: unreadIn(after.value.pack, next.loaded.locate),
   };
+  // Where the proof falls short, the project's own rows show who moves.
+  const runsRows = !change.exact && rows.length > 0;
+  const real = given ?? (runsRows ? runRows(before.value, after.value, rows, supportedExtensions) : undefined);
   if (!real) return ok(change);
   const { inputs, differences } = real.value;
   for (const note of real.value.notes) notes.add(note);

@@ -1,6 +1,12 @@
 import { closeSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Case, type CaseCounts, compareCases, type Difference } from "../../core/analysis/compare/cases.ts";
+import {
+  type Case,
+  type CaseCounts,
+  caseOf,
+  compareCases,
+  type Difference,
+} from "../../core/analysis/compare/cases.ts";
 import { CandidatesShape } from "../../core/analysis/suggest/candidates.ts";
 import { EXIT, ok, type Result, recode, refuse, withHint } from "../../core/diagnostic/result.ts";
 import { count, quote, quotePath } from "../../core/diagnostic/text.ts";
@@ -128,10 +134,7 @@ function openFile(reference: DocumentRef, workspace: Workspace): Result<CaseSour
   if (isSpreadsheet(source.value.name) || isZip(source.value.bytes)) return ok(fromSpreadsheet(source.value));
   const file = readRows(source.value);
   if (!file.ok) return file;
-  const cases = file.value.rows.map(({ id, facts, evidenceAvailability: evidence, supportedExtensions }): Case => {
-    const given = { facts, evidence };
-    return { id, old: given, new: given, supportedExtensions };
-  });
+  const cases = file.value.rows.map(caseOf);
   return ok(async (old, next, supported) => ok(report(file.value.kind, compareCases(old, next, cases, supported))));
 }
 

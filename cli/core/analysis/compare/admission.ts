@@ -1,10 +1,10 @@
 import { quote } from "../../diagnostic/text.ts";
-import type { Pack } from "../../pack/pack.ts";
+import { FACTS_EXTENSION, type Pack } from "../../pack/pack.ts";
 
 function refusedBy(side: "old" | "new", pack: Pack, other: Pack, supported: readonly string[]): string[] {
   const declared = new Set(pack.evidenceRequirements.map(({ id }) => id));
   const evidence = other.evidenceRequirements.filter(({ id }) => !declared.has(id));
-  const assumed = new Set([...other.requiredExtensions, ...supported]);
+  const assumed = new Set([FACTS_EXTENSION, ...other.requiredExtensions, ...supported]);
   const extensions = pack.requiredExtensions.filter((name) => !assumed.has(name));
   return [
     ...evidence.map(

@@ -4,6 +4,7 @@ import { canonicalText, type Decision, type Disposition } from "../../evaluate/d
 import type { Evaluator } from "../../evaluate/evaluator.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import type { JsonObject } from "../../json/value.ts";
+import type { Row } from "../../matrix/matrix.ts";
 import type { Target } from "../../pack/pack.ts";
 import type { Transition } from "./compare.ts";
 
@@ -13,6 +14,11 @@ export interface Case {
   readonly old: Inputs;
   readonly new: Inputs;
   readonly supportedExtensions?: readonly string[] | undefined;
+}
+
+export function caseOf({ id, facts, evidenceAvailability: evidence, supportedExtensions }: Row): Case {
+  const given = { facts, evidence };
+  return { id, old: given, new: given, supportedExtensions };
 }
 
 export type Side =

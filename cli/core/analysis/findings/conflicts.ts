@@ -72,7 +72,7 @@ function* conflictsAmong(
       if (!later.has(other) || outcomeOf(one) === outcomeOf(other)) continue;
       const claims = [one.fires, other.fires, reached];
       const point = finder.guess(claims);
-      const found = point ? finder.at(point) : finder.find(claims, fewFire);
+      const found = point ? finder.at(point, claims) : finder.find(claims, fewFire);
       if (!found) continue;
       const [first, second] = [one, other].map(
         (each) => `${quote(each.clause.id)} (${abbreviate(outcomeOf(each) ?? "")})`,

@@ -1,14 +1,14 @@
 import { type AnalysisContext, choicesOf } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
 import { type Box, intersection, sideOf } from "../geometry/box.ts";
-import { isSubset } from "../geometry/runs.ts";
 import { merged, uncovered } from "../geometry/uncovered.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
 import { ALWAYS, type Choice, NEVER, not } from "../logic/logic.ts";
+import { isSubset } from "../logic/runs.ts";
 import { type Region, regionOfBox } from "../region/region.ts";
 import { describeRegion } from "../region/words.ts";
 import type { Found } from "../space/finder.ts";
-import { GRADE } from "../space/samples.ts";
+import { GRADE } from "../values/samples.ts";
 
 /** Rules that are not laid out like a table leave a gap that is better told as one region than in so many boxes. */
 const BOXES_PER_RULE = 4;
@@ -57,7 +57,7 @@ export function* gaps(context: AnalysisContext): Generator<AnalysisFinding> {
   });
   const boxes = gapBoxes(context);
   if (boxes?.length === 0) return;
-  const picked = (boxes ?? []).map((box) => ({ box, found: finder.at(finder.pick(box)) }));
+  const picked = (boxes ?? []).map((box) => ({ box, found: finder.at(finder.pick(box), [space.logic.inside(box)]) }));
   if (picked.some(({ found }) => found.grade < GRADE.missing)) {
     for (const { box, found } of picked) {
       const telling = [...box].filter(([choice, side]) => !isSubset(sideOf(space.complete, choice), side));
@@ -65,7 +65,7 @@ export function* gaps(context: AnalysisContext): Generator<AnalysisFinding> {
     }
     return;
   }
-  const found = picked[0]?.found ?? finder.find([model.usesFallback], fewFire);
+  const found = picked.find(({ found }) => !found.witness.assumes)?.found ?? finder.find([model.usesFallback], fewFire);
   if (!found) return;
   const read = model.pack.rules.flatMap(({ when }) => choicesOf(space, when));
   yield gap(found, regions.regionOf(model.usesFallback, read, found.point));

@@ -7,8 +7,8 @@ import type { Pack } from "../../pack/pack.ts";
 import { type Site, sitesOf } from "../../pack/sites.ts";
 import type { AnalysisContext } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
-import { runsWhere } from "../geometry/runs.ts";
 import { attempt } from "../logic/budget.ts";
+import { runsWhere } from "../logic/runs.ts";
 import type { Witness } from "../space/witness.ts";
 
 /** An input whose fact suits one comparison, in a type that another can never match. One mixed list alone has none. */
@@ -40,6 +40,8 @@ function illustration(context: AnalysisContext, path: string, sites: readonly Si
 
 /** These need no search, so they are all found even without a context. Only their witnesses take one. */
 export function* mixedTypes(pack: Pack, context: AnalysisContext | undefined): Generator<AnalysisFinding> {
+  // Declared inputs have one type each, and a rule that expects another makes the pack invalid.
+  if (pack.facts) return;
   for (const [path, sites] of groupBy(sitesOf(pack), ({ comparison }) => comparison.path)) {
     const firstUses = new Map<JsonType, string>();
     for (const { comparison, pointer } of sites) {

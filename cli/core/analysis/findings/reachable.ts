@@ -1,10 +1,12 @@
 import { quote } from "../../diagnostic/text.ts";
 import type { Decision, Disposition } from "../../evaluate/disposition.ts";
+import { isFirstHit } from "../../formula/table.ts";
 import type { Pack, Target } from "../../pack/pack.ts";
 import type { AnalysisContext } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
-import type { Claim, Point } from "../logic/logic.ts";
+import type { Claim } from "../logic/logic.ts";
 import type { Ending } from "../model.ts";
+import type { Found } from "../space/finder.ts";
 import type { Witness } from "../space/witness.ts";
 
 export interface Reachable {
@@ -47,22 +49,28 @@ function* waysToEnd({ model, actingRules }: AnalysisContext, decision: Decision)
   }
 }
 
-function pointWhere(context: AnalysisContext, { decision, apartFromRules }: Ending): Point | undefined {
+function findAmongMany(context: AnalysisContext, { decision, apartFromRules }: Ending): Found | undefined {
+  const { finder, model } = context;
+  const stands = decision.disposition.kind === "outcome" ? [model.hasOutputs] : [];
+  let possible: Found | undefined;
   for (const [claims, avoided] of waysToEnd(context, decision)) {
-    const point = context.finder.outside(claims, avoided);
-    if (point) return point;
+    const found = finder.findOutside([...claims, ...stands], avoided);
+    if (found && !found.witness.assumes) return found;
+    possible ??= found;
   }
-  return context.finder.outside([apartFromRules], []);
+  return finder.findOutside([apartFromRules], []) ?? possible;
 }
 
 export function* reachable(context: AnalysisContext): Generator<Reachable> {
   const { model, finder, replay, fewFire } = context;
   const isSmall = model.rules.length <= FEW_RULES;
+  const { decision: table } = model.pack.tables ?? {};
   for (const ending of model.endings.values()) {
-    const point = isSmall ? undefined : pointWhere(context, ending);
-    const found = isSmall ? finder.find([ending.claim], fewFire) : point && finder.at(point);
-    if (!found) continue;
     const { disposition, handoffTarget } = ending.decision;
+    // Each rule of such a table rules out the rows before it, which would take a proof for every pair of them.
+    if (table && isFirstHit(table.hitPolicy) && disposition.reasons.includes("conflict")) continue;
+    const found = isSmall ? finder.find([ending.claim], fewFire) : findAmongMany(context, ending);
+    if (!found) continue;
     const witness = replay.confirmEnding(found.witness, ending.decision);
     yield { disposition, ...(handoffTarget && { handoffTarget }), witness };
   }
@@ -71,7 +79,7 @@ export function* reachable(context: AnalysisContext): Generator<Reachable> {
 export function* unreachableOutcomes(pack: Pack, dispositions: readonly Reachable[]): Generator<AnalysisFinding> {
   const produced = new Set(dispositions.map(({ disposition }) => disposition.outcomeId));
   for (const [index, { id }] of pack.outcomes.entries()) {
-    if (produced.has(id)) continue;
+    if (produced.has(id) || id === pack.tables?.paddedOutcome) continue;
     const message = `the outcome ${quote(id)} is declared, and no input produces it`;
     yield { kind: "unreachable-outcome", severity: "warning", pointer: `/outcomes/${index}`, message };
   }

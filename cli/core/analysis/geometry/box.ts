@@ -1,4 +1,4 @@
-import { intersect, isSubset, type Runs } from "./runs.ts";
+import { intersect, isSubset, type Runs } from "../logic/runs.ts";
 
 /** One direction of a space, with the positions from 0 up to its size. */
 export interface Axis {

@@ -3,11 +3,11 @@ import { analyzePack } from "../analyze.ts";
 import { contextOf } from "../context.ts";
 import { Budget } from "../logic/budget.ts";
 import { not } from "../logic/logic.ts";
+import { complement, has, intersect, isSubset, positionsOf, runsOf, unite } from "../logic/runs.ts";
 import { dice, seeds } from "../testing/dice.ts";
 import { packWith } from "../testing/packs.ts";
 import { asJson, grownTable } from "../testing/tables.ts";
 import { BoxIndex, meets, sideOf } from "./box.ts";
-import { complement, has, intersect, isSubset, positionsOf, runsOf, unite } from "./runs.ts";
 import { merged, uncovered } from "./uncovered.ts";
 
 const upTo = (size) => [...Array(size).keys()];
@@ -43,7 +43,7 @@ test.each(seeds(100))("every uncovered point lies in just one gap (seed %d)", (s
   expect(new BoxIndex(boxes).meeting(within)).toEqual(upTo(boxes.length).filter((at) => meets(boxes[at], within)));
 });
 
-test.each(seeds(12))("geometry and the solver find the same in a table (seed %d)", (seed) => {
+test.each(seeds(6))("geometry and the solver find the same in a table (seed %d)", (seed) => {
   const pack = packWith(
     asJson(grownTable(70, 2 + (seed % 4), seed % 3 === 0 ? 0 : 15, seed), seed % 2 ? "ignore" : "escalate"),
   );

@@ -1,6 +1,6 @@
 import { type Choice, type Claim, type Logic, not } from "../logic/logic.ts";
+import { type Runs, unite } from "../logic/runs.ts";
 import { type Box, intersection } from "./box.ts";
-import { type Runs, unite } from "./runs.ts";
 
 /** A box around the points where a claim holds. */
 export interface Hull {

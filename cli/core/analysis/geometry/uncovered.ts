@@ -3,8 +3,8 @@
 // cut again at 21 and at `member`, and what no row reaches is left: `age [18..21)`, and `age >= 21 and not member`.
 
 import type { Budget } from "../logic/budget.ts";
+import { complement, intersect, isSubset, type Runs, unite } from "../logic/runs.ts";
 import { type Axis, type Box, sideOf } from "./box.ts";
-import { complement, intersect, isSubset, type Runs, unite } from "./runs.ts";
 
 /** A box with a side for every axis, in the order of a list of axes. */
 type Sides = readonly Runs[];

@@ -77,7 +77,7 @@ function fitting(
   return [
     ...feeds.map(({ isPossible }) => isPossible),
     ...incoming.flatMap(({ evidence }) =>
-      evidence && space.evidence.has(evidence.id) ? conditions.evidence(evidence.id).isTrue : [],
+      evidence && space.evidence.has(evidence.id) ? space.evidenceTruths(evidence.id).isTrue : [],
     ),
     endings.length > 0 ? logic.any(endings) : not(resolves),
     ...feeds.map(({ arrives }) => arrives),

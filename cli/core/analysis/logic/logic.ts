@@ -1,5 +1,5 @@
-import { type Runs, spansOf } from "../geometry/runs.ts";
 import { type Budget, Unproven } from "./budget.ts";
+import { type Runs, spansOf } from "./runs.ts";
 
 /** A statement about an input: twice the number of a node, plus one if it is negated. */
 export type Claim = number;

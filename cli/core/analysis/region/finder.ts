@@ -1,7 +1,7 @@
 import { type Box, sideOf } from "../geometry/box.ts";
-import { positionsOf, type Runs, runsOf } from "../geometry/runs.ts";
 import { attempt, Budget } from "../logic/budget.ts";
 import { type Choice, type Claim, not, type Point } from "../logic/logic.ts";
+import { positionsOf, type Runs, runsOf } from "../logic/runs.ts";
 import type { Search } from "../logic/search.ts";
 import type { Space } from "../space/space.ts";
 import { type Region, regionOfBox } from "./region.ts";

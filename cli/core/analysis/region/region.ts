@@ -1,6 +1,6 @@
 import { type Box, contains, intersection, sideOf } from "../geometry/box.ts";
-import { isSubset } from "../geometry/runs.ts";
 import type { Choice } from "../logic/logic.ts";
+import { isSubset } from "../logic/runs.ts";
 
 /** Every input of a region lies in `bounds`. Within them, every input of an alternative lies in the region. */
 export interface Region {

@@ -1,11 +1,15 @@
-import { abbreviate, listed } from "../../diagnostic/text.ts";
+import { abbreviate, listed, sanitize } from "../../diagnostic/text.ts";
 import { AVAILABILITIES } from "../../evaluate/evidence.ts";
 import { NOT_DECIMAL } from "../../evaluate/thresholds.ts";
 import { describePath } from "../../evaluate/words.ts";
+import { toJson } from "../../formula/value.ts";
 import { showValue } from "../../json/stringify.ts";
-import { has, intersect, isSubset, positionsOf, type Runs, runsBetween, spansOf, unite } from "../geometry/runs.ts";
-import type { ValueClass, ValueClasses } from "../space/classes.ts";
+import type { Json } from "../../json/value.ts";
+import { ORDERS, type TypedDimension } from "../formulas/variable.ts";
+import { has, intersect, isSubset, positionsOf, type Runs, runsBetween, spansOf, unite } from "../logic/runs.ts";
 import type { Dimension, FactDimension } from "../space/space.ts";
+import type { ValueClass, ValueClasses } from "../values/classes.ts";
+import { isOrderedType, type Scale } from "../values/scale.ts";
 
 const MOST_VALUES = 6;
 const MOST_SPANS = 6;
@@ -14,7 +18,10 @@ const MOST_SPANS = 6;
 type Term = readonly (readonly string[])[];
 
 function values(classes: readonly ValueClass[]): string {
-  const all = classes.flatMap(({ operands }) => operands);
+  return oneOf(classes.flatMap(({ operands }) => operands));
+}
+
+function oneOf(all: readonly Json[]): string {
   const shown = all.slice(0, MOST_VALUES).map(showValue).join(", ");
   if (all.length === 1) return shown;
   return `one of ${shown}${all.length > MOST_VALUES ? ` (or ${all.length - MOST_VALUES} more)` : ""}`;
@@ -81,7 +88,53 @@ function factTerm({ path, classes }: FactDimension, side: Runs): Term {
   return ways;
 }
 
+const STATUS_WORDS: Readonly<Record<string, string>> = {
+  null: "null",
+  absent: "missing",
+  sparse: "known but for a missing part",
+  flawed: "known but for an unknown part",
+};
+
+function typedTerm({ variable, scale }: TypedDimension, side: Runs): Term {
+  const { meaning, offset, label } = variable;
+  const values = intersect(side, [offset, Infinity]).map((end) => end - offset);
+  const isMissing = offset > 0 && has(side, 0);
+  if (meaning.kind === "input" || meaning.kind === "value") return scaleTerm(label, scale, values, isMissing);
+  if (meaning.kind === "order") {
+    const signs = positionsOf(side)
+      .map((position) => ORDERS[position])
+      .join("");
+    const operator = signs === "<>" ? "!=" : signs === "=>" ? ">=" : signs;
+    return [[sanitize(`${meaning.left.label} ${operator} ${meaning.right.label}`)]];
+  }
+  const states = positionsOf(values).map((position) => String(scale.classes[position]?.sample));
+  const words =
+    states.length === scale.classes.length ? ["present"] : states.map((state) => STATUS_WORDS[state] ?? state);
+  return [[`${sanitize(label)} is ${listed(isMissing ? ["missing", ...words] : words, "or")}`]];
+}
+
+/** Words for some classes of a scale. */
+export function scaleTerm(label: string, scale: Scale, values: Runs, isMissing: boolean): Term {
+  const name = sanitize(label);
+  const { classes } = scale;
+  const missing = isMissing ? [[`${name} is missing`]] : [];
+  if (values.length === 0) return missing;
+  if (isSubset([0, classes.length], values)) return [[`${name} is present`]];
+  if (!isOrderedType(scale.type)) {
+    const { isNegated, named } = scale.namesOf(values);
+    return [...missing, [`${name} is ${isNegated ? "not " : ""}${oneOf(named.map(toJson))}`]];
+  }
+  const ways = scale.rangesOf(values).map(({ low, high, only }) => {
+    if (only !== undefined) return [`${name} = ${abbreviate(String(only))}`];
+    const from = low ? [`${name} ${low.isIncluded ? ">=" : ">"} ${abbreviate(String(low.value))}`] : [];
+    return high ? [...from, `${name} ${high.isIncluded ? "<=" : "<"} ${abbreviate(String(high.value))}`] : from;
+  });
+  const further = ways.length > MOST_SPANS ? [[`${name} lies in further ranges`]] : [];
+  return [...missing, ...ways.slice(0, MOST_SPANS), ...further];
+}
+
 export function termOf(dimension: Dimension, side: Runs): Term {
+  if ("variable" in dimension) return typedTerm(dimension, side);
   if ("path" in dimension) return factTerm(dimension, side);
   const states = positionsOf(side).map((position) => AVAILABILITIES[position] ?? "");
   return [[`evidence ${abbreviate(dimension.requirement)} is ${listed(states, "or")}`]];

@@ -1,7 +1,7 @@
 import { count } from "../../diagnostic/text.ts";
 import type { Box } from "../geometry/box.ts";
-import { isSubset } from "../geometry/runs.ts";
 import type { Choice } from "../logic/logic.ts";
+import { isSubset } from "../logic/runs.ts";
 import type { Space } from "../space/space.ts";
 import type { Region } from "./region.ts";
 import { termOf } from "./terms.ts";
@@ -16,7 +16,7 @@ const MOST_EXAMPLES = 2;
 type Way = readonly string[];
 
 /** Says that one of the ways holds. */
-function either(ways: readonly Way[]): Way {
+export function either(ways: readonly Way[]): Way {
   if (ways.length === 1) return ways[0] ?? [];
   return [`(${ways.map((way) => (way.length > 1 ? `(${way.join(" and ")})` : way.join(""))).join(" or ")})`];
 }

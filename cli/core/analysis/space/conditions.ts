@@ -1,37 +1,27 @@
 import type { Json } from "../../json/value.ts";
-import { type Comparison, type Condition, isOrdered, operandsOf } from "../../pack/pack.ts";
-import { runsOf } from "../geometry/runs.ts";
+import { type Comparison, type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
+import type { PreparedFacts } from "../formulas/prepared.ts";
 import { ALWAYS, type Claim, NEVER, not } from "../logic/logic.ts";
-import { ABSENT, type FactDimension, PRESENT, type Space } from "./space.ts";
+import { runsOf } from "../logic/runs.ts";
+import { allOf, anyOf, negated, type Truths } from "../logic/truths.ts";
+import type { FactDimension, Space } from "./space.ts";
 
-/** Where a condition is true, and where it is false. Everywhere else it is unknown. */
-export interface Truths {
-  readonly isTrue: Claim;
-  readonly isFalse: Claim;
-}
-
-const negated = ({ isTrue, isFalse }: Truths): Truths => ({ isTrue: isFalse, isFalse: isTrue });
-
-/** The conditions of Core §7 as claims. Each must come from what the space was made of. */
+/** One pack's conditions (Core §7) as claims. Each must come from what the space was made of. */
 export class Conditions {
-  readonly space: Space;
+  readonly prepared: PreparedFacts | undefined;
+  private readonly space: Space;
   private readonly known = new Map<Condition, Truths>();
   private readonly sets = new Map<FactDimension, Map<readonly Json[], Claim>>();
 
-  constructor(space: Space) {
+  constructor(space: Space, pack: Pack) {
     this.space = space;
+    this.prepared = space.preparedFacts(pack);
   }
 
   of(condition: Condition): Truths {
     const truths = this.known.get(condition) ?? this.translate(condition);
     this.known.set(condition, truths);
     return truths;
-  }
-
-  evidence(requirement: string): Truths {
-    const dimension = this.space.evidence.get(requirement);
-    if (!dimension) throw new RangeError(`the space has no evidence ${requirement}`);
-    return { isTrue: this.space.is(dimension, PRESENT), isFalse: this.space.is(dimension, ABSENT) };
   }
 
   private translate(condition: Condition): Truths {
@@ -42,18 +32,14 @@ export class Conditions {
       case "all":
       case "any": {
         const parts = condition.conditions.map((part) => this.of(part));
-        const trues = parts.map(({ isTrue }) => isTrue);
-        const falses = parts.map(({ isFalse }) => isFalse);
-        return condition.op === "all"
-          ? { isTrue: logic.all(trues), isFalse: logic.any(falses) }
-          : { isTrue: logic.any(trues), isFalse: logic.all(falses) };
+        return condition.op === "all" ? allOf(logic, parts) : anyOf(logic, parts);
       }
       case "not":
         return negated(this.of(condition.condition));
       case "evidence-present":
-        return this.evidence(condition.evidenceRequirement);
+        return this.space.evidenceTruths(condition.evidenceRequirement);
       case "fact":
-        return this.comparison(condition);
+        return this.prepared?.of(condition) ?? this.comparison(condition);
     }
   }
 

@@ -4,20 +4,28 @@ import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
 import { type Box, intersection, sideOf } from "../geometry/box.ts";
-import { intersect, type Runs, runsWhere } from "../geometry/runs.ts";
 import { uncovered } from "../geometry/uncovered.ts";
 import { Unproven } from "../logic/budget.ts";
 import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
+import { intersect, type Runs, runsWhere } from "../logic/runs.ts";
 import type { Search } from "../logic/search.ts";
-import { GRADE, type Grade } from "./samples.ts";
+import { GRADE, type Grade } from "../values/samples.ts";
+import { Realizer } from "./realize.ts";
 import type { Dimension, Space } from "./space.ts";
-import { pointOf, type Witness, witnessAt } from "./witness.ts";
+import { assumptionsAt, type Witness, witnessAt } from "./witness.ts";
 
 export interface Found {
   readonly witness: Witness;
   readonly point: Point;
   /** That of its least believable value. From `strained` up, no input of the kind has a better one. */
   readonly grade: number;
+}
+
+export interface KnownInputs {
+  /** Witnesses keep as much of it as they can. */
+  readonly base?: Witness | undefined;
+  /** Real cases, such as the project's rows, from which to look for inputs that give a formula some value. */
+  readonly cases?: readonly Witness[] | undefined;
 }
 
 /** Priced for the memory that a witness holds, and that its report will. */
@@ -60,16 +68,19 @@ function preferencesOf(dimension: Dimension, base: Point | undefined): Preferenc
 export class WitnessFinder {
   private readonly space: Space;
   private readonly search: Search;
+  private readonly realizer: Realizer;
+  private readonly hasFreeValues: boolean;
   private readonly base: Witness | undefined;
   private readonly preferences: ReadonlyMap<Choice, Preferences>;
   private preferredClaims: { readonly first: Claim[]; readonly last: Claim[] } | undefined;
 
-  /** Witnesses keep as much of `base` as they can. */
-  constructor(space: Space, base?: Witness) {
+  constructor(space: Space, { base, cases = [] }: KnownInputs = {}) {
+    this.realizer = new Realizer(space, base, cases);
     this.space = space;
     this.base = base;
     this.search = space.search();
-    const near = base && pointOf(space, base);
+    this.hasFreeValues = space.dimensions.some(({ choice }) => space.isFree(choice));
+    const near = base && space.pointOf(base);
     this.preferences = new Map(space.dimensions.map((each) => [each.choice, preferencesOf(each, near)]));
   }
 
@@ -85,9 +96,8 @@ export class WitnessFinder {
 
   /** The claims must be possible. `preferred` yields only to values being believable at all. */
   best(claims: readonly Claim[], preferred: readonly Claim[] = []): Found {
-    this.preferredClaims ??= { first: this.claimsFor("first"), last: this.claimsFor("last") };
-    this.search.finds(claims, this.preferredClaims.first.concat(preferred, this.preferredClaims.last));
-    return this.at(this.solution());
+    this.search.finds(claims, this.preferred.first.concat(preferred, this.preferred.last));
+    return this.at(this.solution(), claims);
   }
 
   /** The most believable point of a box. */
@@ -133,15 +143,39 @@ export class WitnessFinder {
       const met = avoided.filter(holds);
       if (met.length === 0 && required.every(holds)) return point;
       required.push(...met.slice(0, AVOIDED_AT_ONCE).map(not));
-      if (!this.search.finds(required, [logic.inside(complete)])) return undefined;
+      if (!this.search.finds(required, this.preferred.first)) return undefined;
     }
   }
 
-  /** The input at a point. */
-  at(point: Point): Found {
+  /** An input inside the claims and outside the others. */
+  findOutside(claims: readonly Claim[], avoided: readonly Claim[]): Found | undefined {
+    const point = this.outside(claims, avoided);
+    return point && this.at(point, [...claims, ...avoided.map(not)]);
+  }
+
+  /** Whether the claims, which hold at the point, are known to hold on a real input. */
+  isReal(point: Point, claims: readonly Claim[]): boolean {
+    return !this.restsOnFreeValues(claims) || !this.at(point, claims).witness.assumes;
+  }
+
+  /** An input on which the claims hold, as they do at the point. It lies there too, unless free values forbid that. */
+  at(point: Point, claims: readonly Claim[]): Found {
+    const { space } = this;
+    const start = witnessAt(space, point, this.base);
+    if (!this.restsOnFreeValues(claims)) return this.found(start, point);
+    const real = this.realizer.find(point, claims, (avoided) => this.outside(claims, avoided));
+    if (real) return this.found(real, space.pointOf(real) ?? point);
+    return this.found({ ...start, assumes: assumptionsAt(space, point, claims, start) }, point);
+  }
+
+  private restsOnFreeValues(claims: readonly Claim[]): boolean {
+    const { space } = this;
+    return this.hasFreeValues && [...space.logic.choicesIn(claims)].some((choice) => space.isFree(choice));
+  }
+
+  private found(witness: Witness, point: Point): Found {
     const { space } = this;
     const grades = space.dimensions.map(({ samples, choice }) => samples[point(choice)]?.grade ?? 0);
-    const witness = witnessAt(space, point, this.base);
     const facts = stringify(witness.facts);
     space.budget.spend(CHARACTER_STEPS * (facts.length + stringify(witness.evidence).length));
     const fault = limitFault(facts);
@@ -153,6 +187,11 @@ export class WitnessFinder {
     const { search } = this;
     const solved = [...this.preferences.keys()].filter((choice) => search.involves(choice));
     return this.pick(new Map(solved.map((choice) => [choice, [search.position(choice), search.position(choice) + 1]])));
+  }
+
+  private get preferred(): { readonly first: Claim[]; readonly last: Claim[] } {
+    this.preferredClaims ??= { first: this.claimsFor("first"), last: this.claimsFor("last") };
+    return this.preferredClaims;
   }
 
   private claimsFor(part: keyof Preferences): Claim[] {

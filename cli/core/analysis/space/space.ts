@@ -1,19 +1,30 @@
 import { count } from "../../diagnostic/text.ts";
 import { describePath } from "../../evaluate/words.ts";
+import type { FactsExtension } from "../../formula/extension.ts";
+import { LimitReached } from "../../formula/limits.ts";
+import { InputFault } from "../../formula/prepare.ts";
 import { groupBy } from "../../json/group-by.ts";
 import { JSON_LIMITS } from "../../json/limits.ts";
 import { selectTokens, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
+import { Formulas } from "../formulas/encode.ts";
+import { FreeValues } from "../formulas/free.ts";
+import { PreparedFacts } from "../formulas/prepared.ts";
+import { Reading } from "../formulas/reading.ts";
+import { Symbolics } from "../formulas/symbolic.ts";
+import type { TypedDimension } from "../formulas/variable.ts";
 import type { Box } from "../geometry/box.ts";
 import { Hulls } from "../geometry/hull.ts";
-import { runsWhere } from "../geometry/runs.ts";
 import { type Budget, Unproven } from "../logic/budget.ts";
-import { ALWAYS, type Choice, type Claim, Logic, NEVER, not } from "../logic/logic.ts";
+import { ALWAYS, type Choice, type Claim, Logic, NEVER, not, type Point } from "../logic/logic.ts";
+import { runsWhere } from "../logic/runs.ts";
 import { Search } from "../logic/search.ts";
-import { ValueClasses } from "./classes.ts";
-import { GRADE, type Sample } from "./samples.ts";
+import type { Truths } from "../logic/truths.ts";
+import { ValueClasses } from "../values/classes.ts";
+import { GRADE, type Sample } from "../values/samples.ts";
+import { positionOf, type Witness } from "./witness.ts";
 
 interface Axis {
   readonly choice: Choice;
@@ -31,7 +42,7 @@ export interface EvidenceDimension extends Axis {
 }
 
 /** One thing that an input settles. */
-export type Dimension = FactDimension | EvidenceDimension;
+export type Dimension = FactDimension | EvidenceDimension | TypedDimension;
 
 /** The pointers as a tree. */
 export interface Branch {
@@ -42,6 +53,10 @@ export interface Branch {
 export const PRESENT = 0;
 export const ABSENT = 1;
 const COMPARISON_STEPS = 40;
+
+function comparisonsOf(pack: Pack): Comparison[] {
+  return sitesOf(pack).map(({ comparison }) => comparison);
+}
 
 function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
   // A pack refuses evidence that it does not declare, so an input for several packs does best to leave that out.
@@ -59,47 +74,85 @@ function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
 export class Space {
   readonly logic: Logic;
   readonly budget: Budget;
+  readonly hulls: Hulls;
+  /** The pointers of packs that declare no inputs. */
   readonly root: Branch = { branches: new Map() };
   readonly facts = new Map<string, FactDimension>();
   readonly evidence = new Map<string, EvidenceDimension>();
+  /** The packs' `jpack.facts`, and the dimensions of the inputs that they declare, each record before its members. */
+  readonly extensions: readonly FactsExtension[];
+  readonly inputs: readonly TypedDimension[];
   readonly dimensions: readonly Dimension[];
-  /** Holds for exactly the positions that some facts document has. */
+  /** Holds for exactly the positions that some facts document has, free values aside. */
   readonly coherent: Claim;
   /** The inputs with no missing or odd value. */
   readonly complete: Box<Choice>;
-  readonly hulls: Hulls;
   private readonly byChoice: ReadonlyMap<Choice, Dimension>;
+  private readonly prepared = new Map<FactsExtension | undefined, PreparedFacts>();
 
   constructor(packs: readonly Pack[], budget: Budget, extra: readonly Comparison[] = []) {
-    if (packs.some((pack) => pack.facts))
-      throw new Unproven("the analysis does not follow the formulas of `jpack.facts`");
     this.budget = budget;
     this.logic = new Logic(budget);
     this.hulls = new Hulls(this.logic);
-    const comparisons = new Set([...packs.flatMap(sitesOf).map((site) => site.comparison), ...extra]);
-    budget.spend(comparisons.size * COMPARISON_STEPS);
-    const byPath = groupBy(comparisons, ({ path }) => path);
-    const placed = Array.from(byPath, ([path, uses]) => ({ path, uses, branch: this.branchAt(path) }));
-    for (const { path, uses, branch } of placed) {
-      const classes = new ValueClasses(uses, branch.branches.size > 0, budget);
-      branch.dimension = { path, classes, samples: classes.list, choice: this.logic.choice(classes.list.length) };
-      this.facts.set(path, branch.dimension);
-    }
-    const requirements = packs.flatMap((pack) => pack.evidenceRequirements);
-    for (const [requirement, uses] of groupBy(requirements, ({ id }) => id)) {
-      const samples = evidenceSamples(
-        uses.some((use) => use.required),
-        uses.length === packs.length,
-      );
-      this.evidence.set(requirement, { requirement, samples, choice: this.logic.choice(samples.length) });
-    }
-    this.dimensions = [...this.facts.values(), ...this.evidence.values()];
+    this.extensions = [...new Set(packs.flatMap(({ facts }) => facts ?? []))];
+    const isTyped = this.extensions.length > 0;
+    this.coherent = isTyped ? ALWAYS : this.addFacts([...packs.flatMap(comparisonsOf), ...extra]);
+    this.addEvidence(packs);
+    const typed = isTyped ? this.addFormulas(packs, extra) : [];
+    const isRecord = ({ variable: { meaning } }: TypedDimension): boolean =>
+      meaning.kind === "container" && meaning.shape === "record";
+    const inputs = typed.filter(({ variable }) => !variable.isFree);
+    this.inputs = [...inputs.filter(isRecord).reverse(), ...inputs.filter((each) => !isRecord(each))];
+    this.dimensions = [...this.facts.values(), ...typed, ...this.evidence.values()];
     this.byChoice = new Map(this.dimensions.map((dimension) => [dimension.choice, dimension]));
     this.complete = new Map(
       this.dimensions.map(({ choice, samples }) => [choice, runsWhere(samples, ({ grade }) => grade < GRADE.missing)]),
     );
-    const noDocument = this.root.dimension ? this.is(this.root.dimension, 0) : NEVER;
-    this.coherent = this.logic.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
+  }
+
+  /** Undefined if the packs declare no inputs. */
+  preparedFacts({ facts }: Pack): PreparedFacts | undefined {
+    return this.prepared.get(facts);
+  }
+
+  evidenceTruths(requirement: string): Truths {
+    const dimension = this.evidence.get(requirement);
+    if (!dimension) throw new RangeError(`the space has no evidence ${requirement}`);
+    return { isTrue: this.is(dimension, PRESENT), isFalse: this.is(dimension, ABSENT) };
+  }
+
+  isFree(choice: Choice): boolean {
+    const dimension = this.dimensionOf(choice);
+    return "variable" in dimension && dimension.variable.isFree;
+  }
+
+  /** What `look` makes of a real input, or undefined if a pack would refuse it. */
+  unlessRefused<T>(witness: Witness, look: (reading: Reading) => T): T | undefined {
+    const reading = new Reading(this.logic, witness.facts, (choice, own) => {
+      const dimension = this.dimensionOf(choice);
+      return "variable" in dimension ? dimension.variable.positionIn(own) : positionOf(dimension, witness);
+    });
+    try {
+      for (const { tree } of this.extensions) reading.input(tree, "");
+      return look(reading);
+    } catch (error) {
+      if (error instanceof InputFault || error instanceof LimitReached) return undefined;
+      throw error;
+    }
+  }
+
+  /** Where a real input lies. */
+  pointOf(witness: Witness): Point | undefined {
+    const read = ({ point }: Reading) => new Map(this.dimensions.map(({ choice }) => [choice, point(choice)]));
+    const positions = this.unlessRefused(witness, read);
+    return positions && ((choice) => positions.get(choice) ?? 0);
+  }
+
+  withOwnEvidence({ facts, evidence }: Witness): Witness {
+    const states = Object.entries(evidence).filter(
+      ([id, state]) => this.evidence.has(id) && (state === "present" || state === "absent"),
+    );
+    return { facts, evidence: Object.fromEntries(states) };
   }
 
   is({ choice }: Dimension, position: number): Claim {
@@ -121,6 +174,49 @@ export class Space {
     const search = new Search(this.logic, budget);
     search.demand([this.coherent]);
     return search;
+  }
+
+  /** Gives the claim that pointers which nest agree. */
+  private addFacts(comparisons: readonly Comparison[]): Claim {
+    const { budget, logic } = this;
+    budget.spend(comparisons.length * COMPARISON_STEPS);
+    const byPath = groupBy(new Set(comparisons), ({ path }) => path);
+    const placed = Array.from(byPath, ([path, uses]) => ({ path, uses, branch: this.branchAt(path) }));
+    for (const { path, uses, branch } of placed) {
+      const classes = new ValueClasses(uses, branch.branches.size > 0, budget);
+      branch.dimension = { path, classes, samples: classes.list, choice: logic.choice(classes.list.length) };
+      this.facts.set(path, branch.dimension);
+    }
+    const noDocument = this.root.dimension ? this.is(this.root.dimension, 0) : NEVER;
+    return logic.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
+  }
+
+  private addEvidence(packs: readonly Pack[]): void {
+    const requirements = packs.flatMap((pack) => pack.evidenceRequirements);
+    for (const [requirement, uses] of groupBy(requirements, ({ id }) => id)) {
+      const isRequired = uses.some((use) => use.required);
+      const samples = evidenceSamples(isRequired, uses.length === packs.length);
+      this.evidence.set(requirement, { requirement, samples, choice: this.logic.choice(samples.length) });
+    }
+  }
+
+  /**
+   * Asks everything that will be asked of the packs, since that is what makes the variables and their classes. The last
+   * pack goes first, so that its formulas keep their names. A pack that declares no inputs reads those of another.
+   */
+  private addFormulas(packs: readonly Pack[], extra: readonly Comparison[]): TypedDimension[] {
+    const symbolics = new Symbolics(this.logic);
+    const shared = { symbolics, free: new FreeValues(symbolics), evidence: (id: string) => this.evidenceTruths(id) };
+    for (const pack of packs.toReversed()) {
+      const extension = pack.facts ?? { ...(this.extensions[0] as FactsExtension), formulas: [], outputs: [] };
+      const prepared = this.prepared.get(pack.facts) ?? new PreparedFacts(new Formulas(shared, extension));
+      this.prepared.set(pack.facts, prepared);
+      for (const comparison of [...comparisonsOf(pack), ...extra]) prepared.of(comparison);
+      if (pack.tables?.decision) prepared.formulas.table(pack.tables.decision);
+    }
+    const [last, ...others] = this.prepared.values();
+    for (const other of others) last?.changesFrom(other);
+    return symbolics.close().map((variable) => variable.close());
   }
 
   private branchAt(path: string): Branch {

@@ -1,13 +1,26 @@
-import { arrayIndex, select, selectTokens } from "../../json/pointer.ts";
+import { arrayIndex, select, selectTokens, tokensOf } from "../../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject, member, setMember } from "../../json/value.ts";
-import type { Point } from "../logic/logic.ts";
-import type { Branch, Dimension, Space } from "./space.ts";
+import type { Row } from "../../matrix/matrix.ts";
+import type { Reading } from "../formulas/reading.ts";
+import { ORDERS, type TypedDimension } from "../formulas/variable.ts";
+import type { Choice, Claim, Point } from "../logic/logic.ts";
+import { withValue } from "./moves.ts";
+import type { Branch, EvidenceDimension, FactDimension, Space } from "./space.ts";
 
 /** An input that shows something. Evidence that is unknown is left out. */
 export interface Witness {
   readonly facts: Json;
   readonly evidence: JsonObject;
+  /** Present if no real input was found. The facts would show it only if these formulas had these values. */
+  readonly assumes?: JsonObject;
 }
+
+export function casesOf(rows: readonly Row[]): Witness[] {
+  return rows.map(({ facts, evidenceAvailability: given }) => ({ facts, evidence: isObject(given) ? given : {} }));
+}
+
+/** Each assumption is tried for whether it is needed, unless there are more than this. */
+const MOST_PRUNED = 50;
 
 function container({ branches }: Branch, point: Point, base: Json | undefined): Json | undefined {
   const members = new Map<string, Json>(isObject(base) || isArray(base) ? Object.entries(base) : []);
@@ -43,16 +56,51 @@ function valueAt(branch: Branch, point: Point, base: Json | undefined): Json | u
   return padded;
 }
 
-function positionOf(dimension: Dimension, { facts, evidence }: Witness): number {
+export function positionOf(dimension: FactDimension | EvidenceDimension, { facts, evidence }: Witness): number {
   if ("path" in dimension) return dimension.classes.positionOf(select(facts, dimension.path));
   const state = member(evidence, dimension.requirement);
   return dimension.samples.findIndex(({ value }) => value === state || value === undefined);
 }
 
-/** Where an input lies. */
-export function pointOf(space: Space, witness: Witness): Point {
-  const positions = new Map(space.dimensions.map((dimension) => [dimension.choice, positionOf(dimension, witness)]));
-  return (choice) => positions.get(choice) ?? 0;
+function typedFacts(space: Space, point: Point, base: Witness | undefined): Json | undefined {
+  const keeping = (reading: Reading): Set<Choice> =>
+    new Set(space.inputs.map(({ choice }) => choice).filter((choice) => reading.point(choice) === point(choice)));
+  const kept = base && space.unlessRefused(base, keeping);
+  let facts = kept && base?.facts;
+  for (const { variable, choice, samples } of space.inputs) {
+    const tokens = tokensOf("pointer" in variable.meaning ? variable.meaning.pointer : "");
+    const value = base && kept?.has(choice) ? selectTokens(base.facts, tokens) : samples[point(choice)]?.value;
+    facts = withValue(facts, tokens, value);
+  }
+  return facts;
+}
+
+/** The values of free variables at a point, as far as the claims rest on them and the input does not have them. */
+export function assumptionsAt(space: Space, point: Point, claims: readonly Claim[], witness: Witness): JsonObject {
+  const { logic } = space;
+  const goal = logic.all(claims);
+  const free = [...logic.choicesIn(claims)].filter((choice) => space.isFree(choice));
+  const real = space.unlessRefused(
+    witness,
+    (reading) => new Map(free.map((choice) => [choice, reading.point(choice)])),
+  );
+  const assumed = new Set(free.filter((choice) => real?.get(choice) !== point(choice)));
+  for (const choice of real && assumed.size <= MOST_PRUNED ? assumed : []) {
+    const without: Point = (each) =>
+      (assumed.has(each) && each !== choice ? undefined : real?.get(each)) ?? point(each);
+    if (assumed.size > 1 && logic.truthsAt(without)(goal)) assumed.delete(choice);
+  }
+  const assumes: Record<string, Json> = {};
+  for (const choice of assumed) {
+    const { variable, samples } = space.dimensionOf(choice) as TypedDimension;
+    const { meaning, label } = variable;
+    const value = samples[point(choice)]?.value ?? null;
+    if (meaning.kind === "order")
+      setMember(assumes, `${meaning.left.label} ${ORDERS[point(choice)]} ${meaning.right.label}`, true);
+    else if (meaning.kind !== "status") setMember(assumes, label, value);
+    else setMember(assumes, value === "known" ? `${label} is known` : label, value === "known" ? true : null);
+  }
+  return assumes;
 }
 
 /** An input at a point. Whatever of `base` can stay, stays. */
@@ -62,6 +110,6 @@ export function witnessAt(space: Space, point: Point, base?: Witness): Witness {
     const state = dimension.samples[point(dimension.choice)]?.value;
     if (state !== undefined) setMember(evidence, requirement, state);
   }
-  const facts = valueAt(space.root, point, base?.facts);
+  const facts = space.extensions.length > 0 ? typedFacts(space, point, base) : valueAt(space.root, point, base?.facts);
   return { facts: facts === undefined ? {} : facts, evidence };
 }

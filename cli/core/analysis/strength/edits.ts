@@ -12,7 +12,7 @@ import {
   type Pack,
 } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
-import { moved } from "../space/steps.ts";
+import { moved } from "../values/steps.ts";
 
 /** One change to a condition. */
 export interface Edit {

@@ -14,12 +14,12 @@ import { type AnalysisContext, contextOf } from "../context.ts";
 import { Budget } from "../logic/budget.ts";
 import { counts, covering } from "../probes.ts";
 import { Replay } from "../replay.ts";
-import { moved } from "../space/steps.ts";
-import type { Witness } from "../space/witness.ts";
+import { casesOf, type Witness } from "../space/witness.ts";
 import { distinguish, VARIANT_BUDGET } from "../strength/distinguish.ts";
 import { FINEST_PLACES, precisionIn } from "../strength/edits.ts";
 import { firstFailing } from "../strength/strength.ts";
 import { variantsOf } from "../strength/variants.ts";
+import { moved } from "../values/steps.ts";
 import { VariantFilter } from "./variant-filter.ts";
 
 /** An input, and what the pack makes of it. */
@@ -84,11 +84,12 @@ function probeGoal(context: AnalysisContext, probe: Probe, covered: ReadonlySet<
 
 /** Each probe, then each variant. Calling the result starts the list anew, so that no variant need be kept. */
 export function goalsOf(pack: Pack, { rows, base, hugs }: SuggestOptions, budget: Budget): () => Generator<Goal> {
+  const known = { base, cases: casesOf(rows) };
   const near = hugs ? hugsOf(pack) : [];
   const extra = near.map(
     ({ boundary }): Comparison => ({ op: "fact", path: boundary.path, operator: "less-than", value: boundary.literal }),
   );
-  const context = contextOf(pack, budget, extra, base);
+  const context = contextOf(pack, budget, extra, known);
   const passing = rows.filter((row) => !firstFailing([row], context.replay.evaluator));
   const probes = [...probesOf(pack), ...near];
   const covered = coveredBy(rows, probes);
@@ -110,7 +111,7 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: SuggestOptions, budget
           return decisionKey(variant.decide(witness)) !== decisionKey(decision);
         },
         isMetByRows: () => firstFailing(passing, variant.evaluator) !== undefined,
-        find: () => distinguish(context.replay, variant, new Budget(VARIANT_BUDGET, budget), base),
+        find: () => distinguish(context.replay, variant, new Budget(VARIANT_BUDGET, budget), known),
       };
     }
   };
