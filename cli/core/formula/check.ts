@@ -56,6 +56,8 @@ interface Variable {
 type Written<Kind extends Expression["kind"]> = Expression & { readonly kind: Kind };
 
 const MOST_TYPE_PARTS = 20_000;
+/** Names that one hint compares. */
+const MOST_COMPARED = 500;
 const DATE_PARTS = ["year", "month", "day"];
 const PATTERN_SIGNS = /[\\^$.|?*+()[\]{}]/;
 /** In a DMN model, an engine would give these no meaning or its own. */
@@ -247,7 +249,10 @@ export class Checker {
     if (formulas.has(name)) {
       return { kind: "formula", name, type: this.environment.typeOfFormula(name, span, this.depth), ...span };
     }
-    const slip = didYouMean(name, [...visible, ...inputs.keys(), ...formulas, "true", "false", "null"]);
+    const slip = didYouMean(
+      name,
+      ["true", "false", "null", ...visible, ...inputs.keys(), ...formulas].slice(0, MOST_COMPARED),
+    );
     const otherwise = name === "not" ? "write `not(…)`" : `declare it as an input, or write "${name}" for the text`;
     throw new FormulaFault(node, `${quote(name)} is neither an input nor a formula`, slip ?? otherwise);
   }

@@ -101,6 +101,8 @@ test("a long list is real use, and a loop over it inside another is not", () => 
   const ns = Array.from({ length: 20_000 }, (_, index) => index);
   expect(compute("sum(for x in ns[item >= 0] return x / 4)", { ns })).toBe("49997500");
   expect(compute("count(distinct values(ns))", { ns })).toBe("20000");
+  expect(compute("[count(ns[item * 2.0 in ns]), count(ns[item / 3 in ns])]", { ns })).toEqual(["10000", "6667"]);
+  expect(compute("1 in ns", { ns: [...ns, null] })).toBe(UNKNOWN);
   expect(compute("for x in ns, y in ns return x", { ns })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
   expect(compute("for x in ns return ns", { ns })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
 });

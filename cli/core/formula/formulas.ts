@@ -34,6 +34,9 @@ class UsesFaulty {}
 /** What checking one formula from another takes of the stack, in the units of `MOST_DEPTH`. */
 const FORMULA_DEPTH = 10;
 
+/** No more are shown, and each may take a search of all names for its hint. */
+const MOST_FAULTS = 100;
+
 function* namesIn(type: Type): Generator<string> {
   if (type.kind === "list") yield* namesIn(type.item);
   if (type.kind !== "record") return;
@@ -156,6 +159,7 @@ export class FormulaReader implements Environment {
   }
 
   private reporting<T>(pointer: string, read: () => T): T | undefined {
+    if (this.faults.length > MOST_FAULTS) return undefined;
     try {
       return read();
     } catch (error) {

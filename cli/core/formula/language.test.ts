@@ -84,6 +84,11 @@ test("formulas may stand in any order, however long their chain", () => {
   expect(faultsOf(factsPack({ formulas: { ...formulas, f3000: "f0" } }))).toHaveLength(1);
 });
 
+test("the longest known name is the one that is read", () => {
+  const formulas = { a: "1", b: "2", "a-b": "10", "a b/c?": "100", it: "a-b + (a - b) + a\n b/c? + `a-b`" };
+  expect(evaluatorOf(factsPack({ formulas, outputs: ["it"] })).decide({}).value.outputs).toEqual({ it: "119" });
+});
+
 test("a member that hides a formula in a filter makes no cycle", () => {
   const pack = factsPack({ inputs: INPUTS, formulas: { age: "count(people[age > 1])" }, outputs: ["age"] });
   expect(evaluatorOf(pack).decide({ people: [{ age: 2 }] }).value.outputs).toEqual({ age: "1" });

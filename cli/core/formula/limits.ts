@@ -16,9 +16,12 @@ export const MOST_INPUTS = 5000;
 /** Stops a computation. It never leaves this folder: whoever starts one turns it into a refusal. */
 export class LimitReached {
   readonly limit: "work" | "digits" | "written digits";
+  /** The input that passed it, if one did. */
+  readonly pointer: string | undefined;
 
-  constructor(limit: LimitReached["limit"]) {
+  constructor(limit: LimitReached["limit"], pointer?: string) {
     this.limit = limit;
+    this.pointer = pointer;
   }
 }
 

@@ -7,6 +7,7 @@ import type { Json } from "../json/value.ts";
 import { Compiler, type Frame } from "./compile.ts";
 import { Decimal } from "./decimal.ts";
 import type { Input, InputRecord, InputTree, InputType } from "./extension.ts";
+import { INPUT_TYPES } from "./inputs.ts";
 import { ITEM_COST, LimitReached } from "./limits.ts";
 import { CalendarDate, DateTime } from "./time.ts";
 import { RecordValue, type Scalar, Unknown, type Value } from "./value.ts";
@@ -54,20 +55,19 @@ function describeGiven(given: unknown): string {
   return typeof given === "bigint" ? "a bigint" : showValue(given as Json);
 }
 
-function written(text: string): Decimal {
-  const value = Decimal.parse(text);
-  if (value === undefined) throw new LimitReached("written digits");
-  return value;
+function isOverlong(given: unknown): boolean {
+  const text = given instanceof ExactNumber ? given.text : isDecimal(given) ? given : "0";
+  return Decimal.parse(text) === undefined;
 }
 
 function readDecimal(given: unknown): Decimal | undefined {
   if (typeof given === "number") return Number.isFinite(given) ? Decimal.fromNumber(given) : undefined;
-  if (given instanceof ExactNumber) return written(given.text);
+  if (given instanceof ExactNumber) return Decimal.parse(given.text);
   if (!isDecimal(given)) return undefined;
-  return given.length <= SHORT_DECIMAL ? Decimal.fromNumber(Number(given)) : written(given);
+  return given.length <= SHORT_DECIMAL ? Decimal.fromNumber(Number(given)) : Decimal.parse(given);
 }
 
-/** Each gives undefined for a value of another type. */
+/** Each gives undefined for a value of another type, and for a number with too many digits. */
 export const SCALAR_READERS: Readonly<Record<InputType, (given: unknown) => Scalar | undefined>> = {
   text: (given) => (typeof given === "string" ? given : undefined),
   boolean: (given) => (typeof given === "boolean" ? given : undefined),
@@ -121,6 +121,8 @@ function scalarReader(input: Input): Read {
   return (given, positions, frame) => {
     const value = read(given);
     if (value !== undefined && (passes === undefined || passes(value, frame) === wanted)) return value;
+    if (INPUT_TYPES[type].kind === "number" && isOverlong(given))
+      throw new LimitReached("written digits", pointerAt(positions));
     const hint = value === undefined ? hintFor(type, given) : undefined;
     throw new InputFault(pointerAt(positions), describeAllowed(input), given, hint);
   };

@@ -262,7 +262,7 @@ function refuseInput({ pointer, allowed, found, hint }: InputFault): Failure {
 }
 
 /** `formula` is the one that was being computed, if the inputs had all been read. */
-function refuseLimit({ limit }: LimitReached, formula: Formula | undefined): Failure {
+function refuseLimit({ limit, pointer = "" }: LimitReached, formula: Formula | undefined): Failure {
   const subject = formula ? `the formula ${quote(formula.name)}` : "reading the inputs";
   switch (limit) {
     case "work": {
@@ -274,8 +274,10 @@ function refuseLimit({ limit }: LimitReached, formula: Formula | undefined): Fai
       const message = `${subject} needs a number of more than ${count(MOST_DIGITS, "digit")}`;
       return refuse("RESOURCE-FACTS-DIGIT-LIMIT", EXIT.io, message, { hint: "round with `decimal(n, scale)`" });
     }
-    case "written digits":
-      return refuse("RESOURCE-FACTS-DIGIT-LIMIT", EXIT.io, `an input has over ${count(MOST_WRITTEN_DIGITS, "digit")}`);
+    case "written digits": {
+      const message = `${quote(pointer)} must have at most ${count(MOST_WRITTEN_DIGITS, "digit")}, with its exponent spelt out`;
+      return refuse("RESOURCE-FACTS-DIGIT-LIMIT", EXIT.io, message, { factPointer: pointer });
+    }
   }
 }
 

@@ -2,10 +2,12 @@ import { quote } from "../diagnostic/text.ts";
 import { FormulaFault, type Span } from "./syntax.ts";
 
 const WORD = /[\p{L}_?][\p{L}\p{N}\p{M}_]*/uy;
-const WORD_PART = /[\p{L}\p{N}\p{M}_]/uy;
+/** A word, a run of spaces or one sign. */
+const PIECE = /[\p{L}\p{N}\p{M}_]+|\s+|./suy;
 const NUMBER = /(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?/y;
 const SPACE = /\s+|\/\/.*/y;
-const SPACES = /\s+/y;
+/** A longer name of several words must stand between backticks. */
+const LONGEST_BARE_NAME = 500;
 const CODE_POINT = /u([\da-fA-F]{4})|U([\da-fA-F]{6})/y;
 const ESCAPES: ReadonlyMap<string, string> = new Map([
   ['"', '"'],
@@ -21,15 +23,20 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
   return pattern.exec(text)?.[0];
 }
 
-/** Where `name` ends if it stands at `start`, or -1. Any run of spaces matches any other. */
-function endOfName(name: string, text: string, start: number): number {
-  let at = start;
-  for (const [index, piece] of name.split(/\s+/).entries()) {
-    const spaces = index === 0 ? "" : matchAt(SPACES, text, at);
-    if (spaces === undefined || !text.startsWith(piece, at + spaces.length)) return -1;
-    at += spaces.length + piece.length;
+interface FoundName {
+  readonly name: string;
+  readonly end: number;
+}
+
+/** The text from `start`, one piece longer each time. Any run of spaces counts as one. */
+function* beginningsAt(text: string, start: number): Generator<{ beginning: string; end: number }> {
+  let beginning = "";
+  for (let end = start; end < text.length; ) {
+    const piece = matchAt(PIECE, text, end) as string;
+    beginning += piece.trim() || " ";
+    end += piece.length;
+    yield { beginning, end };
   }
-  return matchAt(WORD_PART, text, at) ? -1 : at;
 }
 
 /**
@@ -37,21 +44,31 @@ function endOfName(name: string, text: string, start: number): number {
  * as in `Monthly Income` or `pre-bureau risk`, so only knowing the names tells where one ends.
  */
 export class Vocabulary {
-  /** Those longer than a word, by their first word. */
-  private readonly longNames = new Map<string, Set<string>>();
+  /** Each way in which a name begins, piece by piece, with the name where that is all of it. */
+  private readonly beginnings = new Map<string, string | undefined>();
 
   constructor(names: Iterable<string> = []) {
     for (const name of names) this.add(name);
   }
 
   add(name: string): void {
-    const word = matchAt(WORD, name, 0);
-    if (word === undefined || word === name) return;
-    this.longNames.set(word, (this.longNames.get(word) ?? new Set<string>()).add(name));
+    if (name.length > LONGEST_BARE_NAME) return;
+    let whole = "";
+    for (const { beginning } of beginningsAt(name, 0)) {
+      if (!this.beginnings.has(beginning)) this.beginnings.set(beginning, undefined);
+      whole = beginning;
+    }
+    this.beginnings.set(whole, name);
   }
 
-  startingWith(word: string): Iterable<string> {
-    return this.longNames.get(word) ?? [];
+  longestAt(text: string, start: number): FoundName | undefined {
+    let longest: FoundName | undefined;
+    for (const { beginning, end } of beginningsAt(text, start)) {
+      if (!this.beginnings.has(beginning)) break;
+      const name = this.beginnings.get(beginning);
+      if (name !== undefined) longest = { name, end };
+    }
+    return longest;
   }
 }
 
@@ -129,15 +146,13 @@ export class Scanner {
   }
 
   /** The longest name here that one of the vocabularies knows, or else one word. */
-  peekName(vocabularies: readonly Vocabulary[]): { readonly name: string; readonly end: number } | undefined {
+  peekName(vocabularies: readonly Vocabulary[]): FoundName | undefined {
     const { word } = this;
     if (word === undefined) return undefined;
     let longest = { name: word, end: this.at + word.length };
     for (const vocabulary of vocabularies) {
-      for (const name of vocabulary.startingWith(word)) {
-        const end = endOfName(name, this.text, this.at);
-        if (end > longest.end) longest = { name, end };
-      }
+      const found = vocabulary.longestAt(this.text, this.at);
+      if (found && found.end > longest.end) longest = found;
     }
     return longest;
   }

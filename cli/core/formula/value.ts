@@ -156,10 +156,24 @@ export function areEqual(a: Known, b: Known, budget: Budget): boolean | Unknown 
   return gather(unknownIn(a, budget), unknownIn(b, budget)) ?? keyOf(a) === keyOf(b);
 }
 
+const WORTH_INDEXING = 32;
+const indexes = new WeakMap<readonly Value[], ReadonlySet<string> | Unknown>();
+
+/** Kept with the list, so that testing each item of one long list against another is not a loop in a loop. */
+function keysOf(items: readonly Value[], budget: Budget): ReadonlySet<string> | Unknown {
+  const keys = indexes.get(items) ?? unknownIn(items, budget) ?? new Set(items.map(keyOf));
+  indexes.set(items, keys);
+  return keys;
+}
+
 /** Whether a list holds a value. An unknown item makes the answer unknown. */
 export function isMember(value: Known, items: readonly Value[], budget: Budget): boolean | Unknown {
-  let isFound = false;
   let unknown = unknownIn(value, budget);
+  if (items.length >= WORTH_INDEXING) {
+    const keys = keysOf(items, budget);
+    return keys instanceof Unknown ? (gather(unknown, keys) as Unknown) : (unknown ?? keys.has(keyOf(value)));
+  }
+  let isFound = false;
   budget.spend(items.length);
   for (const item of items) {
     const equal = item instanceof Unknown ? item : areEqual(value, item, budget);
