@@ -6,7 +6,7 @@ import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
 import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { ASK_OVER_100, capped, eventText, PAID, tried } from "../govern/testing/history.ts";
-import { JPACK, started } from "../govern/testing/process.ts";
+import { callText, HTTP, INITIALIZE, JPACK, KEYS, started, tokenWith } from "../govern/testing/process.ts";
 import {
   callsReceived,
   holdIdOf,
@@ -227,4 +227,38 @@ test("the example's one table governs MCP tools and the hook alike, below a root
     "VOID DENIED",
   ]);
   await expectSameOnReplay(root, 8);
+});
+
+test("over HTTP each subject has its own counters, a session is the protocol's, and `when` sees claims", async () => {
+  const history = {
+    paid: PAID,
+    inSession: { tools: ["pay"], window: "session" },
+    byStaff: { tools: ["pay"], window: "1h", per: "all", when: 'list contains(caller.claims.groups, "staff")' },
+  };
+  const root = bank(capped("500"), { history, http: { ...HTTP, claims: ["groups"] } }, { "keys.json": KEYS });
+  await using governor = started(root, ["--http", "--port", "0"]);
+  const address = await governor.address();
+  async function post(body, claims, more = {}) {
+    const authorization = `Bearer ${await tokenWith(claims)}`;
+    const headers = {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      authorization,
+    };
+    const response = await fetch(address, { method: "POST", body, headers: { ...headers, ...more } });
+    await response.text();
+    return { "mcp-session-id": response.headers.get("mcp-session-id") };
+  }
+  const staff = { sub: "one", groups: ["staff"] };
+  const session = await post(INITIALIZE, staff);
+  for (const id of [1, 2]) await post(callText(id, "pay", '{"amount":100}'), staff, session);
+  const meta =
+    '{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}';
+  const sessionless = { "mcp-protocol-version": "2026-07-28", "mcp-method": "tools/call", "mcp-name": "pay" };
+  await post(callText(1, "pay", '{"amount":7}', meta), { sub: "two", groups: [] }, sessionless);
+  expect(logOf(root).flatMap(({ facts }) => facts?.history ?? [])).toEqual([
+    { paid: "100", inSession: "1", byStaff: "1" },
+    { paid: "200", inSession: "2", byStaff: "2" },
+    { paid: "7", byStaff: "2" },
+  ]);
 });

@@ -70,6 +70,7 @@ test("paths resolve from the event's folder, below a root that is apart from the
   for (const to of ["../../policy/jpack.govern.json", "/etc/passwd", "~/x", " x", "../link/../x", "", 7, null])
     expect([to, await write(to)]).toEqual([to, "deny"]);
   expect(await write("x", "policy")).toBe("deny");
+  expect((await hooked(root, "Write", { to: "x" }, { cwd: undefined })).decision).toBe("deny");
 });
 
 const EVENT = eventText("/", "Pay", { amount: 1 });

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { ok, type Result } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
 import { isArray, type Json, type JsonObject, member } from "../../core/json/value.ts";
@@ -166,17 +167,19 @@ export function prepareValid(
   return found.ok ? prepared(setup, tool, { given, declared, found: found.value, caller }) : found;
 }
 
-/** A built-in tool has no schema here, so any argument will do. `cwd` is the root unless given. */
+/** A built-in tool has no schema here, so any argument will do. Without `cwd`, a path must be absolute. */
 export function prepareHook(
   setup: Setup,
   hook: Hook,
   given: JsonObject,
   caller: Caller,
-  cwd?: string,
+  cwd: string | undefined,
 ): Result<Prepared> {
   const { entry } = hook;
   const confinement = { setup, root: rootOf(setup, entry), tier: entry.tier };
-  const found = listedPaths(entry.paths, given, (path) => resolveForHook(confinement, path, cwd ?? confinement.root));
+  const found = listedPaths(entry.paths, given, (path) =>
+    cwd !== undefined || isAbsolute(path) ? resolveForHook(confinement, path, cwd ?? confinement.root) : undefined,
+  );
   const declared = [...entry.paths, ...entry.shell, ...Object.keys(given)];
   return found.ok ? prepared(setup, hook, { given, declared, found: found.value, caller }) : found;
 }

@@ -2,7 +2,7 @@
 import type { Result } from "../../core/diagnostic/result.ts";
 import { isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
-import type { Hook, Setup, Tool } from "../setup/setup.ts";
+import { type Hook, rootOf, type Setup, type Tool } from "../setup/setup.ts";
 import { type Caller, type Prepared, pinnedDefinition, prepareHook, prepareValid } from "./facts.ts";
 import { argumentsFault } from "./schema.ts";
 
@@ -23,7 +23,8 @@ export function prepare(
 
 /** The same from the files alone, for a tool or a hook. */
 export function prepareRehearsal(setup: Setup, governed: Tool | Hook, given: Json, caller: Caller): Result<Prepared> {
-  if (!("definition" in governed)) return isObject(given) ? prepareHook(setup, governed, given, caller) : NOT_AN_OBJECT;
+  if (!("definition" in governed))
+    return isObject(given) ? prepareHook(setup, governed, given, caller, rootOf(setup, governed.entry)) : NOT_AN_OBJECT;
   const definition = pinnedDefinition(governed);
   return definition.ok ? prepare(setup, governed, definition.value, given, caller) : definition;
 }
