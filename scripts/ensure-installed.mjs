@@ -13,7 +13,7 @@ function isInstalled([name, version]) {
 /** The settings of an enclosing npm command reach this one through the environment, so the harmful ones are undone. */
 function npm(command) {
   const line = `npm ${command} --global=false --dry-run=false --loglevel=error`;
-  if (spawnSync(line, { shell: true, stdio: ["ignore", 2, 2] }).status !== 0) process.exit(1);
+  return spawnSync(line, { shell: true, stdio: ["ignore", 2, 2] }).status === 0;
 }
 
 // Asked for a global install from git, npm links to its temporary clone, deletes the clone and reports success.
@@ -25,9 +25,11 @@ if (npm_config_global === "true" && npm_config_install_links !== "true" && /git-
 
 if (!Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   // --ignore-scripts keeps the install from running `prepare`, and so this script, again.
-  npm("ci --include=dev --ignore-scripts --no-audit --no-fund");
+  if (!npm("ci --include=dev --ignore-scripts --no-audit --no-fund")) process.exit(1);
 }
 // Until its install script has run, Bun's package holds a placeholder.
 if (spawnSync("node_modules/bun/bin/bun.exe", ["--version"]).status !== 0) {
-  npm("rebuild bun deno --ignore-scripts=false");
+  if (!npm("rebuild bun --ignore-scripts=false")) process.exit(1);
+  // There is no Deno for musl, and only tests use it.
+  if (!npm("rebuild deno --ignore-scripts=false")) console.error("warning: Deno is not installed; some tests need it");
 }

@@ -61,7 +61,7 @@ async function release(): Promise<void> {
       writeFileSync(path, await inScratchFolder((scratch) => buildArchive(platform, scratch)));
       return path;
     };
-    reportTrial(archiveName(host), await tryArchive(await stage(host), `jpack${host.suffix}`, project));
+    reportTrial(archiveName(host), await tryArchive(await stage(host), host, project));
     writeFileSync(join(staged, TARBALL), await packTarball());
     reportTrial(TARBALL, await tryTarball(join(staged, TARBALL), project));
     for (const platform of others) await stage(platform);

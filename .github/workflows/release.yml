@@ -41,7 +41,7 @@ jobs:
     name: Run on ${{ matrix.platform }}
     needs: build
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 10
+    timeout-minutes: 20
     strategy:
       fail-fast: false
       matrix:
@@ -54,11 +54,16 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - run: node scripts/ensure-installed.mjs
       - uses: actions/download-artifact@v7
         with:
           name: release
           path: release
-      - name: Test the example project
+      - name: Put the executable through the trial
         shell: bash
         env:
           PLATFORM: ${{ matrix.platform }}
@@ -66,10 +71,31 @@ jobs:
           name="release/jpack-${GITHUB_REF_NAME#v}-$PLATFORM"
           mkdir unpacked
           if [ -f "$name.zip" ]; then unzip -q "$name.zip" -d unpacked; else tar -xzf "$name.tar.gz" -C unpacked; fi
-          unpacked/jpack test-packs
+          node_modules/.bin/bun scripts/try-executable.ts unpacked/jpack*
+
+  try-alpine:
+    name: Run on linux-x64-musl
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v7
+        with:
+          name: release
+          path: release
+      - name: Put the executable through the trial
+        run: |
+          mkdir unpacked
+          tar -xzf release/jpack-*-linux-x64-musl.tar.gz -C unpacked
+          docker run --rm --volume "$PWD:/checkout" --workdir /checkout node:22-alpine sh -ec '
+            node scripts/ensure-installed.mjs
+            node_modules/.bin/bun scripts/try-executable.ts unpacked/jpack'
 
   publish:
-    needs: [ci, try]
+    needs: [ci, try, try-alpine]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:

@@ -12,6 +12,7 @@ export const PLATFORMS: readonly Platform[] = [
   { name: "darwin-x64", runtime: "@oven/bun-darwin-x64", suffix: "", archive: "tar.gz" },
   { name: "linux-arm64", runtime: "@oven/bun-linux-aarch64", suffix: "", archive: "tar.gz" },
   { name: "linux-x64", runtime: "@oven/bun-linux-x64", suffix: "", archive: "tar.gz" },
+  { name: "linux-x64-musl", runtime: "@oven/bun-linux-x64-musl", suffix: "", archive: "tar.gz" },
   { name: "windows-x64", runtime: "@oven/bun-windows-x64", suffix: ".exe", archive: "zip" },
 ];
 

@@ -1,59 +1,28 @@
 // Uses what is about to be released as a user would, outside the checkout.
 import { strict as assert } from "node:assert";
-import { cpSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
-import { inScratchFolder, ROOT } from "./folders.ts";
+import { inScratchFolder } from "./folders.ts";
+import type { Platform } from "./platforms.ts";
+import { assertHolds, Session, type Subject } from "./session.ts";
+import { ELIGIBLE, HOUSEHOLD, takeSteps, testBothWays } from "./steps.ts";
 
-const EXAMPLE_FOLDERS = ["packs", "matrices", "graphs"];
-const TIMEOUT_MS = 120_000;
+const SCRIPT = `import { openProject } from "jpack/node";
+const project = await openProject(".");
+if (!project.ok) throw new Error(project.refusal.message);
+console.log(JSON.stringify(await project.value.decide("means-test-table", ${JSON.stringify(HOUSEHOLD)})));
+`;
 
-interface Launch {
-  readonly command: string;
-  readonly args: readonly string[];
-  readonly cwd: string;
-  readonly env: Record<string, string>;
-}
-
-interface TestReport {
-  readonly summary: { readonly passed: number };
-}
-
-async function testOverMcp(launch: Launch): Promise<TestReport> {
-  const client = new Client({ name: "jpack-release", version: "1" });
-  await client.connect(new StdioClientTransport({ ...launch, args: [...launch.args, "mcp"] }));
-  try {
-    // Listing first makes the client hold the answer to the tool's output schema.
-    await client.listTools();
-    const answer = await client.callTool({ name: "experimental_test_packs", arguments: {} });
-    assert(!answer.isError, `the test failed over MCP: ${JSON.stringify(answer.content)}`);
-    return answer.structuredContent as TestReport;
-  } finally {
-    await client.close();
-  }
-}
-
-/** Tests a copy of `project`, or of the example project, on the command line and over MCP. Returns the rows passed. */
-async function testProject(launch: Launch, project: string | undefined): Promise<number> {
-  const { command, args, cwd, env } = launch;
-  if (project) cpSync(project, cwd, { recursive: true });
-  else for (const name of EXAMPLE_FOLDERS) cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
-  const options = { cwd, env, extendEnv: false, timeout: TIMEOUT_MS };
-  const { stdout } = await execa(command, [...args, "test-packs", "--format", "json"], options);
-  const { summary }: TestReport = JSON.parse(stdout);
-  assert(summary.passed > 0, "test-packs passed no row");
-  assert.deepEqual((await testOverMcp(launch)).summary, summary, "MCP and the command line disagree");
-  return summary.passed;
-}
-
-/** The executable runs with nothing on its PATH, since it must need nothing else. */
-export function tryArchive(archive: string, executable: string, project: string | undefined): Promise<number> {
+/** The executable runs with nothing on its PATH, since it must need nothing else. Returns the rows passed. */
+export function tryArchive(archive: string, { suffix }: Platform, project: string | undefined): Promise<number> {
   return inScratchFolder(async (folder) => {
     await execa("tar", ["-xf", archive], { cwd: folder });
-    const launch = { command: join(folder, executable), args: [], cwd: join(folder, "project"), env: { PATH: "" } };
-    return testProject(launch, project);
+    const argv = [join(folder, `jpack${suffix}`)] as const;
+    const subject: Subject = { argv, env: { PATH: "" }, isWindows: suffix === ".exe" };
+    const failed = await takeSteps(subject);
+    assert(failed.length === 0, `the executable failed these steps: ${failed.join(", ")}`);
+    return testBothWays(new Session(subject, join(folder, "project"), project));
   });
 }
 
@@ -64,6 +33,15 @@ export function tryTarball(tarball: string, project: string | undefined): Promis
     const offline = ["--offline", `--cache=${join(folder, "cache")}`];
     await execa("npm", ["install", ...offline, "--no-audit", "--no-fund", tarball], { cwd: folder });
     const env = { PATH: process.env.PATH ?? "" };
-    return testProject({ command: "npx", args: [...offline, "jpack"], cwd: join(folder, "project"), env }, project);
+    const subject: Subject = { argv: ["npx", ...offline, "jpack"], env, isWindows: false };
+
+    const example = new Session(subject, join(folder, "example"));
+    const table = { path: "packs/means-test-table.pack.md", status: "passed" };
+    await example.ask("test-packs --id means-test-table", { packs: [table] });
+    example.write("decide.mjs", SCRIPT);
+    const { stdout } = await execa("node", ["decide.mjs"], { cwd: example.folder });
+    assertHolds(JSON.parse(stdout), { ok: true, value: ELIGIBLE });
+
+    return testBothWays(new Session(subject, join(folder, "project"), project));
   });
 }
