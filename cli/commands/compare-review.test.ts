@@ -159,7 +159,7 @@ test.each(["md", "xlsx"])(
     ]);
     expect(pack.differences).toMatchObject([{ id: "b", changed: ["outputs"], new: { outputs: { fee: "10" } } }]);
     expect((await review(root, "--inputs cases.csv --format markdown")).stdout).toMatch(
-      /\*\*1 case\*\*: still `charge`.*`fee` goes from/,
+      /\*\*1 case\*\*: still `charge`.*for `b`, `fee` goes from `5` to `10`/,
     );
   },
 );
@@ -190,4 +190,47 @@ test("a DMN model that is only partly read blocks no other pack, and is never ca
     transitions: [{ from: { outcomeId: "stew" }, to: { outcomeId: "steak" } }],
     edits: [{ new: "<= 9" }],
   });
+});
+
+test("who gains and who loses a value of a list is told", async () => {
+  const drinks = (wine) =>
+    model(
+      decision(
+        "Drinks",
+        decisionTable(
+          "COLLECT",
+          ["dish:string"],
+          ["drink"],
+          [
+            ['"Steak"', `"${wine}"`],
+            ["-", '"Water"'],
+          ],
+        ),
+      ),
+    );
+  const { root, save } = committed({ "packs/drinks.dmn": drinks("Rioja") });
+  save("packs/drinks.dmn", drinks("Merlot"));
+  const { stdout } = await review(root, "--format markdown");
+  expect(stdout).toContain('`Drinks` gains `Merlot` when `dish is "Steak"`');
+  expect(stdout).toContain('`Drinks` loses `Rioja` when `dish is "Steak"`');
+  expect((await review(root, "--format html")).stdout).toMatch(/gains <code><bdi>Merlot/);
+});
+
+test("the project's tests are not called real cases, and a move without an input is only possible", async () => {
+  const squared = (formula) =>
+    page({
+      Inputs: ["Input|Type", "n|decimal"],
+      Formulas: ["Name|Formula", `square|${formula}`],
+      "Decision (first)": ["square|-> outcome", "< 0|odd", "-|usual"],
+    });
+  const { root, save } = committed({
+    "packs/a.pack.md": squared("n * n"),
+    "matrices/a.matrix.csv": "n,expect\n2,usual\n",
+  });
+  save("packs/a.pack.md", squared("n * n * n * n"));
+  const { stdout } = await review(root, "--format markdown");
+  expect(stdout).toStartWith("## Decisions may change");
+  expect(stdout).toContain("**Which tests move**: 0 of 1 test change");
+  expect(stdout).toContain("Possibly `usual` → `odd`");
+  expect(stdout).not.toMatch(/real case|For example/);
 });

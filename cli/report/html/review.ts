@@ -1,6 +1,7 @@
 // The review of a change as a page, for the policy's owner.
 import type { Side } from "../../core/analysis/compare/cases.ts";
-import { count } from "../../core/diagnostic/text.ts";
+import type { ListChange } from "../../core/analysis/compare/lists.ts";
+import { count, listed } from "../../core/diagnostic/text.ts";
 import type { Plan } from "../../core/graph/plan.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { Pack } from "../../core/pack/pack.ts";
@@ -12,20 +13,23 @@ import {
   answerWords,
   type Compared,
   capitalized,
+  caseNoun,
   causesOf,
   comparedIn,
-  conjunctsOf,
   describeCases,
   editWords,
   exampleWords,
+  hasMoves,
   headlineOf,
+  isOnlyPossible,
   isUntouched,
   keepsAnswer,
+  listChangeWords,
   type Move,
   movesOf,
-  outputWords,
+  outputChangeWords,
   proofWords,
-  spelledCondition,
+  regionWords,
   tellingFacts,
   testsByWeight,
   testWords,
@@ -47,16 +51,12 @@ function listing(
   items: readonly Content[],
   noun: string,
   most: typeof MOST_MOVES,
-  wrap: (items: Content) => Content,
+  wrap = (shown: Content): Content => shown,
 ): Content {
   const rest = items.slice(most.open, most.all);
   return [
-    items.length > 0 && most.open > 0 && wrap(items.slice(0, most.open)),
-    rest.length > 0 &&
-      fold(
-        most.open > 0 ? count(rest.length, `more ${noun}`) : `${count(rest.length, noun)} that no real case met`,
-        wrap(rest),
-      ),
+    items.length > 0 && wrap(items.slice(0, most.open)),
+    rest.length > 0 && fold(count(rest.length, `more ${noun}`), wrap(rest)),
     leftOut(items.length, most.all, noun),
   ];
 }
@@ -101,9 +101,6 @@ function illustration(compared: Compared): Content {
   );
 }
 
-/** The packs whose labels the outcomes have, before and after. */
-type Labels = readonly [old: Pack | undefined, next: Pack | undefined];
-
 function answer(side: Side, pack: Pack | undefined, kind: string): Markup {
   const id = "disposition" in side ? side.disposition.outcomeId : undefined;
   const label = pack?.outcomes.find((outcome) => outcome.id === id)?.label;
@@ -114,51 +111,79 @@ function answer(side: Side, pack: Pack | undefined, kind: string): Markup {
 
 /** A region's words, with its facts and values set apart. */
 function conditionMarkup(condition: string): Content {
-  const parts = spelledCondition(condition).split(
-    /("(?:[^"\\]|\\.)*"|(?<![^ (])\/[^ )]+|(?<= )-?\d[\d.:TZ-]*(?![^ ),]))/,
-  );
+  const parts = condition.split(/("(?:[^"\\]|\\.)*"|(?<![^ (])\/[^ )]+|(?<= )-?\d[\d.:TZ-]*(?![^ ),]))/);
   return parts.map((part, index) => {
     if (index % 2 === 0) return part;
     return part.startsWith("/") ? factName(part) : html`<b class="value"><bdi>${part}</bdi></b>`;
   });
 }
 
-function moveCard(move: Move, [old, next]: Labels): Markup {
+function regionList(when: string): Markup {
+  const { plain, given, intricate } = regionWords(when);
+  const items = [
+    ...plain.map(conditionMarkup),
+    given.length > 0 && html`<span class="faint">${listed(given)} ${given.length > 1 ? "are" : "is"} given</span>`,
+    intricate.length > 0 &&
+      fold(
+        "further conditions hold",
+        intricate.map((part) => html`<p>${conditionMarkup(part)}</p>`),
+      ),
+  ];
+  return html`<p><i>For cases in which</i></p><ul>${items.map((item) => item && html`<li>${item}</li>`)}</ul>`;
+}
+
+function exampleLine(shown: Parameters<typeof tellingFacts>[0]): Content {
+  const facts = tellingFacts(shown).map(([path, value]) => [factName(path), " ", valueWords(value)]);
+  return facts.length > 0 && html`<p><i>For example:</i> ${joined(facts, ", ")}</p>`;
+}
+
+function moveCard(move: Move, compared: Compared): Markup {
   const { from, to, transition, count: cases } = move;
-  const facts = transition && cases === 0 ? tellingFacts(transition) : [];
-  const example = facts.map(([path, value]) => [factName(path), " ", valueWords(value)]);
-  const outputs = outputWords(move);
-  const causes = transition ? causesOf(transition) : [];
-  return html`<div class="move"><header>${answer(from, old, "was")}${keepsAnswer(move) ? html`<i>stays, with other outputs</i>` : html`<i>becomes</i>${answer(to, next, "now")}`}
-    ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}</header>
-    ${transition && html`<p><i>For cases in which</i></p><ul>${conjunctsOf(transition.when).map((part) => html`<li>${conditionMarkup(part)}</li>`)}</ul>`}
-    ${outputs !== "" && html`<p><i>In one case,</i> ${message(outputs)}</p>`}
-    ${cases > 0 && html`<p><i>Real cases:</i> ${message(exampleWords(move))}</p>`}
-    ${example.length > 0 && html`<p><i>For example:</i> ${joined(example, ", ")}</p>`}
+  const { old, next } = compared[PACKS] ?? {};
+  const outputs = outputChangeWords(move);
+  // A DMN editor never shows the ids of rows.
+  const causes = transition && next?.pack.facts?.dialect !== "dmn" ? causesOf(transition) : [];
+  const fate = keepsAnswer(move)
+    ? html`<i>stays, with other outputs</i>`
+    : html`<i>becomes</i>${answer(to, next?.pack, "now")}`;
+  return html`<div class="move"><header>${answer(from, old?.pack, "was")}${fate}
+    ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}
+    ${isOnlyPossible(move) && html`<span class="count">${badge("plain", "possible; no such case was found")}</span>`}</header>
+    ${transition && regionList(transition.when)}
+    ${outputs !== "" && html`<p>${message(capitalized(outputs))}</p>`}
+    ${cases > 0 ? html`<p><i>See:</i> ${message(exampleWords(move))}</p>` : transition && exampleLine(transition)}
     ${causes.length > 0 && html`<p><i>Through:</i> ${joined(causes.map(code), " ")}</p>`}</div>`;
 }
 
+function listCard(change: ListChange): Markup {
+  return html`<div class="move"><header><strong>${message(listChangeWords(change))}</strong></header>
+    ${regionList(change.when)}${exampleLine(change)}</div>`;
+}
+
 function moveParts(compared: Compared): Content {
-  const labels: Labels = [compared[PACKS]?.old?.pack, compared[PACKS]?.next?.pack];
   const moves = movesOf(compared);
   const cardsOf = (isMet: boolean): Markup[] =>
-    moves.filter((move) => move.count > 0 === isMet).map((move) => moveCard(move, labels));
+    moves.filter((move) => move.count > 0 === isMet).map((move) => moveCard(move, compared));
   const cases = describeCases(compared);
+  const noun = caseNoun(compared);
+  const unmet = cardsOf(false);
+  const hidden = [unmet.slice(0, MOST_MOVES.all), leftOut(unmet.length, MOST_MOVES.all, "way")];
   return [
-    cases && [
-      html`<h3>Which real cases move</h3><p>${cases}.</p>`,
-      listing(cardsOf(true), "way", MOST_MOVES, (cards) => cards),
-    ],
+    cases && [html`<h3>Which ${noun}s move</h3><p>${cases}.</p>`, listing(cardsOf(true), "way", MOST_MOVES)],
     html`<h3>Who ${cases && "else "}could move</h3>`,
-    listing(cardsOf(false), "way", { ...MOST_MOVES, ...(cases && { open: 0 }) }, (cards) => cards),
+    listing((compared.listChanges ?? []).map(listCard), "list change", MOST_MOVES),
+    cases
+      ? unmet.length > 0 && fold(`${count(unmet.length, "way")} that no ${noun} met`, hidden)
+      : listing(unmet, "way", MOST_MOVES),
     html`<p>${compared.exact ? badge("good", "proven") : badge("warn", "not proven")} ${proofWords(compared)}</p>`,
   ];
 }
 
-function statusOf({ change, equivalent, exact, transitions, differences = [] }: Compared): Markup {
+function statusOf(compared: Compared): Markup {
+  const { change, equivalent } = compared;
   if (change === "added" || change === "removed") return badge("warn", change);
   if (equivalent) return badge("good", "same answers");
-  return badge("warn", exact || transitions.length + differences.length > 0 ? "answers change" : "answers may change");
+  return badge("warn", hasMoves(compared) ? "answers change" : "answers may change");
 }
 
 function titleOf(compared: Compared): Content {

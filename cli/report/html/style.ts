@@ -146,6 +146,7 @@ code { overflow-wrap: anywhere }
 .move { margin: 10px 0; padding: 10px 14px; border: 1px solid var(--line); border-radius: 8px }
 .move header { gap: 4px 10px }
 .move .count { margin-left: auto }
+.move summary { margin: 0; color: var(--faint) }
 .move ul { margin: 0; font-size: 14px }
 section + p { margin-top: 18px }
 .move p { margin: 4px 0 0; font-size: 14px }

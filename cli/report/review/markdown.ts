@@ -9,18 +9,21 @@ import {
   answerWords,
   type Compared,
   capitalized,
+  caseNoun,
   comparedIn,
   describeCases,
   editWords,
   exampleWords,
   headlineOf,
+  isOnlyPossible,
   isUntouched,
   keepsAnswer,
+  listChangeWords,
   type Move,
   movesOf,
-  outputWords,
+  outputChangeWords,
   proofWords,
-  spelledCondition,
+  regionWords,
   tellingFacts,
   testsByWeight,
   testWords,
@@ -29,11 +32,12 @@ import {
 
 /** A comment may hold 65,536 characters. */
 const LONGEST_COMMENT = 60_000;
-const LONGEST_CONDITION = 280;
+const LONGEST_CONDITION = 240;
+const LONGEST_FOLDED_CONDITION = 120;
 const MOST_EDITS = { open: 12, folded: 60 };
 const MOST_TESTS = { open: 5, folded: 30 };
-const MOST_MET = { open: 5, folded: 10 };
-const MOST_POSSIBLE = { open: 3, folded: 6 };
+const MOST_MET = { open: 4, folded: 8 };
+const MOST_POSSIBLE = { open: 3, folded: 5 };
 const MOST_UNCHANGED = 30;
 
 type Block = readonly string[];
@@ -65,12 +69,25 @@ function listing(sentences: readonly string[], noun: string, most: { open: numbe
   return [bullets(sentences.slice(0, most.open)), folded(count(rest.length, `more ${noun}`), rest, most.folded)];
 }
 
-function moveWords(move: Move): string {
+/** As many whole conditions as fit. What is left out is owned up to, since it narrows who moves. */
+function whoWords(when: string, length: number): string {
+  const { plain, given, intricate } = regionWords(when);
+  let total = 0;
+  const fitting = plain.filter((part, index) => {
+    total += part.length + " and ".length;
+    return index === 0 || total <= length;
+  });
+  const isCut = fitting.length < plain.length || intricate.length > 0;
+  const rest = isCut ? "further conditions hold" : given.length > 0 ? "the facts it needs are given" : "";
+  return [fitting.length > 0 && code(fitting.join(" and "), 2 * length), rest].filter(Boolean).join(" and ");
+}
+
+function moveWords(move: Move, length = LONGEST_CONDITION): string {
   const { from, to, transition } = move;
-  const who = transition ? ` when ${code(spelledCondition(transition.when))}` : "";
-  const outputs = outputWords(move);
+  const who = transition ? ` when ${whoWords(transition.when, length)}` : "";
+  const outputs = outputChangeWords(move);
   const answers = keepsAnswer(move) ? `still ${answerWords(to)}` : `${answerWords(from)} → ${answerWords(to)}`;
-  return `${answers}${who}${outputs && `; in one case ${outputs}`}`;
+  return `${isOnlyPossible(move) ? "possibly " : ""}${answers}${who}${outputs && `; ${outputs}`}`;
 }
 
 function metWords(move: Move): string {
@@ -97,14 +114,24 @@ function moveBlocks(compared: Compared): Block[] {
   const proof = `${proofWords(compared)} ${compared.exact ? "This is proven." : "**Nothing more is proven.**"}`;
   const open = cases ? [] : possible.slice(0, MOST_POSSIBLE.open);
   const rest = possible.slice(open.length);
-  const summary = cases ? `${count(rest.length, "way")} that no real case met` : count(rest.length, "more way");
+  const summary = cases
+    ? `${count(rest.length, "way")} that no ${caseNoun(compared)} met`
+    : count(rest.length, "more way");
+  const lists = (compared.listChanges ?? []).map(
+    (each) => `${listChangeWords(each)} when ${whoWords(each.when, LONGEST_FOLDED_CONDITION)}`,
+  );
   const met = moves.filter((move) => move.count > 0).map(metWords);
   return [
-    ...(cases ? [[`**Which real cases move**: ${cases}.`], ...listing(met, "way", MOST_MET)] : []),
-    [possible.length > 0 ? title : `${title}. ${proof}`],
+    ...(cases ? [[`**Which ${caseNoun(compared)}s move**: ${cases}.`], ...listing(met, "way", MOST_MET)] : []),
+    [possible.length + lists.length > 0 ? title : `${title}. ${proof}`],
+    ...listing(lists, "list change", MOST_POSSIBLE),
     bullets(open.map(illustrated)),
-    folded(summary, rest.map(moveWords), MOST_POSSIBLE.folded),
-    possible.length > 0 ? [proof] : [],
+    folded(
+      summary,
+      rest.map((move) => moveWords(move, LONGEST_FOLDED_CONDITION)),
+      MOST_POSSIBLE.folded,
+    ),
+    possible.length + lists.length > 0 ? [proof] : [],
   ];
 }
 

@@ -1,12 +1,13 @@
 // A comparison in the words of the policy's owner, for each format to lay out. In every sentence here, what an author
 // wrote stands between backticks, as in an edit's message.
 import type { Difference, Side } from "../../core/analysis/compare/cases.ts";
+import type { ListChange } from "../../core/analysis/compare/lists.ts";
 import { count, grouped, listed } from "../../core/diagnostic/text.ts";
-import { named } from "../../core/diff/edit.ts";
+import { named, valueWords } from "../../core/diff/edit.ts";
 import type { TestEdit } from "../../core/diff/test-edits.ts";
 import { canonicalText, type Reason } from "../../core/evaluate/disposition.ts";
 import { groupBy } from "../../core/json/group-by.ts";
-import { pointerTo } from "../../core/json/pointer.ts";
+import { pointerTo, tokensOf } from "../../core/json/pointer.ts";
 import { equalityKey, stringify } from "../../core/json/stringify.ts";
 import { isArray, isObject, type Json, member } from "../../core/json/value.ts";
 import type { Change, CountedTransition } from "../../workspace/compare/change.ts";
@@ -35,6 +36,7 @@ const MOST_EXAMPLES = 5;
 const MOST_CAUSES = 8;
 const MOST_FACTS = 8;
 const MOST_REFUSALS = 20;
+const LONGEST_PLAIN = 140;
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {
   conflict: "rules disagree",
@@ -58,8 +60,15 @@ export function isUntouched({ change, renamedFrom, tests = [], testsNotCompared,
   return change === "unchanged" && equivalent && !renamedFrom && tests.length === 0 && !testsNotCompared;
 }
 
-function hasMoves({ transitions, differences = [], refusals, change }: Compared): boolean {
-  return transitions.length > 0 || differences.length > 0 || !!refusals || change === "added" || change === "removed";
+/** Whether some answer is known to change. */
+export function hasMoves({ transitions, differences = [], refusals, change }: Compared): boolean {
+  return (
+    transitions.some(({ witness }) => !witness.assumes) ||
+    differences.length > 0 ||
+    !!refusals ||
+    change === "added" ||
+    change === "removed"
+  );
 }
 
 export function headlineOf(report: ComparisonReport): string {
@@ -97,21 +106,23 @@ export function describeCases({ inputs }: Compared): string | undefined {
   const { different, count: total, unresolvedUnderBoth: unresolved, unreadable } = inputs;
   const blind = unresolved > 0 ? ` (${grouped(unresolved)} unresolved before and after)` : "";
   const lost = unreadable ? `, and ${count(unreadable, "line")} could not be read` : "";
-  return `${grouped(different)} of ${count(total, "case")} ${different === 1 ? "changes" : "change"}${blind}${lost}`;
+  return `${grouped(different)} of ${count(total, inputs.ownTests ? "test" : "case")} ${different === 1 ? "changes" : "change"}${blind}${lost}`;
 }
 
-function isExplained({ old, new: next }: Difference, known: ReadonlySet<string>): boolean {
-  return (
-    "disposition" in old &&
-    "disposition" in next &&
-    known.has(canonicalText(old.disposition) + canonicalText(next.disposition))
-  );
+function dispositionsOf({ old, new: next }: Difference): string {
+  return "disposition" in old && "disposition" in next
+    ? canonicalText(old.disposition) + canonicalText(next.disposition)
+    : "";
 }
 
 /** Those that move the most real cases come first, and those that change only a handoff last. */
 export function movesOf({ transitions, differences = [] }: Compared): Move[] {
+  const alike = groupBy(differences, dispositionsOf);
   const proven = transitions.map((transition): Move => {
     const { from, fromTarget, fromOutputs, to, toTarget, toOutputs, count = 0, examples = [] } = transition;
+    // The outputs that stand beside real cases must be those of a real case, and not of the witness.
+    const [first] = alike.get(canonicalText(from) + canonicalText(to)) ?? [];
+    if (first && count > 0) return { from: first.old, to: first.new, transition, count, examples };
     const old = {
       disposition: from,
       ...(fromTarget && { handoffTarget: fromTarget }),
@@ -126,7 +137,7 @@ export function movesOf({ transitions, differences = [] }: Compared): Move[] {
     };
   });
   const known = new Set(transitions.map(({ from, to }) => canonicalText(from) + canonicalText(to)));
-  const unexplained = differences.filter((each) => !isExplained(each, known));
+  const unexplained = differences.filter((each) => !known.has(dispositionsOf(each)));
   const groups = groupBy(unexplained, ({ old, new: next }) => `${answerWords(old)}\n${answerWords(next)}`);
   const seen = Array.from(groups.values(), (group): Move => {
     const { old, new: next } = group[0] as Difference;
@@ -149,7 +160,7 @@ export function answerWords(side: Side): string {
 }
 
 /** How the outputs differ in one case that makes the move: "`amount` goes from `80` to `75`". */
-export function outputWords({ from, to }: Pick<Move, "from" | "to">): string {
+function outputWords({ from, to }: Pick<Move, "from" | "to">): string {
   const [old, next] = [from, to].map((side) => ("disposition" in side ? side.outputs : undefined));
   if (!old || !next) return "";
   const show = (value: Json | undefined): string =>
@@ -166,8 +177,38 @@ export function outputWords({ from, to }: Pick<Move, "from" | "to">): string {
 }
 
 /** Whether only the outputs change. */
-export function keepsAnswer({ from, to }: Move): boolean {
-  return answerWords(from) === answerWords(to) && outputWords({ from, to }) !== "";
+export function keepsAnswer({ from, to, transition }: Move): boolean {
+  return (
+    answerWords(from) === answerWords(to) && (transition?.outputs !== undefined || outputWords({ from, to }) !== "")
+  );
+}
+
+/** Whether it rests on values of formulas that no input was found to give. */
+export function isOnlyPossible({ transition, count: cases }: Move): boolean {
+  return cases === 0 && transition?.witness.assumes !== undefined;
+}
+
+/** What becomes of the outputs: in the first case that makes the move or, with no case, just which of them change. */
+export function outputChangeWords(move: Move): string {
+  const shown = outputWords(move);
+  if (shown) return `${move.count > 0 ? `for ${named(move.examples[0] ?? "")}` : "in one case"}, ${shown}`;
+  const names = move.transition?.outputs ?? [];
+  return names.length > 0 ? `${listed(names.map(named))} ${names.length > 1 ? "change" : "changes"}` : "";
+}
+
+/** "`Beverages` gains `Merlot`". */
+export function listChangeWords({ table, change, value, witness }: ListChange): string {
+  const verb = witness.assumes
+    ? `may ${change === "gained" ? "gain" : "lose"}`
+    : change === "gained"
+      ? "gains"
+      : "loses";
+  return `${named(table)} ${verb} ${valueWords(value)}`;
+}
+
+/** What the cases are, for a heading: "real case", or "test" where the project's own stand in for them. */
+export function caseNoun({ inputs }: Compared): string {
+  return inputs?.ownTests ? "test" : "real case";
 }
 
 /** The rules, then the other members of the pack, that a transition goes through. */
@@ -187,16 +228,21 @@ export function leavesOf(value: Json, pointer = ""): [pointer: string, value: Js
   return parts.flatMap(([name, inner]) => leavesOf(inner, pointer + pointerTo([name])));
 }
 
-/** The facts of a case that makes the transition. Of many, only those that its region names. */
-export function tellingFacts({ witness, when }: CountedTransition): [pointer: string, value: Json][] {
-  const facts = leavesOf(witness.facts).filter(([pointer]) => pointer !== "");
-  return (facts.length > MOST_FACTS ? facts.filter(([pointer]) => when.includes(`${pointer} `)) : facts).slice(
-    0,
-    MOST_FACTS,
-  );
+/** The facts of a case that makes the transition, if one was found. Of many, only those that its region names. */
+export function tellingFacts({
+  witness,
+  when,
+}: Pick<CountedTransition, "witness" | "when">): [pointer: string, value: Json][] {
+  const facts = witness.assumes ? [] : leavesOf(witness.facts).filter(([pointer]) => pointer !== "");
+  // A region names a fact by its pointer, and a declared input as it is declared.
+  const isNamed = (pointer: string): boolean =>
+    [pointer, tokensOf(pointer).join(".")].some((name) => when.includes(`${name} `));
+  if (facts.length <= MOST_FACTS) return facts;
+  return facts.filter(([pointer]) => isNamed(pointer)).slice(0, MOST_FACTS);
 }
 
 const SIGN_WORDS: Readonly<Record<string, string>> = {
+  "!=": "is not",
   ">": "is more than",
   ">=": "is at least",
   "<": "is less than",
@@ -205,11 +251,11 @@ const SIGN_WORDS: Readonly<Record<string, string>> = {
 
 /** A condition with its signs spelled out. Quoted values stay as they are. */
 export function spelledCondition(condition: string): string {
-  return condition.replace(/"(?:[^"\\]|\\.)*"|(?<= )[<>]=?(?= )/g, (found) => SIGN_WORDS[found] ?? found);
+  return condition.replace(/"(?:[^"\\]|\\.)*"|(?<= )(?:[<>]=?|!=)(?= )/g, (found) => SIGN_WORDS[found] ?? found);
 }
 
 /** The parts of a condition that must all hold. */
-export function conjunctsOf(condition: string): string[] {
+function conjunctsOf(condition: string): string[] {
   const parts = [""];
   let depth = 0;
   for (const token of condition.split(/("(?:[^"\\]|\\.)*"|[()]| and (?!\d+ more))/)) {
@@ -217,6 +263,25 @@ export function conjunctsOf(condition: string): string[] {
     parts.push(...(token === " and " && depth === 0 ? [""] : [parts.pop() + token]));
   }
   return parts;
+}
+
+/** A region's conditions, all of which must hold, sorted by how much they tell an owner. */
+export interface RegionWords {
+  readonly plain: readonly string[];
+  /** The inputs of which it asks only that they are given. */
+  readonly given: readonly string[];
+  /** Long lists of alternatives. */
+  readonly intricate: readonly string[];
+}
+
+export function regionWords(when: string): RegionWords {
+  const region = { plain: [] as string[], given: [] as string[], intricate: [] as string[] };
+  for (const part of conjunctsOf(spelledCondition(when))) {
+    const input = /^(?!evidence )([^("]+) is (?:present|known|complete)$/.exec(part)?.[1];
+    if (input !== undefined) region.given.push(input);
+    else region[part.startsWith("(") && part.length > LONGEST_PLAIN ? "intricate" : "plain"].push(part);
+  }
+  return region;
 }
 
 export function testWords({ id, change, old = "", new: next = "", inputsChanged }: TestEdit): string {
@@ -264,12 +329,17 @@ function versionOf({ new: side }: Compared): string {
 
 /** What a reader must know beside the moves. `quoted` shows a message that is not in this file's form. */
 export function warningsOf(compared: Compared, quoted: (message: string) => string = named): string[] {
-  const { reason, refusals = [], differentDecisions, sameVersion, testsNotCompared } = compared;
+  const { reason, refusals = [], differentDecisions, sameVersion, testsNotCompared, unread = [] } = compared;
   const certainty = hasMoves(compared) ? "change" : "may change";
   return [
     ...(sameVersion ? [`answers ${certainty}, but the version is still ${named(versionOf(compared))}`] : []),
     ...(reason ? [`not exact: ${quoted(reason)}`] : []),
     ...refusals.slice(0, MOST_REFUSALS).map((refusal) => quoted(refusal)),
+    ...(unread[0] && !compared.equivalent
+      ? [
+          `${count(unread.length, "part")} of the model could not be read, and each was taken to have any value. The first: ${quoted(unread[0].message)}`,
+        ]
+      : []),
     ...(differentDecisions ? ["the packs have different ids, so they may be different decisions"] : []),
     ...(testsNotCompared ? [`the tests could not be compared: ${quoted(testsNotCompared)}`] : []),
   ];

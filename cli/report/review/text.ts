@@ -12,9 +12,11 @@ import {
   comparedIn,
   describeCases,
   editWords,
+  isOnlyPossible,
+  listChangeWords,
   type Move,
   movesOf,
-  outputWords,
+  outputChangeWords,
   testsByWeight,
   testWords,
   verdictOf,
@@ -40,16 +42,17 @@ function describeSide(side: Side): string {
     : `refused (${side.evaluationError.code})`;
 }
 
-function moveLines(compared: Compared, { from, to, transition, count: cases, examples }: Move, view: View): string[] {
+function moveLines(compared: Compared, move: Move, view: View): string[] {
+  const { from, to, transition, count: cases, examples } = move;
   const ids = `${examples.map((id) => abbreviate(id)).join(", ")}${cases > examples.length ? ", …" : ""}`;
   const details: Detail[] = [
     ["through", transition && causesOf(transition).join(", ")],
     ["when", transition?.when],
-    ["outputs", outputWords({ from, to })],
+    ["outputs", outputChangeWords(move)],
     ["cases", compared.inputs && (cases === 0 ? "none" : `${cases}: ${ids}`)],
     ...witnessDetails(transition?.witness, transition?.when),
   ];
-  const title = `${lead(compared)}${view.strong(describeSide(from))} ${view.accent("->")} ${view.strong(describeSide(to))}`;
+  const title = `${lead(compared)}${isOnlyPossible(move) ? "possible: " : ""}${view.strong(describeSide(from))} ${view.accent("->")} ${view.strong(describeSide(to))}`;
   return [title, ...indent(detailLines(details, view))];
 }
 
@@ -62,6 +65,11 @@ function subjectBlocks(compared: Compared, view: View): string[][] {
     listLines(`${lead(compared)}tests`, testsByWeight(compared).map(testWords), view),
     ...moves.slice(0, MOST_SHOWN).map((move) => moveLines(compared, move, view)),
     rest > 0 ? [`and ${count(rest, "more transition")}; see all with --format json`] : [],
+    listLines(
+      `${lead(compared)}lists`,
+      (compared.listChanges ?? []).map((each) => `${listChangeWords(each)} when ${sanitize(each.when)}`),
+      view,
+    ),
     warningsOf(compared, String).flatMap((message) =>
       problemLines({ message: lead(compared) + message }, view, "warning"),
     ),

@@ -77,7 +77,7 @@ function runRows(
   supported: readonly string[],
 ): Success<CaseReport> {
   const { counts, differences } = compareCases(old, next, rows.map(caseOf), supported);
-  return ok({ inputs: { kind: "matrix", ...counts }, differences, notes: [] });
+  return ok({ inputs: { kind: "matrix", ownTests: true, ...counts }, differences, notes: [] });
 }
 
 async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOptions): Promise<Result<Change>> {

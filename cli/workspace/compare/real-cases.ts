@@ -28,6 +28,8 @@ export interface CaseReport {
     readonly kind: "matrix" | "candidates" | "spreadsheet" | "audit" | "mixed";
     /** Lines of a trail that are in none of the counts. */
     readonly unreadable?: number;
+    /** Present if no cases were given, and the project's own tests stand in for them. */
+    readonly ownTests?: true;
   };
   readonly differences: readonly Difference[];
   readonly notes: readonly string[];
@@ -141,7 +143,7 @@ function openFile(reference: DocumentRef, workspace: Workspace): Result<CaseSour
 /** Each case is named after its file too. */
 function joined(parts: readonly { readonly name: string; readonly report: CaseReport }[]): CaseReport {
   const counts = parts.map(({ report }) => report.inputs);
-  const sum = (name: Exclude<keyof CaseReport["inputs"], "kind">): number =>
+  const sum = (name: Exclude<keyof CaseReport["inputs"], "kind" | "ownTests">): number =>
     counts.reduce((total, each) => total + (each[name] ?? 0), 0);
   const [kind = "mixed", ...otherKinds] = new Set(counts.map((each) => each.kind));
   return {
