@@ -1,7 +1,7 @@
 // Tests a decision's outputs against those that a row expects.
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { quote } from "../diagnostic/text.ts";
-import { ANY, type Type } from "../formula/type.ts";
+import type { Type } from "../formula/type.ts";
 import { isDecimal } from "../json/decimal.ts";
 import { numberKey } from "../json/exact-number.ts";
 import { showValue, stringify } from "../json/stringify.ts";
@@ -26,14 +26,14 @@ function instantKeyOf(value: Json): string | undefined {
 /** Numbers match by value and date-times by instant. The type says which those are, since both come as text. */
 function isSameValue(expected: Json, actual: Json, type: Type): boolean {
   if (isArray(expected) && isArray(actual)) {
-    const item = type.kind === "list" ? type.item : ANY;
+    const item = type.kind === "list" ? type.item : { kind: "any" };
     return (
       expected.length === actual.length && expected.every((each, at) => isSameValue(each, actual[at] ?? null, item))
     );
   }
   if (isObject(expected) && isObject(actual)) {
     return [...Object.keys(expected), ...Object.keys(actual)].every((name) => {
-      const inner = (type.kind === "record" && type.members.get(name)) || ANY;
+      const inner = (type.kind === "record" && type.members.get(name)) || { kind: "any" };
       return isSameValue(member(expected, name) ?? null, member(actual, name) ?? null, inner);
     });
   }
