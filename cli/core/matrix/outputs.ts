@@ -8,6 +8,9 @@ import { showValue, stringify } from "../json/stringify.ts";
 import { isArray, isObject, type Json, type JsonObject, member, typeOf } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 
+/** Not imported, so that a run on plain packs loads nothing of the formula language. */
+const ANY: Type = { kind: "any" };
+
 const MOST_SHOWN = 5;
 
 function numberKeyOf(value: Json): string | undefined {
@@ -26,14 +29,14 @@ function instantKeyOf(value: Json): string | undefined {
 /** Numbers match by value and date-times by instant. The type says which those are, since both come as text. */
 function isSameValue(expected: Json, actual: Json, type: Type): boolean {
   if (isArray(expected) && isArray(actual)) {
-    const item = type.kind === "list" ? type.item : { kind: "any" };
+    const item = type.kind === "list" ? type.item : ANY;
     return (
       expected.length === actual.length && expected.every((each, at) => isSameValue(each, actual[at] ?? null, item))
     );
   }
   if (isObject(expected) && isObject(actual)) {
     return [...Object.keys(expected), ...Object.keys(actual)].every((name) => {
-      const inner = (type.kind === "record" && type.members.get(name)) || { kind: "any" };
+      const inner = (type.kind === "record" && type.members.get(name)) || ANY;
       return isSameValue(member(expected, name) ?? null, member(actual, name) ?? null, inner);
     });
   }
