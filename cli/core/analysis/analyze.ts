@@ -27,7 +27,8 @@ interface Search {
   readonly run: () => Iterable<AnalysisFinding>[];
 }
 
-const PACK_KINDS = FINDING_KINDS.filter((kind) => !["mixed-types", "unread-edge", "impossible-value"].includes(kind));
+const UNSEARCHED: readonly FindingKind[] = ["mixed-types", "unread-edge", "impossible-value", "refused-value"];
+const PACK_KINDS = FINDING_KINDS.filter((kind) => !UNSEARCHED.includes(kind));
 
 /** They share one budget, so the advice comes last. */
 function searchesIn(context: AnalysisContext, dispositions: Reachable[]): Search[] {
@@ -55,18 +56,29 @@ function searchesIn(context: AnalysisContext, dispositions: Reachable[]): Search
 
 /** Everything that a pack can do, over all inputs. */
 export function analyzePack(pack: Pack, { cases, budget = new Budget() }: AnalysisOptions = {}): PackAnalysis {
+  const open = (): AnalysisContext => contextOf(pack, budget, [], { cases });
+  return searchFor(PACK_KINDS, open, (context) => mixedTypes(pack, context));
+}
+
+/** The findings of some kinds, in the context that `open` makes. `more` is given that context if the searches ended. */
+export function searchFor(
+  wanted: readonly FindingKind[],
+  open: () => AnalysisContext,
+  more?: (context: AnalysisContext | undefined) => Iterable<AnalysisFinding>,
+): PackAnalysis {
   const dispositions: Reachable[] = [];
   const findings: AnalysisFinding[] = [];
-  const unfinished = new Set(PACK_KINDS);
+  const unfinished = new Set(wanted);
   let context: AnalysisContext | undefined;
   const tried = attempt(() => {
-    context = contextOf(pack, budget, [], { cases });
+    context = open();
     for (const { kinds, run } of searchesIn(context, dispositions)) {
+      if (!kinds.some((kind) => wanted.includes(kind))) continue;
       for (const found of run()) for (const finding of found) findings.push(worded(finding));
       for (const kind of kinds) unfinished.delete(kind);
     }
   });
-  for (const finding of mixedTypes(pack, tried.exact ? context : undefined)) findings.push(finding);
+  for (const finding of more?.(tried.exact ? context : undefined) ?? []) findings.push(finding);
   findings.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
 
   const doubts = new Map(context?.doubts);

@@ -15,6 +15,7 @@ export const FINDING_KINDS = [
   "mixed-types",
   "unread-edge",
   "impossible-value",
+  "refused-value",
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];
@@ -32,10 +33,18 @@ export interface AnalysisFinding extends Finding<FindingKind> {
   /** For a gap in a table: the tests of a row that fills it, by header. */
   readonly cells?: JsonObject;
   readonly when?: string;
-  /** For an edge, it is what the receiving node is given. */
+  /** In a graph, it is what the node is given. */
   readonly witness?: Witness;
-  /** For an edge: the graph's inputs that lead to the witness. */
+  /** In a graph: the inputs that lead to the witness. */
   readonly inputs?: JsonObject;
+  /** Facts and evidence that do as `inputs` do, if every node is given them. */
+  readonly shared?: Witness;
+  /** Present if it was found in a whole graph. Unless it is a refused value, `pointer` is then in this node's pack. */
+  readonly node?: string;
+  /** The node's pack has it alone too. */
+  readonly alsoInPack?: true;
+  /** For a pack's finding: it is proven that none of the graphs that use the pack can reach it. */
+  readonly reachableInGraphs?: false;
 }
 
 /** What a search found, and how far it got. */

@@ -110,9 +110,8 @@ function unresolvedEndings(logic: Logic, pack: Pack, causes: readonly Cause[]): 
   return endings;
 }
 
-export function modelOf(space: Space, pack: Pack): Model {
+export function modelOf(space: Space, pack: Pack, conditions = new Conditions(space, pack)): Model {
   const { logic, budget } = space;
-  const conditions = new Conditions(space, pack);
   const hasOutputs = conditions.prepared?.hasOutputs ?? ALWAYS;
   const all = (...claims: Claim[]): Claim => logic.all(claims);
   const any = (...claims: Claim[]): Claim => logic.any(claims);
@@ -128,7 +127,9 @@ export function modelOf(space: Space, pack: Pack): Model {
 
   const scope = pack.applicability ? conditions.of(pack.applicability) : { isTrue: ALWAYS, isFalse: NEVER };
   const applies = scope.isTrue;
-  const required = pack.evidenceRequirements.filter((each) => each.required).map(({ id }) => space.evidenceTruths(id));
+  const required = pack.evidenceRequirements
+    .filter((each) => each.required)
+    .map(({ id }) => conditions.of({ op: "evidence-present", evidenceRequirement: id }));
   const missing = logic.any(required.map(({ isFalse }) => isFalse));
   const unsure = all(not(missing), not(logic.all(required.map(({ isTrue }) => isTrue))));
 

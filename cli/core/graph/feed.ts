@@ -54,7 +54,7 @@ function withFact(facts: Json | undefined, [name, ...rest]: readonly string[], v
 }
 
 /** An output without a value must arrive as missing: to Core, `null` is a value, which `not-equals` would accept. */
-function withoutNulls(value: Json): Json {
+export function withoutNulls(value: Json): Json {
   if (isArray(value)) return value.map(withoutNulls);
   if (!isObject(value)) return value;
   const members = Object.entries(value).filter(([, inner]) => inner !== null);

@@ -39,7 +39,7 @@ export interface CaseCounts {
   readonly unresolvedUnderBoth: number;
 }
 
-function sideOf(answer: Result<Decision>): Side {
+export function sideOf(answer: Result<Decision>): Side {
   if (answer.ok) {
     const { disposition, handoffTarget, outputs } = answer.value;
     return { disposition, ...(handoffTarget && { handoffTarget }), ...(outputs && { outputs }) };
@@ -48,7 +48,7 @@ function sideOf(answer: Result<Decision>): Side {
   return { evaluationError: { ...(error && { class: error.class, phase: error.phase }), code } };
 }
 
-function changesBetween(old: Side, next: Side): string[] {
+export function changesBetween(old: Side, next: Side): string[] {
   const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
   if ("evaluationError" in old || "evaluationError" in next) return differ(old, next) ? ["refusal"] : [];
   const parts = ["kind", "outcomeId", "reasons", "handoff"] as const;
@@ -90,7 +90,10 @@ export function compareCases(
 }
 
 /** The ids of the cases that make each transition. Within one pack, a disposition settles its handoff target. */
-export function casesIn(transitions: readonly Transition[], differences: readonly Difference[]): string[][] {
+export function casesIn(
+  transitions: readonly Pick<Transition, "from" | "to">[],
+  differences: readonly Difference[],
+): string[][] {
   const keyOf = (from: Disposition, to: Disposition): string => canonicalText(from) + canonicalText(to);
   const ids = new Map(transitions.map(({ from, to }) => [keyOf(from, to), [] as string[]]));
   for (const { id, old, new: next } of differences) {

@@ -85,7 +85,7 @@ function* endingsMoved({ space, old, next }: ComparisonContext, near: Claim): Ge
   }
 }
 
-function sidesOf(from: Decision, to: Decision): Omit<Transition, "rules" | "when" | "witness"> {
+export function sidesOf(from: Decision, to: Decision): Omit<Transition, "rules" | "when" | "witness"> {
   const staysPut = endingKey(from) === endingKey(to);
   return {
     from: from.disposition,

@@ -43,7 +43,7 @@ export interface Shared {
 export class Formulas {
   readonly extension: FactsExtension;
   readonly symbolics: Symbolics;
-  readonly inputs: Inputs;
+  readonly inputs: Pick<Inputs, "at">;
   readonly values = new Map<string, Symbolic>();
   private readonly logic: Logic;
   private readonly shared: Shared;
@@ -53,14 +53,14 @@ export class Formulas {
   private readonly addition: Operation;
   private readonly counting: Operation;
 
-  constructor(shared: Shared, extension: FactsExtension) {
+  constructor(shared: Shared, extension: FactsExtension, inputs?: Pick<Inputs, "at">) {
     const { dialect } = extension;
     this.extension = extension;
     this.shared = shared;
     this.symbolics = shared.symbolics;
     this.logic = shared.symbolics.logic;
     this.signs = new Signs(extension);
-    this.inputs = new Inputs(shared.symbolics, extension.tree);
+    this.inputs = inputs ?? new Inputs(shared.symbolics, extension.tree);
     const terms = { left: placeholder(NUMBER), right: placeholder(NUMBER) };
     this.addition = new Operation({ kind: "arithmetic", operator: "+", ...terms, type: NUMBER, ...NO_SPAN }, dialect);
     const operands = [placeholder(listOf(NUMBER))];

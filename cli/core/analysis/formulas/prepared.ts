@@ -15,7 +15,7 @@ import type { Formulas } from "./encode.ts";
 import { literal, NO_SPAN } from "./free.ts";
 import type { Symbolic } from "./symbolic.ts";
 
-const OPERATORS: Readonly<Record<OrderedOperator, ComparisonOperator>> = {
+export const OPERATORS: Readonly<Record<OrderedOperator, ComparisonOperator>> = {
   "greater-than": ">",
   "greater-than-or-equal": ">=",
   "less-than": "<",

@@ -1,5 +1,5 @@
 import { decided, decisionKey } from "../../evaluate/disposition.ts";
-import type { Edge, PackLoader } from "../../graph/graph.ts";
+import { type Edge, fedPointers, type PackLoader } from "../../graph/graph.ts";
 import { inputsFrom } from "../../graph/inputs.ts";
 import type { Plan, PlanStep } from "../../graph/plan.ts";
 import { type NodeRun, runGraph } from "../../graph/run.ts";
@@ -41,7 +41,7 @@ function without(facts: Json | undefined, [name, ...rest]: readonly string[]): J
 }
 
 function callersPart({ facts, evidence }: Witness, incoming: readonly Edge[], unsupplied?: string): JsonObject {
-  const pointers = [unsupplied, ...incoming.map(({ fact }) => fact)].filter((pointer) => pointer !== undefined);
+  const pointers = [unsupplied, ...incoming.flatMap(fedPointers)].filter((pointer) => pointer !== undefined);
   const own = pointers.reduce((left: Json, pointer) => without(left, tokensOf(pointer)) ?? {}, facts);
   const states = Object.entries(evidence).filter(([id]) => !incoming.some((edge) => edge.evidence?.id === id));
   return { facts: own, ...(states.length > 0 && { evidence: Object.fromEntries(states) }) };

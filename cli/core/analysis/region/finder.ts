@@ -93,10 +93,11 @@ class RegionSearch {
 /** Measures regions, as far as the wording budget goes. */
 export class RegionFinder {
   private readonly space: Space;
-  private readonly budget = new Budget(WORDING_BUDGET);
+  private readonly budget: Budget;
 
-  constructor(space: Space) {
+  constructor(space: Space, budget = new Budget(WORDING_BUDGET)) {
     this.space = space;
+    this.budget = budget;
   }
 
   /** The claim must be possible. The `foremost` choices are named first. */

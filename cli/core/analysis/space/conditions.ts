@@ -13,9 +13,9 @@ export class Conditions {
   private readonly known = new Map<Condition, Truths>();
   private readonly sets = new Map<FactDimension, Map<readonly Json[], Claim>>();
 
-  constructor(space: Space, pack: Pack) {
+  constructor(space: Space, pack: Pack, prepared = space.preparedFacts(pack)) {
     this.space = space;
-    this.prepared = space.preparedFacts(pack);
+    this.prepared = prepared;
   }
 
   of(condition: Condition): Truths {
@@ -24,7 +24,7 @@ export class Conditions {
     return truths;
   }
 
-  private translate(condition: Condition): Truths {
+  protected translate(condition: Condition): Truths {
     const { logic } = this.space;
     switch (condition.op) {
       case "literal":

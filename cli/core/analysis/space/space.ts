@@ -9,7 +9,7 @@ import { selectTokens, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
-import { Formulas } from "../formulas/encode.ts";
+import { Formulas, type Shared } from "../formulas/encode.ts";
 import { FreeValues } from "../formulas/free.ts";
 import { PreparedFacts } from "../formulas/prepared.ts";
 import { Reading } from "../formulas/reading.ts";
@@ -70,6 +70,17 @@ function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
   ];
 }
 
+/** What a space is made of if its packs read different parts of one input, as the nodes of a graph do. */
+export interface Composition {
+  /** Those that read the caller's facts as they are. */
+  readonly comparisons: readonly Comparison[];
+  /** For each reader of the whole input, the evidence that it declares. */
+  readonly evidence: readonly Pick<Pack, "evidenceRequirements">[];
+  readonly extensions: readonly FactsExtension[];
+  /** Asks everything that will be asked of the typed inputs. */
+  readonly encode: (space: Space, shared: Shared) => void;
+}
+
 /** Every input to some packs, up to what they and the `extra` comparisons can tell apart. */
 export class Space {
   readonly logic: Logic;
@@ -90,15 +101,17 @@ export class Space {
   private readonly byChoice: ReadonlyMap<Choice, Dimension>;
   private readonly prepared = new Map<FactsExtension | undefined, PreparedFacts>();
 
-  constructor(packs: readonly Pack[], budget: Budget, extra: readonly Comparison[] = []) {
+  constructor(of: readonly Pack[] | Composition, budget: Budget, extra: readonly Comparison[] = []) {
     this.budget = budget;
     this.logic = new Logic(budget);
     this.hulls = new Hulls(this.logic);
-    this.extensions = [...new Set(packs.flatMap(({ facts }) => facts ?? []))];
-    const isTyped = this.extensions.length > 0;
-    this.coherent = isTyped ? ALWAYS : this.addFacts([...packs.flatMap(comparisonsOf), ...extra]);
-    this.addEvidence(packs);
-    const typed = isTyped ? this.addFormulas(packs, extra) : [];
+    const { comparisons, evidence, extensions, encode } = "encode" in of ? of : this.sideBySide(of, extra);
+    this.extensions = extensions;
+    this.coherent = this.addFacts(comparisons);
+    this.addEvidence(evidence);
+    const symbolics = new Symbolics(this.logic);
+    encode(this, { symbolics, free: new FreeValues(symbolics), evidence: (id) => this.evidenceTruths(id) });
+    const typed = symbolics.close().map((variable) => variable.close());
     const isRecord = ({ variable: { meaning } }: TypedDimension): boolean =>
       meaning.kind === "container" && meaning.shape === "record";
     const inputs = typed.filter(({ variable }) => !variable.isFree);
@@ -108,6 +121,11 @@ export class Space {
     this.complete = new Map(
       this.dimensions.map(({ choice, samples }) => [choice, runsWhere(samples, ({ grade }) => grade < GRADE.missing)]),
     );
+  }
+
+  /** The part of the space where a claim holds. It shares the dimensions, and every claim, with the whole. */
+  within(claim: Claim): Space {
+    return Object.assign(Object.create(this), { coherent: this.logic.all([this.coherent, claim]) });
   }
 
   /** Undefined if the packs declare no inputs. */
@@ -176,6 +194,18 @@ export class Space {
     return search;
   }
 
+  /** Packs that all read the same input. */
+  private sideBySide(packs: readonly Pack[], extra: readonly Comparison[]): Composition {
+    const extensions = [...new Set(packs.flatMap(({ facts }) => facts ?? []))];
+    const isTyped = extensions.length > 0;
+    return {
+      comparisons: isTyped ? [] : [...packs.flatMap(comparisonsOf), ...extra],
+      evidence: packs,
+      extensions,
+      encode: (_, shared) => this.addFormulas(isTyped ? packs : [], extra, shared),
+    };
+  }
+
   /** Gives the claim that pointers which nest agree. */
   private addFacts(comparisons: readonly Comparison[]): Claim {
     const { budget, logic } = this;
@@ -191,7 +221,7 @@ export class Space {
     return logic.all([not(noDocument), ...placed.flatMap(({ branch }) => this.nesting(branch))]);
   }
 
-  private addEvidence(packs: readonly Pack[]): void {
+  private addEvidence(packs: Composition["evidence"]): void {
     const requirements = packs.flatMap((pack) => pack.evidenceRequirements);
     for (const [requirement, uses] of groupBy(requirements, ({ id }) => id)) {
       const isRequired = uses.some((use) => use.required);
@@ -204,9 +234,7 @@ export class Space {
    * Asks everything that will be asked of the packs, since that is what makes the variables and their classes. The last
    * pack goes first, so that its formulas keep their names. A pack that declares no inputs reads those of another.
    */
-  private addFormulas(packs: readonly Pack[], extra: readonly Comparison[]): TypedDimension[] {
-    const symbolics = new Symbolics(this.logic);
-    const shared = { symbolics, free: new FreeValues(symbolics), evidence: (id: string) => this.evidenceTruths(id) };
+  private addFormulas(packs: readonly Pack[], extra: readonly Comparison[], shared: Shared): void {
     for (const pack of packs.toReversed()) {
       const extension = pack.facts ?? { ...(this.extensions[0] as FactsExtension), formulas: [], outputs: [] };
       const prepared = this.prepared.get(pack.facts) ?? new PreparedFacts(new Formulas(shared, extension));
@@ -216,7 +244,6 @@ export class Space {
     }
     const [last, ...others] = this.prepared.values();
     for (const other of others) last?.changesFrom(other);
-    return symbolics.close().map((variable) => variable.close());
   }
 
   private branchAt(path: string): Branch {

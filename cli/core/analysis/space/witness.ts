@@ -110,6 +110,7 @@ export function witnessAt(space: Space, point: Point, base?: Witness): Witness {
     const state = dimension.samples[point(dimension.choice)]?.value;
     if (state !== undefined) setMember(evidence, requirement, state);
   }
-  const facts = space.extensions.length > 0 ? typedFacts(space, point, base) : valueAt(space.root, point, base?.facts);
+  const typed = space.extensions.length > 0 ? typedFacts(space, point, base) : base?.facts;
+  const facts = valueAt(space.root, point, typed);
   return { facts: facts === undefined ? {} : facts, evidence };
 }
