@@ -157,4 +157,8 @@ export const KINDS: Readonly<Record<Kind, { readonly title: string; readonly hel
     title: "A graph waits for an outcome that never comes",
     help: "Compare the fact with an outcome that the earlier pack can give.",
   },
+  "refused-value": {
+    title: "An edge can bring a value that its node refuses",
+    help: "Widen the input's domain, or keep the earlier pack's output inside it.",
+  },
 };

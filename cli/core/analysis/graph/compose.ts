@@ -8,6 +8,7 @@
 
 import type { Decision } from "../../evaluate/disposition.ts";
 import type { FactsExtension } from "../../formula/extension.ts";
+import { isFirstHit } from "../../formula/table.ts";
 import { TEXT } from "../../formula/type.ts";
 import { Unknown } from "../../formula/value.ts";
 import { type Edge, fedPointers } from "../../graph/graph.ts";
@@ -161,7 +162,13 @@ class Composer {
     );
     const haveOutcomes = (nodes: readonly NodeModel[]): Claim => logic.all(nodes.map(({ hasOutcome }) => hasOutcome));
     const isEvaluated = haveOutcomes(awaited);
-    include(model.endings, isEvaluated, () => true);
+    // Each rule of such a table rules out the rows before it, which would take a proof for every pair of them.
+    const cannotConflict = pack.tables?.decision !== undefined && isFirstHit(pack.tables.decision.hitPolicy);
+    include(
+      model.endings,
+      isEvaluated,
+      ({ disposition }) => !(cannotConflict && disposition.reasons.includes("conflict")),
+    );
     for (const [index, earlier] of awaited.entries()) {
       include(earlier.endings, haveOutcomes(awaited.slice(0, index)), (decision) => !isOutcome(decision));
     }
@@ -256,5 +263,8 @@ export function composeGraphs(versions: readonly LoadedGraph[], budget: Budget):
     extensions: layouts.flat().flatMap(({ typed }) => typed?.callers ?? []),
     encode,
   };
-  return { space: new Space(composition, budget), models };
+  const space = new Space(composition, budget);
+  // A node that is given no facts has the facts `{}`, so they are never missing.
+  const documents = layouts.flat().flatMap(({ step }) => space.facts.get(pointerTo([step.node])) ?? []);
+  return { space: space.within(space.logic.all(documents.map((whole) => not(space.is(whole, 0))))), models };
 }
