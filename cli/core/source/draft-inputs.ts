@@ -33,7 +33,7 @@ export function suggestInputs({ start, formulas, tables, conclusion }: Draft): s
     ...names.map(({ text }) => text),
     ...headers.filter((text) => /^[\p{L} ]+$/u.test(text)),
   ]);
-  const model = { start, types: new Map(), inputs: new Map(), decisions: [], knowledge: new Map() };
+  const model = { start, imports: [], types: new Map(), inputs: new Map(), decisions: [], knowledge: new Map() };
   const { inputs } = findInputs(model, {
     formulas,
     tables: all,

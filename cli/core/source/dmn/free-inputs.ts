@@ -77,6 +77,14 @@ class Freeing {
     return { ...draft, inputs: [...declared, ...added], formulas, tables };
   }
 
+  /** What is imported has no definition here, so it is already taken for an input. */
+  noteImports(imports: readonly Written[]): void {
+    for (const name of imports) {
+      this.note(name, quote(name.text), "importing another model is not supported");
+      this.unread.push({ pointer: "", message: this.lacks.at(-1)?.message ?? "" });
+    }
+  }
+
   noteMistyped(typeRefs: ModelDraft["typeRefs"], { formulas }: FactsExtension): void {
     const bodies = new Map(formulas.map(({ name, body }) => [name, body]));
     const standIns = new Set(this.unread.map(({ input = "" }) => pointerTo([input])));
@@ -175,10 +183,11 @@ class Freeing {
 }
 
 export function compileModel(
-  { draft: written, types, typeRefs, lacks }: ModelDraft,
+  { draft: written, imports, types, typeRefs, lacks }: ModelDraft,
   faults: SourceFaults,
 ): CompiledModel | Refused[] {
   const freeing = new Freeing(types);
+  freeing.noteImports(imports);
   let draft = freeing.free(written, [], lacks);
   for (let round = 1; ; round++) {
     const compiled = compileDraft(draft, faults);

@@ -52,6 +52,8 @@ export interface ItemType {
 /** What a DMN file says, from 1.1 to 1.5. None of its FEEL has been read. */
 export interface Model {
   readonly start: Written;
+  /** The other models that it imports. */
+  readonly imports: readonly Written[];
   readonly types: ReadonlyMap<string, ItemType>;
   readonly inputs: ReadonlyMap<string, Feel>;
   readonly decisions: readonly ModelDecision[];
@@ -120,17 +122,22 @@ function byName<T>(elements: readonly XmlElement[], read: (element: XmlElement, 
 class ModelReader {
   private readonly root: XmlElement;
   private readonly faults: SourceFaults;
+  private readonly types: Model["types"];
 
   constructor(root: XmlElement, faults: SourceFaults) {
     this.root = root;
     this.faults = faults;
+    this.types = byName(childrenOf(root, "itemDefinition"), readType);
   }
 
   read(): Model {
     const { root } = this;
     return {
       start: root.tag,
-      types: byName(childrenOf(root, "itemDefinition"), readType),
+      imports: childrenOf(root, "import")
+        .filter((element) => /dmn/i.test(attributeOf(element, "importType")?.text ?? "dmn"))
+        .map((element) => nameOf(element) ?? attributeOf(element, "namespace") ?? element.tag),
+      types: this.types,
       inputs: byName(childrenOf(root, "inputData"), (element, name) => ({
         ...name,
         typeRef: typeRefOf(childOf(element, "variable")),
@@ -218,10 +225,13 @@ class ModelReader {
       const entry = childOf(clause, "defaultOutputEntry");
       const fallback = entry && this.readFeel(entry, types[index]);
       const unnamed = standingFor(clause.tag, clauses.length === 1 ? name.text : `output ${index + 1}`);
+      const output = spaced(attributeOf(clause, "name") ?? attributeOf(clause, "label") ?? unnamed);
+      const component = this.types.get(typeRef ?? "")?.components.get(output.text);
+      const ofType = component?.allowed ?? this.types.get(types[index] ?? component?.typeRef ?? "")?.allowed;
       return {
-        name: spaced(attributeOf(clause, "name") ?? attributeOf(clause, "label") ?? unnamed),
+        name: output,
         fallback: fallback?.text ? fallback : undefined,
-        order: filledContent(childOf(childOf(clause, "outputValues"), "text")),
+        order: filledContent(childOf(childOf(clause, "outputValues"), "text")) ?? ofType,
       };
     });
     const rows = childrenOf(element, "rule").map((rule, index): DraftRow => {

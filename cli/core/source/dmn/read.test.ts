@@ -90,6 +90,22 @@ test("a column left as `string` above numbers takes numbers", () => {
   expect([17, 18].map((age) => run(loaded, { age }).result)).toEqual(["false", "true"]);
 });
 
+test("a priority may come from the allowed values of the decision's type", () => {
+  const type =
+    '<itemDefinition name="t"><typeRef>string</typeRef><allowedValues><text>"b", "a"</text></allowedValues></itemDefinition>';
+  const logic = decisionTable(
+    "PRIORITY",
+    ["n"],
+    ["v"],
+    [
+      ["-", '"a"'],
+      ["> 1", '"b"'],
+    ],
+  );
+  const loaded = open(type, decision("D", `<variable typeRef="t"/>${logic}`));
+  expect([1, 2].map((n) => run(loaded, { n }).result)).toEqual(["a", "b"]);
+});
+
 test("the sum of nothing is null", () => {
   expect(run(open(decision("D", literal("sum(parts)"))), { parts: [] })).toMatchObject({ outputs: { D: null } });
 });
@@ -151,6 +167,7 @@ describe("what jpack cannot read is refused by name, and is a free input for ana
     [[decision("D", literal("if a.b = 1 then a else null"))], "4:", "`a` is used whole"],
     [[decision("D", literal("count(lines[price > 5]) + price"))], "4:", "could be a member of the list's items"],
     [[decision("D", `<variable typeRef="number"/>${literal("[1]")}`)], "3:", "its declared type `number`"],
+    [['<import name="lib"/>', decision("D", literal("lib.limit = null"))], "3:", "importing another model"],
     [[decision("D", literal("days(a, b)"))], "4:", "the function `days` is not supported"],
   ])("%#", (elements, line, wanted) => {
     const loaded = open(...elements);

@@ -8,6 +8,7 @@ import { readXml } from "./xml.ts";
 
 export interface ModelDraft {
   readonly draft: Draft;
+  readonly imports: Model["imports"];
   readonly types: Model["types"];
   readonly typeRefs: ResolvedModel["typeRefs"];
   /** The pieces of FEEL that cannot be evaluated, with the reasons. */
@@ -54,5 +55,5 @@ export function readDmn(file: Written, faults: SourceFaults): ModelDraft | undef
     tables: tables.map(tidied),
     conclusion: { dialect: "dmn", finals },
   };
-  return { draft, types: model.types, typeRefs, lacks };
+  return { draft, imports: model.imports, types: model.types, typeRefs, lacks };
 }
