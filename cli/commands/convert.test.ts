@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { decision, decisionTable, literal, model, page } from "../core/source/testing/pages.ts";
 import { loadPack } from "../index.ts";
+import { exchange, request } from "../mcp/testing/session.ts";
 
 const example = (path) => readFileSync(join(REPOSITORY, path), "utf8");
 const Inputs = ["Input|Type", "n|integer"];
@@ -87,6 +88,14 @@ test("each form is found by its name, shown by get-pack, and loaded by the libra
       expect(loadPack(content).value.decide({ n: 6 }).value.disposition.outcomeId).toBe("yes");
     }
   }
+});
+
+test("as an MCP resource, each form has the type of its text", async () => {
+  const reads = ["a", "b", "c"].map((id) => request(id, "resources/read", { uri: `jpack://packs/${id}` }));
+  const [listed, ...read] = (await exchange(await everyForm(), request(1, "resources/list"), ...reads)).messages;
+  const types = ["text/markdown", "text/markdown", "application/xml"];
+  expect(listed.result.resources.map(({ mimeType }) => mimeType)).toEqual(types);
+  expect(read.map(({ result }) => result.contents[0].mimeType)).toEqual(types);
 });
 
 test("two files of one id are an error, and not a silent choice", async () => {

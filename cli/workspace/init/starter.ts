@@ -123,7 +123,7 @@ May we offer this discount?
 
 | Rule    | percent | partner | -> outcome | Why                           |
 |---------|---------|---------|------------|-------------------------------|
-| deep    | > 25    | -       | handoff    | A person decides on big ones. |
+| deep    | > 25    | -       | handoff    | A person decides these.       |
 | small   | <= 10   | -       | approve    | Anyone may have a little.     |
 | partner | -       | true    | approve    | Partners may have more.       |
 | others  | -       | -       | decline    | Other customers may not.      |
