@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { OpenAPIClientAxios } from "openapi-client-axios";
 import { EXECUTABLE, folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
 import { until } from "../govern/testing/project.ts";
+import { lacks } from "./testing/needs.ts";
 import { echoProject, head, recordsIn, startServer, YES } from "./testing/server.ts";
 
 setDefaultTimeout(60_000);
@@ -155,7 +156,7 @@ test("the OpenAPI document is valid, and a client made from it decides every exa
   }
 });
 
-test("the manual's Python decides a case", async () => {
+test.skipIf(lacks("python3", Bun.which("python3")))("the manual's Python decides a case", async () => {
   await using server = await startServer(exampleProject());
   const manual = readFileSync(join(REPOSITORY, "docs/production.md"), "utf8");
   const [, program, printed] = /```python\n(.*?)```\s+It prints `(.*?)`/s.exec(manual);

@@ -182,7 +182,7 @@ async function governor(session: Session): Promise<void> {
       git_commit: { ...JUDGED, argv: [command, ...args, "version"] },
     },
   });
-  await session.run("govern pin");
+  await session.ask("govern pin", { tools: [{ change: "added" }] });
   await session.connect("govern", async (client) => {
     const call = (name: string, given = {}) => client.callTool({ name, arguments: given });
     const ran = { structuredContent: { exitCode: 0 } };
