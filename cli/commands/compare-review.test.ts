@@ -230,7 +230,7 @@ test("the project's tests are not called real cases, and a move without an input
   save("packs/a.pack.md", squared("n * n * n * n"));
   const { stdout } = await review(root, "--format markdown");
   expect(stdout).toStartWith("## Decisions may change");
-  expect(stdout).toContain("**Which tests move**: 0 of 1 test change");
+  expect(stdout).toContain("**Which tests move**: 0 of 1 test get another answer");
   expect(stdout).toContain("Possibly `usual` → `odd`");
   expect(stdout).not.toMatch(/real case|For example/);
 });

@@ -119,7 +119,7 @@ function conditionMarkup(condition: string): Content {
 }
 
 function regionList(when: string): Markup {
-  const { plain, given, intricate } = regionWords(when);
+  const { plain, given, intricate, isPartial } = regionWords(when);
   const items = [
     ...plain.map(conditionMarkup),
     given.length > 0 && html`<span class="faint">${listed(given)} ${given.length > 1 ? "are" : "is"} given</span>`,
@@ -128,6 +128,7 @@ function regionList(when: string): Markup {
         "further conditions hold",
         intricate.map((part) => html`<p>${conditionMarkup(part)}</p>`),
       ),
+    isPartial && html`<span class="faint">further conditions hold, which are too many to list</span>`,
   ];
   return html`<p><i>For cases in which</i></p><ul>${items.map((item) => item && html`<li>${item}</li>`)}</ul>`;
 }

@@ -71,13 +71,13 @@ function listing(sentences: readonly string[], noun: string, most: { open: numbe
 
 /** As many whole conditions as fit. What is left out is owned up to, since it narrows who moves. */
 function whoWords(when: string, length: number): string {
-  const { plain, given, intricate } = regionWords(when);
+  const { plain, given, intricate, isPartial } = regionWords(when);
   let total = 0;
   const fitting = plain.filter((part, index) => {
     total += part.length + " and ".length;
     return index === 0 || total <= length;
   });
-  const isCut = fitting.length < plain.length || intricate.length > 0;
+  const isCut = isPartial || fitting.length < plain.length || intricate.length > 0;
   const rest = isCut ? "further conditions hold" : given.length > 0 ? "the facts it needs are given" : "";
   return [fitting.length > 0 && code(fitting.join(" and "), 2 * length), rest].filter(Boolean).join(" and ");
 }

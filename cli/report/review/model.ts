@@ -37,6 +37,7 @@ const MOST_CAUSES = 8;
 const MOST_FACTS = 8;
 const MOST_REFUSALS = 20;
 const LONGEST_PLAIN = 140;
+const UNSPOKEN = /^(?:[\d,]+ )?further conditions?\b|^too many conditions/;
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {
   conflict: "rules disagree",
@@ -106,7 +107,9 @@ export function describeCases({ inputs }: Compared): string | undefined {
   const { different, count: total, unresolvedUnderBoth: unresolved, unreadable } = inputs;
   const blind = unresolved > 0 ? ` (${grouped(unresolved)} unresolved before and after)` : "";
   const lost = unreadable ? `, and ${count(unreadable, "line")} could not be read` : "";
-  return `${grouped(different)} of ${count(total, inputs.ownTests ? "test" : "case")} ${different === 1 ? "changes" : "change"}${blind}${lost}`;
+  const isOne = different === 1;
+  const fate = inputs.ownTests ? `${isOne ? "gets" : "get"} another answer` : isOne ? "changes" : "change";
+  return `${grouped(different)} of ${count(total, inputs.ownTests ? "test" : "case")} ${fate}${blind}${lost}`;
 }
 
 function dispositionsOf({ old, new: next }: Difference): string {
@@ -272,13 +275,16 @@ export interface RegionWords {
   readonly given: readonly string[];
   /** Long lists of alternatives. */
   readonly intricate: readonly string[];
+  /** Whether it has conditions that the analysis did not put in words. */
+  readonly isPartial: boolean;
 }
 
 export function regionWords(when: string): RegionWords {
-  const region = { plain: [] as string[], given: [] as string[], intricate: [] as string[] };
+  const region = { plain: [] as string[], given: [] as string[], intricate: [] as string[], isPartial: false };
   for (const part of conjunctsOf(spelledCondition(when))) {
     const input = /^(?!evidence )([^("]+) is (?:present|known|complete)$/.exec(part)?.[1];
-    if (input !== undefined) region.given.push(input);
+    if (UNSPOKEN.test(part)) region.isPartial = true;
+    else if (input !== undefined) region.given.push(input);
     else region[part.startsWith("(") && part.length > LONGEST_PLAIN ? "intricate" : "plain"].push(part);
   }
   return region;
