@@ -1,6 +1,6 @@
 import { coverageShortfalls, markUnreachable, strengthShortfalls } from "../core/analysis/gates.ts";
+import { firstFailing } from "../core/analysis/strength/rows.ts";
 import {
-  firstFailing,
   judgeVariants,
   planVariants,
   type Strength,

@@ -1,12 +1,13 @@
 import type { Result } from "../diagnostic/result.ts";
 import { type Decision, decisionKey } from "../evaluate/disposition.ts";
 import { compile, type Evaluator } from "../evaluate/evaluator.ts";
+import type { Truth } from "../evaluate/truth.ts";
 import { Compiler, Frame } from "../formula/compile.ts";
 import type { FactsExtension } from "../formula/extension.ts";
 import { LimitReached, Budget as WorkLimit } from "../formula/limits.ts";
 import { InputFault, inputsReader } from "../formula/prepare.ts";
 import type { Checked } from "../formula/syntax.ts";
-import type { Table } from "../formula/table.ts";
+import type { Row, Table } from "../formula/table.ts";
 import { type FindRows, rowFinder } from "../formula/table-run.ts";
 import { Unknown, unknownIn } from "../formula/value.ts";
 import type { Json } from "../json/value.ts";
@@ -24,6 +25,7 @@ export function endingKey({ outputs: _, ...ending }: Decision): string {
 /** The evaluator's own compiler, on parts of a pack's formulas that no decision shows. */
 class FormulaReplay {
   readonly compiler: Compiler;
+  private readonly frames = new WeakMap<Witness, Frame>();
   private readonly compute: (facts: Json, frame: Frame) => void;
 
   constructor({ dialect, tree, formulas }: FactsExtension) {
@@ -37,10 +39,13 @@ class FormulaReplay {
     };
   }
 
-  on<T>({ facts, evidence }: Witness, look: (frame: Frame) => T): T {
-    const frame = new Frame(evidence);
+  on<T>(witness: Witness, look: (frame: Frame) => T): T {
+    const frame = new Frame(witness.evidence);
     try {
-      this.compute(facts, frame);
+      const known = this.frames.get(witness);
+      if (known) Object.assign(frame, { inputs: known.inputs, formulas: known.formulas });
+      else this.compute(witness.facts, frame);
+      this.frames.set(witness, frame);
       return look(frame);
     } catch (error) {
       if (error instanceof InputFault || error instanceof LimitReached)
@@ -104,6 +109,16 @@ export class Replay {
     const holding = formulas.on(witness, find);
     if (holding instanceof Unknown || holding.length !== rows.length) throw new Unproven(UNCONFIRMED);
     return witness;
+  }
+
+  /** The truth of a row that stands, or might stand, in the table. */
+  rowTruth(table: Table, row: Row): (witness: Witness) => Truth {
+    const { formulas } = this;
+    const find = rowFinder({ ...table, rows: [row], order: [0] }, formulas.compiler);
+    return (witness) => {
+      const holding = formulas.on(witness, find);
+      return holding instanceof Unknown ? "unknown" : holding.length > 0 ? "true" : "false";
+    };
   }
 
   /** The expression must be unknown on the witness. */

@@ -1,16 +1,17 @@
 import type { Location } from "../../diagnostic/diagnostic.ts";
 import { EXIT, ok, type Result, refuse } from "../../diagnostic/result.ts";
 import { count, quote } from "../../diagnostic/text.ts";
-import type { Evaluator } from "../../evaluate/evaluator.ts";
 import type { Locator } from "../../json/locate.ts";
 import { compareText } from "../../json/order.ts";
-import { judgeRow } from "../../matrix/judge.ts";
 import type { Row } from "../../matrix/matrix.ts";
 import type { Pack } from "../../pack/pack.ts";
-import { attempt, Budget } from "../logic/budget.ts";
+import { tablesOf } from "../findings/tables.ts";
+import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
 import { Replay } from "../replay.ts";
-import type { Witness } from "../space/witness.ts";
+import { casesOf, type Witness } from "../space/witness.ts";
 import { distinguish, VARIANT_BUDGET, VARIANTS_BUDGET } from "./distinguish.ts";
+import { firstFailing } from "./rows.ts";
+import { Slices } from "./slices.ts";
 import { type Variant, variantsOf } from "./variants.ts";
 
 export interface VariantResult extends Pick<Variant, "id" | "kind" | "declaration"> {
@@ -68,10 +69,10 @@ export function planVariants(id: string, pack: Pack, most: number): Result<Varia
   return ok(variants.sort((a, b) => compareText(a.id, b.id)));
 }
 
-export function firstFailing(rows: readonly Row[], evaluator: Evaluator): Row | undefined {
-  const compiled = ok(evaluator);
-  return rows.find((row) => judgeRow(row, compiled).result.status === "mismatch");
-}
+/** Up to this many rules and rows, every variant is compiled whole. */
+const FEW_CLAUSES = 64;
+
+type Verdict = Omit<VariantResult, "id" | "kind" | "declaration" | "change">;
 
 /** Runs the rows, which must all pass, against each variant. */
 export function* judgeVariants(
@@ -81,18 +82,36 @@ export function* judgeVariants(
   locate?: Locator,
 ): Generator<VariantResult> {
   const original = new Replay(pack);
-  const budget = new Budget(VARIANTS_BUDGET);
-  const judge = ({ make, pointer }: Variant): Omit<VariantResult, "id" | "kind" | "declaration" | "change"> => {
+  const cases = casesOf(rows);
+  const isLarge = Math.max(pack.rules.length, ...tablesOf(pack).map((table) => table.rows.length)) > FEW_CLAUSES;
+  const sliced = isLarge ? attempt(() => new Slices(pack, rows)) : undefined;
+  const slices = sliced?.exact ? sliced.value : undefined;
+  // In a large pack, most of what slices leave open is beyond the solver too.
+  const budget = new Budget(slices ? WORK_BUDGET : VARIANTS_BUDGET);
+  const judge = ({ make, local, pointer, span }: Variant): Verdict => {
     if (!make) return { status: "not-derivable", detail: "it would leave an empty list, which is invalid" };
-    const changed = new Replay(make());
-    const failing = firstFailing(rows, changed.evaluator);
+    const survived = (verdict: Omit<Verdict, "status">): Verdict => ({
+      status: "survived",
+      ...verdict,
+      ...(locate && { location: locate(pointer, span) }),
+    });
+    const shown = (witness: Witness): Verdict => survived({ witness, hint: "add a row with the witness as its input" });
+    const near = slices && local && attempt(() => slices.judge(local));
+    if (near?.exact && near.value) {
+      return "witness" in near.value
+        ? shown(near.value.witness)
+        : { status: "noticed", noticedBy: near.value.noticedBy.id };
+    }
+    const whole = near?.exact ? undefined : new Replay(make());
+    const failing = whole && firstFailing(rows, whole.evaluator);
     if (failing) return { status: "noticed", noticedBy: failing.id };
-    const tried = attempt(() => distinguish(original, changed, new Budget(VARIANT_BUDGET, budget)));
-    const place = locate && { location: locate(pointer) };
-    if (!tried.exact)
-      return { status: "survived", exact: false, detail: `it may be equivalent, but ${tried.reason}`, ...place };
-    if (!tried.value) return { status: "equivalent", detail: "no input tells it from the pack" };
-    return { status: "survived", witness: tried.value, hint: "add a row with the witness as its input", ...place };
+    const tried = attempt(() => {
+      const own = new Budget(VARIANT_BUDGET, budget);
+      own.spend(1);
+      return distinguish(original, whole ?? new Replay(make()), own, { cases });
+    });
+    if (!tried.exact) return survived({ exact: false, detail: `it may be equivalent, but ${tried.reason}` });
+    return tried.value ? shown(tried.value) : { status: "equivalent", detail: "no input tells it from the pack" };
   };
   for (const variant of variants) {
     const { id, kind, declaration, change } = variant;

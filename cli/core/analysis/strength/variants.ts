@@ -1,17 +1,45 @@
 import { abbreviate, quote } from "../../diagnostic/text.ts";
+import type { Span } from "../../formula/syntax.ts";
+import type { Row, Table } from "../../formula/table.ts";
 import { showValue } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import type { Condition, Exception, Pack, Rule } from "../../pack/pack.ts";
 import { type Edit, editsOf, type Precision, precisionIn } from "./edits.ts";
+import type { FormulaEdit } from "./formula-edits.ts";
+import { formulaVariants } from "./formula-variants.ts";
+import { onlyRules } from "./slices.ts";
+
+/** A change to just one rule, or one row of a table. */
+export interface LocalChange {
+  readonly table?: Table;
+  readonly index: number;
+  /** Which of its tests changes, unless it is what the rule gives. */
+  readonly part: number | undefined;
+  /** Where a bound moves to. */
+  readonly value: string | undefined;
+  /** What it becomes. */
+  readonly clause?: () => Rule;
+  readonly row?: () => Row;
+  /** The changed pack, with only the rules or rows at these positions. */
+  readonly only: (kept: readonly number[]) => Pack;
+}
 
 /** A pack with one change. Nothing of it is built until it is asked for. */
 export interface Variant {
   readonly id: string;
-  readonly kind: Edit["kind"] | "outcome-swapped" | "on-unknown-changed" | "value-set-entry-removed";
+  readonly kind:
+    | Edit["kind"]
+    | FormulaEdit<unknown>["kind"]
+    | "outcome-swapped"
+    | "on-unknown-changed"
+    | "value-set-entry-removed";
   /** What it changes, by id: `rules/large`. */
   readonly declaration: string;
   /** The changed part, in the pack's document. */
   readonly pointer: string;
+  /** The changed part of a formula or cell. */
+  readonly span?: Span;
+  readonly local?: LocalChange;
   readonly change: () => string;
   /** Undefined where the change gives an invalid pack. */
   readonly make: (() => Pack) | undefined;
@@ -66,15 +94,37 @@ function* clauseVariants(pack: Pack, list: "rules" | "exceptions", precision: Pr
   for (const [index, clause] of clauses.entries()) {
     const place = { declaration: `${list}/${clause.id}`, pointer: `/${list}/${index}` };
     const rebuild = (part: Partial<Rule>): Pack => ({ ...pack, [list]: clauses.with(index, { ...clause, ...part }) });
-    yield* edited(place, "/when", editsOf(clause.when, precision), (when) => rebuild({ when }));
-    if ("outcome" in clause) yield* swapped(pack, place, "/outcome", clause.outcome, (outcome) => rebuild({ outcome }));
     const onUnknown = clause.onUnknown === "ignore" ? "escalate" : "ignore";
-    yield {
-      ...at(place, "/onUnknown", "on-unknown-changed"),
-      change: () => `onUnknown ${clause.onUnknown} becomes ${onUnknown}`,
-      make: () => rebuild({ onUnknown }),
-    };
+    const variants: Iterable<Variant>[] = [
+      edited(place, "/when", editsOf(clause.when, precision), (when) => rebuild({ when })),
+      "outcome" in clause ? swapped(pack, place, "/outcome", clause.outcome, (outcome) => rebuild({ outcome })) : [],
+      [
+        {
+          ...at(place, "/onUnknown", "on-unknown-changed"),
+          change: () => `onUnknown ${clause.onUnknown} becomes ${onUnknown}`,
+          make: () => rebuild({ onUnknown }),
+        },
+      ],
+    ];
+    for (const group of variants)
+      for (const variant of group) yield list === "rules" ? localTo(index, clause, variant) : variant;
   }
+}
+
+function localTo(index: number, { when }: Rule | Exception, variant: Variant): Variant {
+  const { make, pointer, kind, id } = variant;
+  if (!make) return variant;
+  const [, , , member, , conjunct] = pointer.split("/");
+  const part = member !== "when" ? undefined : when.op === "all" ? Number(conjunct) : 0;
+  const value = kind === "bound-moved" ? id.slice(id.lastIndexOf(":") + 1) : undefined;
+  const local = {
+    index,
+    part,
+    value,
+    clause: () => make().rules[index] as Rule,
+    only: (kept: readonly number[]) => onlyRules(make(), kept),
+  };
+  return { ...variant, local };
 }
 
 function withSet(pack: Pack, id: string, values: readonly Json[]): Pack {
@@ -107,6 +157,9 @@ function* setVariants(pack: Pack): Generator<Variant> {
 
 /** In the pack's own order. */
 export function* variantsOf(pack: Pack): Generator<Variant> {
+  if (pack.facts) yield* formulaVariants(pack, pack.facts);
+  // Rules that were made from a table are varied as its rows.
+  if (pack.tables?.decision || pack.tables?.onlyComputes) return;
   const precision = precisionIn(pack);
   const root = (name: string): Place => ({ declaration: name, pointer: `/${name}` });
   if (pack.applicability) {

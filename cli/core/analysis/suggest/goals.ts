@@ -1,26 +1,27 @@
 import { abbreviate } from "../../diagnostic/text.ts";
 import { type Decision, decisionKey } from "../../evaluate/disposition.ts";
+import type { Evaluator } from "../../evaluate/evaluator.ts";
 import { describePath } from "../../evaluate/words.ts";
 import { compareDecimals, formatDecimal, isDecimal, parseDecimal } from "../../json/decimal.ts";
 import { select } from "../../json/pointer.ts";
 import { boundariesOf } from "../../matrix/boundaries.ts";
 import { Coverage } from "../../matrix/coverage.ts";
-import { witnessOf } from "../../matrix/judge.ts";
+import { factsAsRead, witnessOf } from "../../matrix/judge.ts";
 import type { Row } from "../../matrix/matrix.ts";
 import { type Probe, probesOf } from "../../matrix/probes.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
 import { sitesOf } from "../../pack/sites.ts";
 import { type AnalysisContext, contextOf } from "../context.ts";
-import { Budget } from "../logic/budget.ts";
+import { Budget, Unproven } from "../logic/budget.ts";
 import { counts, covering } from "../probes.ts";
 import { Replay } from "../replay.ts";
 import { casesOf, type Witness } from "../space/witness.ts";
 import { distinguish, VARIANT_BUDGET } from "../strength/distinguish.ts";
 import { FINEST_PLACES, precisionIn } from "../strength/edits.ts";
-import { firstFailing } from "../strength/strength.ts";
+import { firstFailing } from "../strength/rows.ts";
+import { VariantFilter } from "../strength/variant-filter.ts";
 import { variantsOf } from "../strength/variants.ts";
 import { moved } from "../values/steps.ts";
-import { VariantFilter } from "./variant-filter.ts";
 
 /** An input, and what the pack makes of it. */
 export interface Trial {
@@ -58,27 +59,36 @@ function hugsOf(pack: Pack): Extract<Probe, { kind: "boundary" }>[] {
   });
 }
 
-function coveredBy(rows: readonly Row[], probes: readonly Probe[]): Set<string> {
+function coveredBy(rows: readonly Row[], probes: readonly Probe[], evaluator: Evaluator): Set<string> {
   const coverage = new Coverage(probes);
   for (const row of rows) {
     const expected = witnessOf(row);
-    if (expected) coverage.add(row.id, row.facts, expected);
+    if (expected) coverage.add(row.id, factsAsRead(row, evaluator), expected);
   }
   return new Set(coverage.results().flatMap(({ probe, status }) => (status === "covered" ? probe : [])));
 }
 
 function probeGoal(context: AnalysisContext, probe: Probe, covered: ReadonlySet<string>): Goal {
   const boundary = probe.kind === "boundary" ? probe.boundary : undefined;
-  const isPlaced = ({ facts }: Witness): boolean => {
-    const fact = boundary && select(facts, boundary.path);
+  const isPlaced = ({ facts, evidence }: Witness): boolean => {
+    const row = {
+      id: "",
+      facts,
+      evidenceAvailability: evidence,
+      supportedExtensions: context.model.pack.requiredExtensions,
+    };
+    const fact = boundary && select(factsAsRead(row, context.replay.evaluator), boundary.path);
     return !boundary || (isDecimal(fact) && compareDecimals(parseDecimal(fact), parseDecimal(boundary.literal)) === 0);
   };
   return {
     purpose: boundary ? { placed: `${describePath(boundary.path)} at ${abbreviate(boundary.literal)}` } : "result",
     isMetBy: ({ witness, decision }) => counts(decision.disposition, probe) && isPlaced(witness),
     isMetByRows: () => covered.has(probe.name),
-    find: () =>
-      context.finder.find(covering(context, probe), [context.model.reachesRules, ...context.fewFire])?.witness,
+    find() {
+      const found = context.finder.find(covering(context, probe), [context.model.reachesRules, ...context.fewFire]);
+      if (found?.witness.assumes) throw new Unproven(`no real input was found for ${abbreviate(probe.name)}`);
+      return found?.witness;
+    },
   };
 }
 
@@ -92,7 +102,7 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: SuggestOptions, budget
   const context = contextOf(pack, budget, extra, known);
   const passing = rows.filter((row) => !firstFailing([row], context.replay.evaluator));
   const probes = [...probesOf(pack), ...near];
-  const covered = coveredBy(rows, probes);
+  const covered = coveredBy(rows, probes, context.replay.evaluator);
   const decisionSteps = 20 + sitesOf(pack).length;
   const filter = new VariantFilter(pack, budget);
   return function* () {
@@ -108,7 +118,8 @@ export function goalsOf(pack: Pack, { rows, base, hugs }: SuggestOptions, budget
         isMetBy({ witness, decision }) {
           if (!mayDiffer(witness)) return false;
           budget.spend(decisionSteps);
-          return decisionKey(variant.decide(witness)) !== decisionKey(decision);
+          const answer = variant.answer(witness);
+          return !answer.ok || decisionKey(answer.value) !== decisionKey(decision);
         },
         isMetByRows: () => firstFailing(passing, variant.evaluator) !== undefined,
         find: () => distinguish(context.replay, variant, new Budget(VARIANT_BUDGET, budget), known),

@@ -12,6 +12,7 @@ function truthOf(pack: Pack, when: Condition, budget: Budget): (witness: Witness
   const { applicability: _, fallbackOutcome: __, ...rest } = pack;
   const alone: Pack = {
     ...rest,
+    ...(pack.facts && { facts: { ...pack.facts, outputs: [] } }),
     evidenceRequirements: pack.evidenceRequirements.map((each) => ({ ...each, required: false })),
     rules: pack.rules.slice(0, 1).map((rule) => ({ ...rule, when, onUnknown: "escalate" })),
     exceptions: [],
@@ -46,12 +47,18 @@ export class VariantFilter {
     const next = after[index];
     const isOnlyChange =
       before.findLastIndex((clause, at) => clause !== after[at]) === index &&
+      pack.facts === variant.facts &&
       pack.applicability === variant.applicability &&
       pack.fallbackOutcome === variant.fallbackOutcome;
     if (!old || !next || !isOnlyChange) return () => true;
+    return this.mayDifferIn(old, next);
+  }
+
+  /** For a variant in which one clause becomes another. */
+  mayDifferIn(old: Rule | Exception, next: Rule | Exception): (witness: Witness) => boolean {
     const was = this.original(old.when);
     if (old.when === next.when) return (witness) => was(witness) !== "false";
-    const is = truthOf(pack, next.when, this.budget);
+    const is = truthOf(this.pack, next.when, this.budget);
     return (witness) => was(witness) !== is(witness);
   }
 
