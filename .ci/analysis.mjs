@@ -46,3 +46,40 @@ for (const name of readdirSync(join(data, "large-packs"))) {
     assert.deepEqual([replay(old, witness), replay(next, witness)], [from, to]);
   console.log(`${name}: exact, and every witness replays`);
 }
+
+function answerOf(model, { facts }) {
+  const { disposition, outputs } = jpack("evaluate", model, "--facts", saved("facts.json", facts));
+  return { disposition, outputs };
+}
+
+/** Copies of a model, each with one cell of one text made another text. The first, middle and last of each kind. */
+function oneCellEdits(xml) {
+  const visible = xml.replace(/<!--.*?-->/gs, (comment) => " ".repeat(comment.length));
+  return ["inputEntry", "outputEntry"].flatMap((tag) => {
+    const cell = new RegExp(`<${tag}[^>]*>\\s*<text>(?:<!\\[CDATA\\[)?\\s*"(?=[^"<]+"\\s*(?:]]>)?</text>)`, "g");
+    const places = Array.from(visible.matchAll(cell), (match) => match.index + match[0].length);
+    const chosen = new Set([places[0], places[places.length >> 1], places.at(-1)].filter(Boolean));
+    return Array.from(chosen, (at) => `${xml.slice(0, at)}edited-${xml.slice(at)}`);
+  });
+}
+
+for (const folder of ["hmcts-ia", "camunda"].map((name) => join(data, "dmn", name))) {
+  for (const name of readdirSync(folder, { recursive: true }).filter((file) => file.includes(".dmn"))) {
+    const xml = readFileSync(join(folder, name), "utf8");
+    writeFileSync(join(scratch, "old.dmn"), xml);
+    assert.ok(jpack("analyze", "old.dmn").exact, `the analysis of ${name} is not exact`);
+    const edits = oneCellEdits(xml);
+    let shown = 0;
+    for (const edited of edits) {
+      writeFileSync(join(scratch, "new.dmn"), edited);
+      const { exact, reason, equivalent, transitions, edits: cells, unread } = jpack("compare", "old.dmn", "new.dmn");
+      assert.ok(exact, `an edit to ${name} is not compared exactly: ${reason}`);
+      assert.ok(cells.length > 0 && equivalent === (transitions.length === 0));
+      for (const { witness } of unread ? [] : transitions.slice(0, 1))
+        assert.notDeepEqual(answerOf("old.dmn", witness), answerOf("new.dmn", witness));
+      shown += Number(!equivalent);
+    }
+    assert.ok(shown > 0, `no edit to ${name} changes an answer`);
+    console.log(`${name}: exact, and so is each of ${edits.length} one-cell edits, of which ${shown} change an answer`);
+  }
+}

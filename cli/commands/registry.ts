@@ -39,6 +39,7 @@ export const registry: Registry = {
       { name: "experimental compare", alias: "compare", tool: "experimental_compare", load: () => import("./compare.ts") },
       { name: "packs diff", load: () => import("./packs/diff.ts") },
       { name: "packs suggest", load: () => import("./packs/suggest.ts") },
+      { name: "packs declare", load: () => import("./packs/declare.ts") },
     ],
     "Records": [
       { name: "packs lock", load: () => import("./packs/lock.ts") },

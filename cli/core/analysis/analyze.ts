@@ -87,7 +87,9 @@ export function searchFor(
     doubts.set("unreachable-outcome", "no real input was found for an outcome that seems possible");
   }
   for (const { kind, witness } of findings) {
-    if (witness?.assumes) doubts.set(kind, `no real input was found for a possible ${kind.replace("-", " ")}`);
+    // A formula that guards itself often only seems to fail. That is a note, and no proof rests on it.
+    if (witness?.assumes && kind !== "unknown-formula")
+      doubts.set(kind, `no real input was found for a possible ${kind.replace("-", " ")}`);
   }
   const [doubt = assumed.length > 0 ? "no real input was found for a disposition that seems possible" : undefined] =
     doubts.values();

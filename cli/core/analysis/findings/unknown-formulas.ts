@@ -62,7 +62,7 @@ export function* unknownFormulas(context: AnalysisContext, formulas: Formulas): 
     const cause = witness.assumes ? "" : `: ${replay.whyUnknown(witness, node)}`;
     yield {
       kind: "unknown-formula",
-      severity: "warning",
+      severity: witness.assumes ? "note" : "warning",
       pointer,
       witness,
       message: `${name} can be unknown though no input is missing${cause}`,
