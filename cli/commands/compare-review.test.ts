@@ -234,3 +234,12 @@ test("the project's tests are not called real cases, and a move without an input
   expect(stdout).toContain("Possibly `usual` → `odd`");
   expect(stdout).not.toMatch(/real case|For example/);
 });
+
+test("a table that was converted to JSON is that one edit", async () => {
+  const { root, git } = committed({ "packs/fees.pack.md": fees(0.1) });
+  await jpack(root, "convert packs/fees.pack.md --write packs/fees.pack.json");
+  git("rm", "packs/fees.pack.md");
+  expect((await review(root, "--format json")).json.packs).toMatchObject([
+    { equivalent: true, edits: [{ message: "the decision is now written as rules" }] },
+  ]);
+});

@@ -338,7 +338,10 @@ export function packEdits(old: ValidPack, next: ValidPack): Edit[] {
     pointer: "",
   });
   const told = [...Object.keys(NOUNS), "applicability", "escalation", ...(isTabular ? ["specVersion", "profile"] : [])];
+  const [hadTable, hasTable] = [old, next].map(({ pack }) => pack.tables?.decision !== undefined);
+  const form = { pointer: "/rules", message: `the decision is now written as ${hasTable ? "a table" : "rules"}` };
   return [
+    ...(hadTable === hasTable ? [] : [form]),
     ...factsEdits(old, next, isTabular),
     ...(isTabular ? [] : scopeEdits(old.document, next.document)),
     ...lists.flatMap((list) => listEdits(list, old.document, next.document)),

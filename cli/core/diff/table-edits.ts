@@ -1,5 +1,5 @@
 import { abbreviate, count, listed } from "../diagnostic/text.ts";
-import { rowPointer, type Table } from "../formula/table.ts";
+import { type DecisionTable, rowPointer, type Table } from "../formula/table.ts";
 import type { Pack } from "../pack/pack.ts";
 import { describeRewording, type Edit, memberEdit, movedAmong, named, type Pairing, pairUp } from "./edit.ts";
 import { ANYTHING, cellPointer, diffGrids, type Grid, gridOf } from "./grid.ts";
@@ -15,12 +15,22 @@ export interface TablePair {
   readonly showsNames: boolean;
 }
 
-export function tablesOf({ tables }: Pack): Table[] {
-  return tables ? [...tables.formulas, ...(tables.decision ? [tables.decision] : [])] : [];
+/** As JSON, a Decision table's outcomes are rules, and only its other outputs are still a table. */
+function withoutOutcomes(table: DecisionTable): Table[] {
+  const outputs = table.outputs.toSpliced(table.outcomeColumn, 1);
+  const rows = table.rows.map((row) => ({ ...row, values: row.values.toSpliced(table.outcomeColumn, 1) }));
+  return outputs.length > 0 ? [{ ...table, outputs, rows }] : [];
+}
+
+/** A pack's tables, in the form in which `other` has them. */
+function tablesOf({ tables }: Pack, other: Pack): Table[] {
+  const { formulas = [], decision } = tables ?? {};
+  if (!decision) return [...formulas];
+  return [...formulas, ...(other.tables?.decision ? [decision] : withoutOutcomes(decision))];
 }
 
 export function pairTables(old: Pack, next: Pack): TablePair[] {
-  const [before, after] = [tablesOf(old), tablesOf(next)];
+  const [before, after] = [tablesOf(old, next), tablesOf(next, old)];
   const cellsOf = (table: Table): string => JSON.stringify(gridOf(table).rows);
   const showsNames = next.facts?.dialect !== "dmn";
   const pairings = pairUp(before, after, [({ name }) => name, cellsOf]);
