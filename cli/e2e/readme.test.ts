@@ -25,7 +25,13 @@ test("every link between pages leads to a file, and to a heading in it", () => {
           .replace(/^#+ |[^\w -]/g, "")
           .replaceAll(" ", "-"),
       );
-  const pages = ["README.md", "CONFORMANCE.md", ...readdirSync(join(REPOSITORY, "docs")).map((name) => `docs/${name}`)];
+  const pages = [
+    "README.md",
+    "CONFORMANCE.md",
+    ...readdirSync(join(REPOSITORY, "docs"))
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => `docs/${name}`),
+  ];
   const broken = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
