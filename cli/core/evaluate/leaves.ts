@@ -1,5 +1,5 @@
 import type { Json } from "../json/value.ts";
-import { type Comparison, isOrdered, type OrderedComparison, type OrderedOperator } from "../pack/pack.ts";
+import { holdsIfEqual, isOrdered, type OrderedComparison, type OrderedOperator } from "../pack/pack.ts";
 import type { Leaf } from "../pack/sites.ts";
 import type { EvidenceStates } from "./evidence.ts";
 import { MISSING, type Slot } from "./slot.ts";
@@ -22,13 +22,6 @@ const ORDERINGS: Readonly<Record<OrderedOperator, { readonly above: Truth; reado
   "greater-than-or-equal": { above: "true", thresholdIsAbove: true },
   "less-than": { above: "false", thresholdIsAbove: true },
   "less-than-or-equal": { above: "false", thresholdIsAbove: false },
-};
-
-/** What each operator gives for a fact that equals an operand. */
-const ON_MATCH: Readonly<Record<Exclude<Comparison["operator"], OrderedOperator>, Truth>> = {
-  equals: "true",
-  "not-equals": "false",
-  in: "true",
 };
 
 function ordering(slot: Slot, { operator, value }: OrderedComparison): Test {
@@ -56,7 +49,7 @@ export function leafCompiler(slots: Slots, evidence: EvidenceStates): (leaf: Lea
     const values = leaf.operator === "in" ? leaf.value : [leaf.value];
     const states = sets.get(values) ?? new Set(values.map((value) => slots.operands.stateOf(value)));
     if (leaf.operator === "in") sets.set(values, states);
-    const matched = ON_MATCH[leaf.operator];
+    const matched: Truth = holdsIfEqual(leaf.operator) ? "true" : "false";
     return {
       variable: slot.literal,
       truthIn: (state) => (state === MISSING ? "unknown" : states.has(state) ? matched : NEGATION[matched]),

@@ -111,6 +111,17 @@ export function isOrdered(comparison: Comparison): comparison is OrderedComparis
   }
 }
 
+/** What an operator without an order gives for a fact that equals one of its operands. */
+export function holdsIfEqual(operator: Exclude<Comparison["operator"], OrderedOperator>): boolean {
+  switch (operator) {
+    case "equals":
+    case "in":
+      return true;
+    case "not-equals":
+      return false;
+  }
+}
+
 /** The values that a comparison holds a fact against. */
 export function operandsOf(comparison: Comparison): readonly Json[] {
   return comparison.operator === "in" ? comparison.value : [comparison.value];

@@ -7,7 +7,7 @@ import { RecordValue, type Scalar, type Value } from "../../formula/value.ts";
 import { arrayIndex, pointerTo, tokensOf } from "../../json/pointer.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import { isArray, isObject, type Json } from "../../json/value.ts";
-import { type Comparison, isOrdered, type OrderedOperator, operandsOf } from "../../pack/pack.ts";
+import { type Comparison, holdsIfEqual, isOrdered, type OrderedOperator, operandsOf } from "../../pack/pack.ts";
 import { Unproven } from "../logic/budget.ts";
 import { ALWAYS, type Claim, not } from "../logic/logic.ts";
 import { negated, type Truths } from "../logic/truths.ts";
@@ -112,7 +112,7 @@ export class PreparedFacts {
     const known = not(symbolics.hasGap(fact));
     const isTrue = logic.any([symbolics.among(fact, scalars).isTrue, logic.all([known, logic.any(wholes)])]);
     const equal = { isTrue, isFalse: logic.all([known, not(isTrue)]) };
-    return comparison.operator === "not-equals" ? negated(equal) : equal;
+    return holdsIfEqual(comparison.operator) ? equal : negated(equal);
   }
 
   /** The formula that reads what a pointer selects. It is `null` where nothing is declared. */

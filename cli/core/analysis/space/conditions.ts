@@ -1,10 +1,26 @@
 import type { Json } from "../../json/value.ts";
-import { type Comparison, type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
+import {
+  type Comparison,
+  type Condition,
+  holdsIfEqual,
+  isOrdered,
+  type OrderedOperator,
+  operandsOf,
+  type Pack,
+} from "../../pack/pack.ts";
 import type { PreparedFacts } from "../formulas/prepared.ts";
 import { ALWAYS, type Claim, NEVER, not } from "../logic/logic.ts";
 import { runsOf } from "../logic/runs.ts";
 import { allOf, anyOf, negated, type Truths } from "../logic/truths.ts";
 import type { FactDimension, Space } from "./space.ts";
+
+/** Where each operator splits the ranks, counted from its threshold's, and on which side it holds. */
+const SPLITS: Readonly<Record<OrderedOperator, { readonly past: 0 | 1; readonly holdsAbove: boolean }>> = {
+  "greater-than": { past: 1, holdsAbove: true },
+  "greater-than-or-equal": { past: 0, holdsAbove: true },
+  "less-than": { past: 0, holdsAbove: false },
+  "less-than-or-equal": { past: 1, holdsAbove: false },
+};
 
 /** One pack's conditions (Core §7) as claims. Each must come from what the space was made of. */
 export class Conditions {
@@ -50,15 +66,15 @@ export class Conditions {
     const { classes, choice } = dimension;
     if (isOrdered(comparison)) {
       const { operator, value } = comparison;
-      const past = operator === "greater-than" || operator === "less-than-or-equal" ? 1 : 0;
+      const { past, holdsAbove } = SPLITS[operator];
       const split = classes.rankStarts[classes.rankOf(value) + past] as number;
       const end = classes.rankStarts.at(-1) as number;
       const above = { isTrue: logic.between(choice, split, end), isFalse: logic.between(choice, 1, split) };
-      return operator.startsWith("greater") ? above : negated(above);
+      return holdsAbove ? above : negated(above);
     }
     const isTrue = this.isAmong(dimension, operandsOf(comparison));
     const equal = { isTrue, isFalse: logic.all([not(isTrue), not(this.space.is(dimension, 0))]) };
-    return comparison.operator === "not-equals" ? negated(equal) : equal;
+    return holdsIfEqual(comparison.operator) ? equal : negated(equal);
   }
 
   /** Every reference to a value set shares one array, and so one claim. */
