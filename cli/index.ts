@@ -51,12 +51,12 @@ export function runMatrix(pack: Pack<PackTypes>, text: string | Uint8Array, opti
 }
 
 /** Checks a graph against its packs, which are given by the ids that its nodes name. */
-export function loadGraph(
+export function loadGraph<Types extends PackTypes = Untyped>(
   text: string | Uint8Array,
   packs: { readonly [id: string]: Pack<PackTypes> },
   options?: TextOptions,
-): Result<Graph> {
-  return published(openGraph(text, packs, options));
+): Result<Graph<Types>> {
+  return published(openGraph(text, packs, options)) as Result<Graph<Types>>;
 }
 
 /** Finds everything that a pack can do, over all inputs. */

@@ -31,7 +31,7 @@ export type Result<T> = { readonly ok: true; readonly value: T } | { readonly ok
 
 export type Evidence = { readonly [requirement: string]: "present" | "absent" | "unknown" | undefined };
 
-/** What `jpack types` prints for a pack. */
+/** What `jpack types` prints for a pack or a graph. */
 export interface PackTypes {
   readonly facts: unknown;
   readonly evidence: object;
@@ -164,7 +164,7 @@ export interface MatrixRun {
   readonly notes: readonly string[];
 }
 
-export interface GraphRun extends Decision {
+export interface GraphRun<Outcome extends string = string, Outputs = Values> extends Decision<Outcome, Outputs> {
   /** Every node, in run order. Any of them may ask for a handoff. */
   readonly nodes: readonly (ExplainedDecision & {
     readonly node: string;
@@ -173,13 +173,21 @@ export interface GraphRun extends Decision {
   })[];
 }
 
-export interface Graph {
+type InputsOf<Types> = Types extends { readonly inputs: infer Inputs }
+  ? Inputs
+  : { readonly [node: string]: { readonly facts?: unknown; readonly evidence?: Evidence } };
+
+/** Its decision is that of its result node. */
+export interface Graph<Types extends PackTypes = Untyped> {
   readonly id: string;
   readonly version: string;
-  /** The decision is that of the graph's result node. */
-  run(inputs: {
-    readonly [node: string]: { readonly facts?: unknown; readonly evidence?: Evidence };
-  }): Result<GraphRun>;
+  /** Gives every node the same facts, and each the evidence that it declares. */
+  decide(
+    facts: Types["facts"] | ParsedFacts,
+    evidence?: Types["evidence"],
+  ): Result<GraphRun<Types["outcome"], OutputsOf<Types>>>;
+  /** Gives each node its own. */
+  run(inputs: InputsOf<Types>): Result<GraphRun<Types["outcome"], OutputsOf<Types>>>;
 }
 
 /** An input that shows something. Its facts are JSON text, because a JavaScript number might round them. */

@@ -3,14 +3,15 @@ import { quote } from "../core/diagnostic/text.ts";
 import { validateGraph } from "../core/graph/check.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import { GRAPH_BYTES, type PackLoader } from "../core/graph/graph.ts";
-import { inputsFrom } from "../core/graph/inputs.ts";
+import { type GraphInputs, inputsFrom } from "../core/graph/inputs.ts";
 import { type Plan, planGraph } from "../core/graph/plan.ts";
 import { readGraph } from "../core/graph/read-graph.ts";
 import { type RunOptions, runGraph } from "../core/graph/run.ts";
+import { sharedInputs } from "../core/graph/shared-inputs.ts";
 import type * as api from "./api.ts";
 import { sourceOf } from "./arguments.ts";
 import { isPlainObject } from "./foreign.ts";
-import { behind, type Opened } from "./pack.ts";
+import { admit, behind, type Opened } from "./pack.ts";
 import { explained, published } from "./publish.ts";
 import { malformed, refuseText, snapshot } from "./snapshot.ts";
 
@@ -33,10 +34,18 @@ function optionsFor(byId: ReadonlyMap<string, Opened>): RunOptions {
   return { load, rulesFor: (pack) => ({ supportedExtensions: supported.get(pack) }) };
 }
 
-function run(plan: Plan, given: unknown, options: RunOptions): Result<api.GraphRun> {
+function byNode(plan: Plan, given: unknown): Result<GraphInputs> {
   if (given === undefined) return malformed("MISSING", "no inputs were given", "pass {} if nothing is known");
   const document = snapshot("inputs", given);
-  const inputs = document.ok ? inputsFrom(plan.graph, document.value ?? null) : document;
+  return document.ok ? inputsFrom(plan.graph, document.value ?? null) : document;
+}
+
+function shared(plan: Plan, load: PackLoader, facts: unknown, evidence: unknown): Result<GraphInputs> {
+  const inputs = admit("whole", facts, evidence);
+  return inputs.ok ? sharedInputs(plan, load, inputs.value.facts, inputs.value.evidence) : inputs;
+}
+
+function run(plan: Plan, inputs: Result<GraphInputs>, options: RunOptions): Result<api.GraphRun> {
   if (!inputs.ok) return inputs;
   for (const [node, { facts }] of inputs.value.nodes) {
     if (typeof facts === "string") return refuseText(`the facts of ${quote(node)}`);
@@ -66,5 +75,13 @@ export function openGraph(text: unknown, packs: unknown, textOptions?: api.TextO
     return refuse("GRAPH-INVALID", EXIT.failed, `the graph is invalid: ${message}`, { hint, location, causes });
   }
   const { id, version } = graph.value;
-  return ok(Object.freeze({ id, version, run: (inputs: unknown) => published(run(plan.value, inputs, options)) }));
+  return ok(
+    Object.freeze({
+      id,
+      version,
+      decide: (facts: unknown, evidence?: unknown) =>
+        published(run(plan.value, shared(plan.value, options.load, facts, evidence), options)),
+      run: (inputs: unknown) => published(run(plan.value, byNode(plan.value, inputs), options)),
+    }),
+  );
 }

@@ -29,7 +29,7 @@ export function behind(pack: object, subject = "the pack"): Result<Opened> {
   return found ? ok(found) : badArguments(`${subject} is not a loaded pack`, "pass the `value` that `loadPack` gives");
 }
 
-function admit(read: Reading, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
+export function admit(read: Reading, givenFacts: unknown, givenEvidence: unknown): Result<Inputs> {
   if (typeof givenFacts === "string" && read !== "whole") return refuseText("the facts");
   const facts = snapshot("facts", givenFacts, read);
   if (!facts.ok) return facts;

@@ -29,6 +29,11 @@ export interface Documents {
   readonly offeredEvidence: Offered | undefined;
 }
 
+/** A graph's inputs by node, as the caller spelled them. */
+export interface InputsDocument {
+  readonly offeredInputs: Offered;
+}
+
 interface Made {
   /** They must pass through `store` before the decision goes anywhere. */
   readonly records: readonly string[];

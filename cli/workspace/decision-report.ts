@@ -11,12 +11,13 @@ import { type TraceEntry, traceOf } from "../core/evaluate/trace.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import type { EvidenceFeed, FactFeed } from "../core/graph/feed.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
+import type { Source } from "../core/json/source.ts";
 import type { Json, JsonObject } from "../core/json/value.ts";
 import type { Target } from "../core/pack/pack.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { sha256Hex } from "../host/digest.ts";
 import type { ChosenGraph } from "./choose.ts";
-import type { PackDecided, PackDecider } from "./decide.ts";
+import type { Decider, PackDecided, PackDecider } from "./decide.ts";
 import { CLAIM, type FormatMembers, formatMembers } from "./members.ts";
 import type { Recorded } from "./recorder.ts";
 import type { ReviewMembers } from "./review.ts";
@@ -124,6 +125,15 @@ export interface GraphEvaluationReport extends RunMembers, ReviewMembers, Record
   readonly rehearsal?: true | undefined;
 }
 
+const digests = new WeakMap<Source, string>();
+
+/** Every item of a batch reports the same files. */
+function sha256Of(source: Source): string {
+  const digest = digests.get(source) ?? sha256Hex(source.bytes);
+  digests.set(source, digest);
+  return digest;
+}
+
 function nodeReport(run: NodeRun): NodeReport {
   const { node, pack, loaded, factFeeds, evidenceFeeds } = run;
   const { packId, packVersion, specVersion } = loaded;
@@ -134,7 +144,7 @@ function nodeReport(run: NodeRun): NodeReport {
       packId,
       packVersion,
       specVersion,
-      packSha256: sha256Hex(loaded.source.bytes),
+      packSha256: sha256Of(loaded.source),
       skippedBy: run.skippedBy?.node,
       factFeeds,
       evidenceFeeds,
@@ -150,7 +160,7 @@ export function handoffOf({ node, skippedBy, observation: { decision } }: NodeRu
   return state === "requested" && !skippedBy ? [{ node, triggeredBy, target: decision.handoffTarget, routes }] : [];
 }
 
-export function runMembers({ project, graph, path }: ChosenGraph, { nodes, result }: GraphRun): RunMembers {
+function runMembers({ project, graph, path }: ChosenGraph, { nodes, result }: GraphRun): RunMembers {
   const { disposition, handoffTarget, outputs } = result.observation.decision;
   return {
     conformanceClaimReference: CLAIM,
@@ -161,8 +171,8 @@ export function runMembers({ project, graph, path }: ChosenGraph, { nodes, resul
     graphPath: path,
     graphId: graph.id,
     graphVersion: graph.version,
-    graphSha256: sha256Hex(graph.source.bytes),
-    configSha256: project.config && sha256Hex(project.config.bytes),
+    graphSha256: sha256Of(graph.source),
+    configSha256: project.config && sha256Of(project.config),
     resultNode: result.node,
     disposition,
     handoffTarget,
@@ -171,4 +181,9 @@ export function runMembers({ project, graph, path }: ChosenGraph, { nodes, resul
     nodes: nodes.map(nodeReport),
     artifact: { specVersion: result.loaded.specVersion },
   };
+}
+
+export function graphEvaluationReport(chosen: ChosenGraph, decider: Decider, run: GraphRun): GraphEvaluationReport {
+  const rehearsal = decider.isRehearsal || undefined;
+  return { status: "evaluated", experimental: true, rehearsal, ...decider.review, ...runMembers(chosen, run) };
 }

@@ -14,6 +14,10 @@ import type { Workspace } from "./workspace.ts";
 /** A document that has not been read yet: a path (`-` for stdin) on argv, text over MCP. */
 export type DocumentRef = { readonly path: string } | { readonly name: string; readonly text: string };
 
+export function pathOf(reference: DocumentRef | undefined): string | undefined {
+  return reference && "path" in reference ? reference.path : undefined;
+}
+
 export function isStdin(reference: DocumentRef | undefined): boolean {
   return reference !== undefined && "path" in reference && reference.path === "-";
 }

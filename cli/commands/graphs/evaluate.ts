@@ -1,9 +1,11 @@
 import * as v from "valibot";
+import { present } from "../../argv/present.ts";
+import { badArguments, type Failure } from "../../core/diagnostic/result.ts";
 import { listed, quote } from "../../core/diagnostic/text.ts";
 import { describePath } from "../../core/evaluate/words.ts";
 import { showValue } from "../../core/json/stringify.ts";
-import { defineCommand } from "../../door/command.ts";
-import { document, flag, text } from "../../door/field.ts";
+import { byDoor, type Context, defineCommand } from "../../door/command.ts";
+import { document, flag, type InputOf, text } from "../../door/field.ts";
 import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
 import type { Formats } from "../../report/formats.ts";
 import { indent, page } from "../../report/layout.ts";
@@ -12,6 +14,8 @@ import type { GraphEvaluationReport, NodeReport } from "../../workspace/decision
 import { evaluateGraph } from "../../workspace/evaluate-graph.ts";
 import { configField, graphChoiceFault, graphField, supportedExtensionsField } from "../fields.ts";
 import { citesField, refField } from "../record-fields.ts";
+import type { Evaluation } from "../stream.ts";
+import { streamFields, wantsStream } from "../stream-fields.ts";
 
 function nodeLines(report: NodeReport, view: View): string[] {
   const name = `${view.strong(report.node)} ${view.faint(`(pack ${report.pack})`)}`;
@@ -48,14 +52,68 @@ const formats: Formats<GraphEvaluationReport> = {
   },
 };
 
+const fields = {
+  graph: graphField({
+    argv: "<graph>",
+    tool: "graph",
+    toolHelp: "A draft graph, if it is not one of the project's",
+  }),
+  id: text({ tool: "graph_id", help: "The id of one of the project's graphs" }),
+  facts: document({ argv: "--facts <file>", tool: "facts", help: "The facts, as JSON, which every node is given" }),
+  evidence: document({
+    argv: "--evidence <file>",
+    tool: "evidence",
+    help: 'A JSON object that gives evidence requirements as "present", "absent" or "unknown"',
+  }),
+  inputs: document({
+    argv: "--inputs <file>",
+    tool: "inputs",
+    help: 'In place of facts and evidence, what is known for each node: {"<node>": {"facts": {…}, "evidence": {…}}}',
+  }),
+  supportedExtensions: supportedExtensionsField,
+  rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
+  ref: { ...refField, tool: undefined },
+  cites: { ...citesField, tool: undefined },
+  config: configField,
+  ...streamFields,
+};
+
+type Input = InputOf<typeof fields>;
+
+function callFault(input: Input, context: Context): Failure | undefined {
+  if (!input.inputs || !(input.facts || input.evidence)) return graphChoiceFault(input, context, "required");
+  const ways = byDoor(context, {
+    argv: "--facts and --evidence, or --inputs",
+    mcp: "`facts` and `evidence`, or `inputs`",
+  });
+  return badArguments(`give either ${ways}, not both`);
+}
+
+function graphEvaluation(input: Input, context: Context<"audit">): Evaluation<GraphEvaluationReport> {
+  const { inputs, facts, evidence, cites } = input;
+  const fault = callFault(input, context);
+  return {
+    policy: input.graph,
+    documents: { inputs, facts, evidence, cites },
+    fault,
+    formats,
+    decideOne: async (inspect) =>
+      fault ??
+      evaluateGraph(input, context, (chosen, decider, documents) =>
+        inspect(documents, (gate) => gate.admitGraph(chosen, decider)),
+      ),
+    openBatch: async (terms) => (await import("../../workspace/batch/graph.ts")).openGraphBatch(input, terms, context),
+  };
+}
+
 export const command = defineCommand({
   summary: "Decide one case with a graph, and say what each node decided and why.",
-  example: "jpack evaluate-graph vendor-expense --inputs claim.json",
-  writes: ["audit"],
+  example: "jpack evaluate-graph vendor-expense --facts claim.json",
+  writes: ["audit", "new-file"],
   tool: {
     name: "experimental_rehearse_graph",
     description:
-      "Rehearses one case with a project graph (`graph_id`) or a draft given as JSON (`graph`). Nothing is recorded, so the answer is not a decision. The disposition is the result node's; `handoffs` lists every node that asks for one, and each node's `explanation.needs` says what to fetch next. Leave out of `inputs` the facts and evidence that edges feed.",
+      "Rehearses one case with a project graph (`graph_id`) or a draft given as JSON (`graph`). Nothing is recorded, so the answer is not a decision. The disposition is the result node's; `handoffs` lists every node that asks for one, and each node's `explanation.needs` says what to fetch next. Give `facts` and `evidence` for all nodes, or `inputs` by node, and leave out what edges feed.",
     preset: { rehearsal: true },
     output: {
       disposition: v.looseObject({ kind: v.string() }),
@@ -63,24 +121,15 @@ export const command = defineCommand({
       nodes: v.array(v.looseObject({})),
     },
   },
-  input: {
-    graph: graphField({
-      argv: "<graph>",
-      tool: "graph",
-      toolHelp: "A draft graph, if it is not one of the project's",
-    }),
-    id: text({ tool: "graph_id", help: "The id of one of the project's graphs" }),
-    inputs: document({
-      argv: "--inputs <file>",
-      tool: "inputs",
-      help: 'What is known for each node, as JSON: {"<node>": {"facts": {…}, "evidence": {…}}}',
-    }),
-    supportedExtensions: supportedExtensionsField,
-    rehearsal: flag({ argv: "--rehearsal", help: "Decide without recording, and without checking the lock" }),
-    ref: { ...refField, tool: undefined },
-    cites: { ...citesField, tool: undefined },
-    config: configField,
-  },
-  run: (input, context) => graphChoiceFault(input, context, "required") ?? evaluateGraph(input, context),
+  input: fields,
+  run: (input, context) => callFault(input, context) ?? evaluateGraph(input, context),
   formats,
+  ownFormats: ["csv"],
+  async execute(input, context, invocation) {
+    if (!wantsStream(input, invocation)) {
+      return present(invocation, callFault(input, context) ?? (await evaluateGraph(input, context)), formats);
+    }
+    const { stream } = await import("../stream.ts");
+    return stream(input, graphEvaluation(input, context), context, invocation);
+  },
 });

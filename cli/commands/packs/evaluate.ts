@@ -4,7 +4,7 @@ import { printableJson } from "../../core/diagnostic/escape.ts";
 import { badArguments, EXIT, type ExitCode, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import { type Context, defineCommand, type Invocation } from "../../door/command.ts";
-import { document, flag, type InputOf, integer, list, text } from "../../door/field.ts";
+import { document, flag, type InputOf, text } from "../../door/field.ts";
 import { decisionHeadline, explanationLines } from "../../report/explanation.ts";
 import type { Formats } from "../../report/formats.ts";
 import { indent, page } from "../../report/layout.ts";
@@ -13,6 +13,8 @@ import { evaluateCase } from "../../workspace/evaluate.ts";
 import type { Answer } from "../../workspace/workspace.ts";
 import { configField, packChoiceFault, supportedExtensionsField } from "../fields.ts";
 import { bindingField, citesField, refField } from "../record-fields.ts";
+import type { Evaluation } from "../stream.ts";
+import { streamFields, wantsStream } from "../stream-fields.ts";
 
 const fields = {
   pack: document({ argv: "[pack]", tool: "pack", help: "The pack, if it is not one of the project's" }),
@@ -38,31 +40,20 @@ const fields = {
   prepare: flag({ argv: "--prepare", help: "Print the facts as the rules read them, and decide nothing" }),
   quantifiers: flag({ argv: "--rfc0008-quantifiers", help: "Not supported" }),
   config: configField,
-  batch: document({ argv: "--batch <file>", help: "Many cases in place of --facts: JSON Lines, CSV, TSV or xlsx" }),
-  maxItems: integer(
-    { argv: "--max-items <n>", help: "Stop a batch that has more items", code: "INVOCATION-MAX-ITEMS" },
-    1,
-  ),
-  // Lists, because other fields read an empty value as none: an unset shell variable must not open the gate.
-  requireOutcome: list({
-    argv: "--require-outcome <ids>",
-    help: "Exit 0 only if every result is one of these outcomes, as a,b",
-  }),
-  allowEmpty: flag({ argv: "--allow-empty", help: "Let a batch with no items pass the gate" }),
-  gateSummary: list({ argv: "--gate-summary <file>", help: "Write the gate's verdict to this file, as JSON" }),
+  ...streamFields,
 };
 
-export type EvaluateInput = InputOf<typeof fields>;
+type EvaluateInput = InputOf<typeof fields>;
 
 const EXAMPLE = "jpack evaluate --pack-id refunds --facts order.json --evidence evidence.json";
 
 /** What is wrong with a call before anything is read. */
-export function evaluateFault(input: EvaluateInput, context: Context): Failure | undefined {
+function evaluateFault(input: EvaluateInput, context: Context): Failure | undefined {
   if (!input.quantifiers) return packChoiceFault(input, context);
   return refuse("CAPABILITY-UNSUPPORTED", EXIT.unsupported, "--rfc0008-quantifiers is not supported");
 }
 
-export async function evaluateOne(
+async function evaluateOne(
   input: EvaluateInput,
   context: Context<"audit">,
   inspect?: Parameters<typeof evaluateCase>[2],
@@ -72,10 +63,6 @@ export async function evaluateOne(
   const hint = `for example: ${EXAMPLE}`;
   const missing = refuse("INVOCATION-FACTS", EXIT.malformed, "--facts is required, or else --batch", { hint });
   return packChoiceFault(input, context) ?? missing;
-}
-
-export function wantsGate({ requireOutcome, allowEmpty, gateSummary }: EvaluateInput): boolean {
-  return requireOutcome.length > 0 || allowEmpty || gateSummary.length > 0;
 }
 
 /** In every format the output is the facts document itself, so that another runtime can be given it. */
@@ -104,6 +91,21 @@ export const formats: Formats<EvaluationReport> = {
     ]),
 };
 
+function packEvaluation(input: EvaluateInput, context: Context<"audit">): Evaluation<EvaluationReport> {
+  const { facts, evidence, cites, binding } = input;
+  return {
+    policy: input.pack,
+    documents: { facts, evidence, cites, binding },
+    fault: evaluateFault(input, context),
+    formats,
+    decideOne: (inspect) =>
+      evaluateOne(input, context, (chosen, offeredFacts, offeredEvidence) =>
+        inspect({ facts: offeredFacts, evidence: offeredEvidence }, (gate) => gate.admitPack(chosen, input)),
+      ),
+    openBatch: async (terms) => (await import("../../workspace/batch/pack.ts")).openPackBatch(input, terms, context),
+  };
+}
+
 export const command = defineCommand({
   summary: "Decide one case with a pack, and say why.",
   example: EXAMPLE,
@@ -119,10 +121,10 @@ export const command = defineCommand({
   formats,
   ownFormats: ["csv"],
   async execute(input, context, invocation) {
-    const isPlain = !input.batch && input.maxItems === undefined && invocation.format !== "csv" && !wantsGate(input);
+    const isPlain = !wantsStream(input, invocation);
     if (input.prepare) return printPrepared(input, context, invocation, isPlain);
     if (isPlain) return present(invocation, await evaluateOne(input, context), formats);
-    const { evaluateStream } = await import("./evaluate-stream.ts");
-    return evaluateStream(input, context, invocation);
+    const { stream } = await import("../stream.ts");
+    return stream(input, packEvaluation(input, context), context, invocation);
   },
 });

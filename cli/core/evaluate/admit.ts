@@ -83,7 +83,7 @@ export function loadReading(source: Source, reading: Result<PackReading>, langua
 /** A document, or the size limit that it was too big for. That is an evaluation error, raised in its turn. */
 export type Offered = Result<Source>;
 
-function admitDocument(pack: Pack, offered: Offered, role: "facts" | "evidence"): Result<Json> {
+export function admitDocument(pack: Pack, offered: Offered, role: "facts" | "evidence"): Result<Json> {
   const malformed = (failure: Failure): Failure => classify(failure, "malformed-input", pack.specVersion);
   if (!offered.ok) return malformed(offered);
   const parsed = readSavedJson(offered.value);

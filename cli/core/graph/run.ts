@@ -94,14 +94,18 @@ function runNode(
   const { pack } = evaluator.value;
   const { facts, evidence } = assembled.value;
   const skippedBy = blockerOf(step, earlier);
-  const observed =
+  const observed: Result<Observation> =
     sizeFault(pack, facts, "facts") ??
     sizeFault(pack, evidence, "evidence") ??
     (evidence && evidenceFault(pack, evidence, evidenceLocator(graph, step.node, inputs))) ??
     (skippedBy
       ? ok({ pack, decision: skippedBy.observation.decision, steps: [], unmetEvidence: [], hasFittingTypes: true })
       : observeCase(evaluator.value, { facts, evidence }, options.rulesFor?.(pack) ?? options));
-  if (!observed.ok) return observed;
+  if (!observed.ok) {
+    const { factPointer } = observed.refusal;
+    const location = factPointer !== undefined && inputs.locate?.(`/${step.node}/facts${factPointer}`);
+    return location ? { ok: false, refusal: { ...observed.refusal, location } } : observed;
+  }
   return ok({
     ...assembled.value,
     node: step.node,

@@ -5,7 +5,6 @@ import { stringify, stringifyOwn } from "../../core/json/stringify.ts";
 import { type Json, member } from "../../core/json/value.ts";
 import { csvCell, distinctColumns, INPUT_PREFIX } from "../../core/sheet/write-csv.ts";
 import type { ItemResult } from "../../workspace/batch/item.ts";
-import type { EvaluationReport } from "../../workspace/decision-report.ts";
 import { type RefusalReport, refusalReport } from "../../workspace/members.ts";
 import { payloadOf } from "../envelope.ts";
 
@@ -23,9 +22,7 @@ export function jsonLines(command: string): LineFormat {
   return {
     header: () => "",
     line({ item: { line, id }, decision, report }) {
-      const result: EvaluationReport | RefusalReport | undefined = decision.ok
-        ? report
-        : refusalReport(decision.refusal);
+      const result: ItemResult["report"] | RefusalReport = decision.ok ? report : refusalReport(decision.refusal);
       const exitCode = decision.ok ? EXIT.ok : decision.refusal.exit;
       return `${stringifyOwn({ line, id, exitCode, result: result && payloadOf(command, result) })}\n`;
     },
@@ -43,22 +40,29 @@ export function csvLines(isTerminal: boolean): LineFormat {
   const more = (cells: readonly string[]): string => cells.map((text) => `,${cell(text)}`).join("");
   let outputNames: readonly string[] = [];
   const written = new Map<Disposition, string>();
-  const describe = (disposition: Disposition): string => {
-    const { kind, outcomeId = "", reasons, handoff } = disposition;
-    const text = more([kind, outcomeId, reasons.join("+"), handoff.state]);
+  const describe = ({ kind, outcomeId = "", reasons }: Disposition, handoff: string): string =>
+    more([kind, outcomeId, reasons.join("+"), handoff]);
+  function resultCells({ decision, otherHandoffs }: ItemResult): string {
+    if (!decision.ok) return `,error,,${decision.refusal.code},`;
+    const { disposition } = decision.value;
+    // An outcome at a graph's result must not hide that another node wants a person.
+    if (otherHandoffs?.length) return describe(disposition, "requested");
+    const text = written.get(disposition) ?? describe(disposition, disposition.handoff.state);
     written.set(disposition, text);
     return text;
-  };
+  }
   return {
     header(columns, names) {
       outputNames = names;
       const own = [...DECISION_COLUMNS, ...distinctColumns(DECISION_COLUMNS, names, OUTPUT_PREFIX)];
       return `${[...own, ...distinctColumns(own, columns, INPUT_PREFIX)].map(cell).join(",")}\n`;
     },
-    line({ item: { line, id, cells }, decision }) {
-      const result = decision.ok
-        ? (written.get(decision.value.disposition) ?? describe(decision.value.disposition))
-        : `,error,,${decision.refusal.code},`;
+    line(itemResult) {
+      const {
+        item: { line, id, cells },
+        decision,
+      } = itemResult;
+      const result = resultCells(itemResult);
       const outputs = (decision.ok && decision.value.outputs) || {};
       const values = more(outputNames.map((name) => outputText(member(outputs, name))));
       return `${id === undefined ? line : cell(id)}${result}${values}${cells ? more(cells) : ""}\n`;

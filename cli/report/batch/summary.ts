@@ -33,16 +33,22 @@ export function renderGate(summary: GateSummary, failed: number): string {
   return lines.map((line) => `gate: ${line}\n`).join("");
 }
 
-/** The refused items and the facts of a type that can never match, which CSV has no room for. */
-export function problemBlocks({ refusals, refused, mistyped }: BatchSummary, view: View): string[][] {
+function describeWhere({ line, items }: { readonly line: number; readonly items: number }): string {
+  return items === 1 ? `on line ${line}` : `in ${count(items, "item")}, the first on line ${line}`;
+}
+
+/** The refused items, the facts of a type that can never match and the nodes that want a person, which CSV has no room for. */
+export function problemBlocks({ refusals, refused, mistyped, otherHandoffs }: BatchSummary, view: View): string[][] {
   const unshown = refused - refusals.length;
   return [
     ...refusals.map((refusal) => problemLines(refusal, view)),
     unshown > 0 ? [`and ${count(unshown, "more refused item")}; --format json gives each one's cause`] : [],
-    ...Array.from(mistyped.values(), ({ warning: { message, hint }, line, items }) => {
-      const where = items === 1 ? `on line ${line}` : `in ${count(items, "item")}, the first on line ${line}`;
-      return problemLines({ message: `${message}, ${where}`, hint }, view, "warning");
-    }),
+    ...Array.from(mistyped.values(), ({ warning: { message, hint }, ...met }) =>
+      problemLines({ message: `${message}, ${describeWhere(met)}`, hint }, view, "warning"),
+    ),
+    ...Array.from(otherHandoffs, ([node, met]) =>
+      problemLines({ message: `node ${quote(node)} requests a handoff ${describeWhere(met)}` }, view, "warning"),
+    ),
   ];
 }
 

@@ -3,7 +3,9 @@ import { dirname, resolve } from "node:path";
 import { didYouMean } from "../../core/diagnostic/nearest.ts";
 import { EXIT, type ExitCode, type Failure, type Result, refuse } from "../../core/diagnostic/result.ts";
 import { abbreviate, listed, quote, quotePath } from "../../core/diagnostic/text.ts";
+import type { LoadedPack } from "../../core/evaluate/admit.ts";
 import type { Decision, Disposition } from "../../core/evaluate/disposition.ts";
+import type { Graph } from "../../core/graph/graph.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { Pack } from "../../core/pack/pack.ts";
 import { isSpreadsheet } from "../../core/sheet/file-kind.ts";
@@ -12,7 +14,9 @@ import type { Permit } from "../../host/permit.ts";
 import { readSome } from "../../host/read-file.ts";
 import { describeSystemError } from "../../host/system-error.ts";
 import { writeNewFile } from "../../host/write-file.ts";
-import type { ChosenPack } from "../choose.ts";
+import type { ChosenGraph, ChosenPack, PackChoice } from "../choose.ts";
+import type { GraphDecider } from "../decide.ts";
+import { pathOf } from "../documents.ts";
 
 /** No member holds a fact's or an evidence's value. */
 export interface FailingItem {
@@ -24,7 +28,7 @@ export interface FailingItem {
 }
 
 export interface GateInput {
-  readonly covers: "pack" | "facts" | "evidence" | "batch";
+  readonly covers: "pack" | "graph" | "facts" | "evidence" | "inputs" | "batch";
   readonly path?: string | undefined;
   readonly packIdRef?: string | undefined;
   readonly sha256?: string | undefined;
@@ -38,6 +42,9 @@ export interface GateSummary {
   readonly exitCode: ExitCode;
   readonly runExitCode: ExitCode;
   readonly allowedOutcomes: readonly string[];
+  readonly graphId?: string | undefined;
+  readonly graphVersion?: string | undefined;
+  /** For a graph, these are of its result node. */
   readonly packId?: string | undefined;
   readonly packVersion?: string | undefined;
   readonly items: number;
@@ -56,12 +63,14 @@ export interface GateOptions {
   readonly allowEmpty: boolean;
   /** Whether a summary will be written, for which the inputs must be hashed. */
   readonly isSummarized: boolean;
-  /** The pack as the command line names it. */
-  readonly pack: Pick<GateInput, "path" | "packIdRef">;
 }
 
 export function badGate(message: string, hint?: string): Failure {
   return refuse("INVOCATION-REQUIRE-OUTCOME", EXIT.malformed, message, { hint });
+}
+
+function sha256Of(loaded: Result<LoadedPack>): string | undefined {
+  return loaded.ok ? sha256Hex(loaded.value.source.bytes) : undefined;
 }
 
 /** Watches a run's results, and passes only if each is an allowed outcome. */
@@ -73,6 +82,7 @@ export class OutcomeGate {
   private readonly inputs: GateInput[] = [];
   private readonly failing: FailingItem[] = [];
   private pack: Pack | undefined;
+  private graph: Graph | undefined;
   private items = 0;
   private decisions = 0;
   private undecided = false;
@@ -88,13 +98,22 @@ export class OutcomeGate {
     return repeated === undefined ? undefined : badGate(`--require-outcome lists ${quote(repeated)} twice`);
   }
 
-  /** Ties the gate to its pack, which must declare every allowed outcome. */
-  admit({ loaded }: ChosenPack): Failure | undefined {
-    this.cover({
-      covers: "pack",
-      ...this.options.pack,
-      sha256: loaded.ok ? sha256Hex(loaded.value.source.bytes) : undefined,
-    });
+  admitPack({ loaded }: ChosenPack, { pack, packId }: PackChoice): Failure | undefined {
+    this.cover({ covers: "pack", path: pathOf(pack), packIdRef: packId, sha256: sha256Of(loaded) });
+    return this.admit(loaded);
+  }
+
+  admitGraph({ graph, path }: ChosenGraph, { plan, load }: GraphDecider): Failure | undefined {
+    this.graph = graph;
+    this.cover({ covers: "graph", path, sha256: sha256Hex(graph.source.bytes) });
+    for (const id of new Set(plan.steps.map(({ pack }) => pack))) {
+      this.cover({ covers: "pack", packIdRef: id, sha256: sha256Of(load(id)) });
+    }
+    return this.admit(load(graph.nodes.get(graph.result)?.pack ?? ""));
+  }
+
+  /** Ties the gate to the pack that gives the result, which must declare every allowed outcome. */
+  private admit(loaded: Result<LoadedPack>): Failure | undefined {
     // A bad pack is the run's to report.
     if (!loaded.ok || !loaded.value.evaluator.ok) return undefined;
     const { pack } = loaded.value.evaluator.value;
@@ -103,7 +122,10 @@ export class OutcomeGate {
     const stray = this.allowed.find((id) => !declared.includes(id));
     if (stray === undefined) return undefined;
     const hint = didYouMean(stray, declared) ?? `it declares ${abbreviate(listed(declared.map(quote)), 200)}`;
-    return badGate(`--require-outcome lists ${quote(stray)}, which is not an outcome of the pack`, hint);
+    return badGate(
+      `--require-outcome lists ${quote(stray)}, which is not an outcome of the ${this.graph ? "graph" : "pack"}`,
+      hint,
+    );
   }
 
   cover(input: GateInput): void {
@@ -132,6 +154,8 @@ export class OutcomeGate {
       exitCode: GATE_EXIT[verdict],
       runExitCode,
       allowedOutcomes: this.allowed,
+      graphId: this.graph?.id,
+      graphVersion: this.graph?.version,
       packId: this.pack?.id,
       packVersion: this.pack?.version,
       items: this.items,

@@ -3,6 +3,8 @@ import { EXIT, ok, type Refusal, type Result, refuse } from "../../core/diagnost
 import { quote } from "../../core/diagnostic/text.ts";
 import type { Offered } from "../../core/evaluate/admit.ts";
 import type { LineSkimmer } from "../../core/evaluate/skim-line.ts";
+import { INPUTS_BYTES } from "../../core/graph/inputs.ts";
+import { caseFault } from "../../core/graph/shared-inputs.ts";
 import { DOCUMENT_BYTES, JSON_LIMITS } from "../../core/json/limits.ts";
 import { parseQuickly, readJson } from "../../core/json/read.ts";
 import { byteLength, byteOrderMark, decodeUtf8, displayText, sourceFromText } from "../../core/json/source.ts";
@@ -46,9 +48,12 @@ function repeatsMember(text: string, spans: readonly Span[]): boolean {
 export class JsonItems {
   private readonly file: string;
   private readonly keepsSpelling: boolean;
+  private readonly members: readonly string[];
 
-  constructor(file: string, keepsSpelling: boolean) {
-    [this.file, this.keepsSpelling] = [file, keepsSpelling];
+  constructor(file: string, takesInputs: boolean, keepsSpelling: boolean) {
+    this.file = file;
+    this.keepsSpelling = keepsSpelling;
+    this.members = takesInputs ? [...MEMBERS, "inputs"] : MEMBERS;
   }
 
   read(bytes: Uint8Array, line: number, text = decodeUtf8(bytes)): Item {
@@ -76,24 +81,30 @@ export class JsonItems {
     const start = skipSpace(text, 0);
     if (text[start] !== "{") return misshapen("the line is not a JSON object");
     const members = childrenAt(text, start, new Map());
-    const [writtenId, facts, evidence] = MEMBERS.map((name) => {
+    const [writtenId, facts, evidence, inputs] = this.members.map((name) => {
       const span = members.get(name);
       return span && text.slice(span.start, span.end);
     });
     if (repeatsMember(text, [...members.values()])) return misshapen("the item gives one of its members twice");
     const id: unknown = writtenId && JSON.parse(writtenId);
     if (id !== undefined && !isId(id)) return misshapen(`\`id\` must be a string of 1 to ${ID_BYTES} bytes`);
-    const stray = [...members.keys()].find((name) => !MEMBERS.includes(name));
-    if (stray !== undefined) return misshapen(`an item has no member ${quote(stray)}`, didYouMean(stray, MEMBERS), id);
+    const stray = [...members.keys()].find((name) => !this.members.includes(name));
+    if (stray !== undefined)
+      return misshapen(`an item has no member ${quote(stray)}`, didYouMean(stray, this.members), id);
+    if (inputs !== undefined) {
+      const fault = caseFault({ inputs, facts, evidence });
+      if (fault) return misshapen(`the item ${fault}`, "give `facts` for all nodes, or `inputs` by node", id);
+      return { line, id, inputs: ok({ offeredInputs: offer("inputs", inputs, INPUTS_BYTES) }) };
+    }
     if (facts === undefined) return misshapen("the item has no `facts`", SHAPE_HINT, id);
     const offeredEvidence = evidence ? offer("evidence", evidence) : undefined;
     return { line, id, inputs: ok({ offeredFacts: offer("facts", facts), offeredEvidence }) };
   }
 }
 
-function offer(name: string, text: string): Offered {
+function offer(name: string, text: string, limit = DOCUMENT_BYTES): Offered {
   const source = sourceFromText(name, text);
-  return source.bytes.length > DOCUMENT_BYTES ? oversized(name, DOCUMENT_BYTES) : ok(source);
+  return source.bytes.length > limit ? oversized(name, limit) : ok(source);
 }
 
 /** Facts and evidence of the largest size, and room for the rest. */
@@ -130,9 +141,9 @@ export class JsonLinesReader implements ItemReader {
   private line = 0;
 
   /** `head` is the start of the file, which is looked at and not consumed. */
-  constructor(file: string, head: Uint8Array, { keepsSpelling, skimmer }: LineOptions) {
+  constructor(file: string, head: Uint8Array, takesInputs: boolean, { keepsSpelling, skimmer }: LineOptions) {
     [this.file, this.skimmer] = [file, skimmer];
-    this.items = new JsonItems(file, keepsSpelling);
+    this.items = new JsonItems(file, takesInputs, keepsSpelling);
     const mark = byteOrderMark(head);
     this.transcode = mark && mark !== "utf-8" ? fromUtf16(mark) : undefined;
   }

@@ -1,19 +1,40 @@
-import { EXIT, type Failure, ok, refuse } from "../../core/diagnostic/result.ts";
+import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
 import { count } from "../../core/diagnostic/text.ts";
-import { admitInputs } from "../../core/evaluate/admit.ts";
-import { uncomparableFacts } from "../../core/evaluate/comparable.ts";
-import { extensionFault } from "../../core/evaluate/evaluator.ts";
-import { lineSkimmer } from "../../core/evaluate/skim-line.ts";
+import type { LineSkimmer } from "../../core/evaluate/skim-line.ts";
 import { MIB } from "../../core/json/limits.ts";
-import { choosePack, type PackChoice } from "../choose.ts";
-import { openPackDecider, type PackDecider } from "../decide.ts";
-import { evaluationReport } from "../decision-report.ts";
+import type { Pack } from "../../core/pack/pack.ts";
+import type { Decider } from "../decide.ts";
 import type { Recorded } from "../recorder.ts";
 import type { Workspace } from "../workspace.ts";
 import { chooseReader } from "./choose-reader.ts";
 import type { OutcomeGate } from "./gate.ts";
-import { type Item, type ItemReader, type ItemResult, onLine } from "./item.ts";
+import { type Given, type Item, type ItemLayout, type ItemReader, type ItemResult, onLine } from "./item.ts";
 import { type BatchSource, openSource, type ReadSome } from "./source.ts";
+
+export interface Decided extends Omit<ItemResult, "item"> {
+  /** They must be stored before the decision is released. */
+  readonly records?: readonly string[];
+}
+
+/** A pack or a graph, ready to decide the items of a batch. */
+export interface BatchDecider extends ItemLayout {
+  readonly decider: Decider;
+  /** The pack whose disposition and outputs are the answer. */
+  readonly result: Pack;
+  /** Given where a line's bare decision is all that is wanted of it. */
+  readonly skimmer: LineSkimmer | undefined;
+  /** Whether a record keeps facts and evidence as they were spelled. */
+  readonly keepsSpelling: boolean;
+  decide(given: Given, ref: string | undefined): Decided;
+}
+
+/** What opening a batch's decider takes. */
+export interface BatchTerms {
+  readonly rehearsal: boolean;
+  readonly supportedExtensions: readonly string[];
+  readonly wantsReports: boolean;
+  readonly gate: OutcomeGate | undefined;
+}
 
 const GROUP_ITEMS = 256;
 const GROUP_BYTES = 32 * MIB;
@@ -21,48 +42,34 @@ const GROUP_BYTES = 32 * MIB;
 /** Decides items, and releases each group of them once its records are on disk. A failure is the trail's. */
 type DecideItems = (items: readonly Item[], release: (group: readonly ItemResult[]) => void) => Failure | undefined;
 
-/** With the evaluator alone, where the decider allows that. */
-function quickly({ evaluator }: PackDecider, file: string, supportedExtensions: readonly string[]): DecideItems {
-  const { pack } = evaluator;
-  function decide(item: Item): ItemResult {
-    if (!item.inputs.ok) return { item, decision: item.inputs };
-    const given = item.inputs.value;
-    if ("disposition" in given) return { item, decision: ok(given) };
-    const inputs = "facts" in given ? ok(given) : admitInputs(pack, given.offeredFacts, given.offeredEvidence);
-    if (!inputs.ok) return { item, decision: onLine(inputs, file, item.line) };
-    const { facts, evidence } = inputs.value;
-    const decision = evaluator.decide(facts, evidence, supportedExtensions);
-    if (!decision.ok) return { item, decision: onLine(decision, file, item.line) };
-    return { item, decision, warnings: uncomparableFacts(pack, facts) };
-  }
-  return (items, release) => void release(items.map(decide));
+type Pending = ItemResult & Decided;
+
+function decideItem({ decide }: BatchDecider, item: Item, file: string): Pending {
+  if (!item.inputs.ok) return { item, decision: item.inputs };
+  const given = item.inputs.value;
+  if ("disposition" in given) return { item, decision: { ok: true, value: given } };
+  const decided = decide(given, item.id);
+  return decided.decision.ok ? { item, ...decided } : { item, decision: onLine(decided.decision, file, item.line) };
 }
 
-/** Each item that was decided has one of the group's records, in order. */
-function withRecords(group: readonly ItemResult[], records: number, { record: last, diagnostics }: Recorded) {
+/** The group's records are in the order of its items, and an item's place is that of its last. */
+function withRecords(group: readonly Pending[], records: number, { record: last, diagnostics }: Recorded) {
   let later = records;
   return group.map((result): ItemResult => {
-    if (!result.report || records === 0) return result;
-    later--;
+    if (!result.report || !result.records?.length) return result;
+    later -= result.records.length;
     const report = { ...result.report, record: last && { ...last, sequence: last.sequence - later }, diagnostics };
-    return { ...result, decision: ok(report), report };
+    return { ...result, report };
   });
 }
 
-/** With each item's trace, its record and the project's rules. */
-function inFull(decider: PackDecider, file: string, receiver: Receiver): DecideItems {
+function itemsDecider(batchDecider: BatchDecider, file: string, receiver: Receiver): DecideItems {
+  const { decider } = batchDecider;
+  if (!decider.isRecorded)
+    return (items, release) => void release(items.map((item) => decideItem(batchDecider, item, file)));
   const warned = new Set<string>();
-  function decide(item: Item): ItemResult & { readonly records?: readonly string[] } {
-    if (!item.inputs.ok) return { item, decision: item.inputs };
-    const given = item.inputs.value;
-    if ("disposition" in given) throw new Error("a line that needs a whole evaluation was skimmed");
-    const decided = decider.decide(given, { ref: item.id });
-    if (!decided.ok) return { item, decision: onLine(decided, file, item.line) };
-    const report = evaluationReport(decider, decided.value);
-    return { item, decision: ok(report), report, warnings: report.warnings, records: decided.value.records };
-  }
   return (items, release) => {
-    let group: ItemResult[] = [];
+    let group: Pending[] = [];
     let pending: string[] = [];
     let bytes = 0;
     function flush(): Failure | undefined {
@@ -79,7 +86,7 @@ function inFull(decider: PackDecider, file: string, receiver: Receiver): DecideI
       return undefined;
     }
     for (const item of items) {
-      const result = decide(item);
+      const result = decideItem(batchDecider, item, file);
       const { records = [] } = result;
       const size = records.reduce((sum, record) => sum + Buffer.byteLength(record), 0);
       const isFull = group.length === GROUP_ITEMS || (bytes > 0 && bytes + size > GROUP_BYTES);
@@ -93,13 +100,11 @@ function inFull(decider: PackDecider, file: string, receiver: Receiver): DecideI
   };
 }
 
-export interface Batch extends PackChoice {
+export interface Batch {
   /** `-` is stdin. */
   readonly path: string;
   readonly readStdin: ReadSome;
   readonly maxItems: number | undefined;
-  readonly rehearsal: boolean;
-  readonly supportedExtensions: readonly string[];
   readonly gate: OutcomeGate | undefined;
 }
 
@@ -176,38 +181,19 @@ function drain(
 /** Decides every item of a batch. A failure is what stopped it; a bad item is only a result. */
 export async function runBatch(
   batch: Batch,
-  workspace: Workspace<"audit">,
+  decider: BatchDecider,
+  { cwd }: Workspace,
   receiver: Receiver,
 ): Promise<Failure | undefined> {
-  const { path, gate, rehearsal, supportedExtensions } = batch;
-  const chosen = await choosePack(batch, workspace);
-  if (!chosen.ok) return chosen;
-  const objection = gate?.admit(chosen.value);
-  if (objection) return objection;
-  const decider = await openPackDecider(workspace, chosen.value, { rehearsal, supportedExtensions });
-  if (!decider.ok) return decider;
-  const { pack } = decider.value.evaluator;
-  const unsupported = extensionFault(pack, supportedExtensions);
-  if (unsupported) return unsupported;
-
-  const { evaluator, isRecorded, allowsFastPath } = decider.value;
-  const isQuick = allowsFastPath && !receiver.wantsReports;
-  const opened = await openSource(path, {
-    cwd: workspace.cwd,
-    readStdin: batch.readStdin,
-    hashed: gate?.isSummarized === true,
-  });
+  const { path, gate, readStdin } = batch;
+  const opened = await openSource(path, { cwd, readStdin, hashed: gate?.isSummarized === true });
   if (!opened.ok) return opened;
   const source = opened.value;
   try {
-    const skimmer = isQuick ? lineSkimmer(evaluator) : undefined;
-    const start = await chooseReader(source, pack, { keepsSpelling: isRecorded, skimmer });
+    const start = await chooseReader(source, decider, decider);
     if (!start.ok) return start;
-    const decideItems = isQuick
-      ? quickly(decider.value, source.name, supportedExtensions)
-      : inFull(decider.value, source.name, receiver);
-    const outputs = pack.facts?.outputs.map(({ name }) => name) ?? [];
-    return drain({ source, outputs, ...start.value }, decideItems, batch, receiver);
+    const outputs = decider.result.facts?.outputs.map(({ name }) => name) ?? [];
+    return drain({ source, outputs, ...start.value }, itemsDecider(decider, source.name, receiver), batch, receiver);
   } finally {
     source.close();
     gate?.cover({ covers: "batch", path, sha256: source.sha256, readToEnd: source.sha256 !== undefined });

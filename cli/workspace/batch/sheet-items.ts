@@ -1,24 +1,24 @@
 import { ok } from "../../core/diagnostic/result.ts";
-import type { Pack } from "../../core/pack/pack.ts";
 import type { CaseRow } from "../../core/sheet/case-sheet.ts";
+import type { Subject } from "../../core/sheet/facts.ts";
 import { findSeparator, Names } from "../../core/sheet/header.ts";
 import { SheetReader } from "../../core/sheet/reader.ts";
 import { textOf } from "../../core/sheet/sheet.ts";
-import type { Item, ItemReader } from "./item.ts";
+import type { Item, ItemLayout, ItemReader } from "./item.ts";
 
-export function hasHeader(text: string, pack: Pack): boolean {
-  return findSeparator(`${text.replace(/\r\n?/g, "\n")}\n`, new Names([pack])) !== undefined;
+export function hasHeader(text: string, subjects: readonly Subject[]): boolean {
+  return findSeparator(`${text.replace(/\r\n?/g, "\n")}\n`, new Names(subjects)) !== undefined;
 }
 
-export function sheetReader(file: string, pack: Pack): ItemReader {
-  const reader = new SheetReader(file, [pack]);
+export function sheetReader(file: string, { subjects, givenBy }: ItemLayout): ItemReader {
+  const reader = new SheetReader(file, subjects);
   // The output has an `id` column already, and a second one would make it unreadable as a spreadsheet.
   const withoutId = <T>(cells: readonly T[]): T[] => cells.filter((_, at) => at !== reader.sheet?.layout.own.get("id"));
   const headers = (): readonly string[] => reader.sheet?.layout.headers ?? [];
   const toItem = ({ id, written, inputs }: CaseRow): Item => ({
     line: written.line,
     id,
-    inputs: inputs.ok ? ok(inputs.value[0] ?? { facts: {}, evidence: undefined }) : inputs,
+    inputs: inputs.ok ? ok(givenBy(inputs.value)) : inputs,
     cells: withoutId(headers().map((_, at) => textOf(written.cells[at]))),
   });
   function* toItems(rows: Iterable<CaseRow>): Generator<Item> {

@@ -1,27 +1,49 @@
-// What only a command line can add to `evaluate`: a stream of results, and an exit status that judges them.
+// What only a command line can add to `evaluate` and `evaluate-graph`: a stream of results, and an exit status that judges them.
 
-import { present, presentRefusal, printNotes, viewOf } from "../../argv/present.ts";
-import { progressOn } from "../../argv/progress.ts";
-import { EXIT, type ExitCode, type Failure, ok, refuse } from "../../core/diagnostic/result.ts";
-import { sanitize } from "../../core/diagnostic/text.ts";
-import type { Offered } from "../../core/evaluate/admit.ts";
-import type { Context, Invocation } from "../../door/command.ts";
-import { sha256Hex } from "../../host/digest.ts";
-import type { Permit } from "../../host/permit.ts";
-import { OutputError } from "../../host/terminal.ts";
-import { csvLines, jsonLines, type LineFormat } from "../../report/batch/lines.ts";
-import { problemBlocks, renderGate, renderSummary } from "../../report/batch/summary.ts";
-import { page } from "../../report/layout.ts";
-import { badGate, clearSummary, OutcomeGate, writeSummary } from "../../workspace/batch/gate.ts";
-import { type Receiver, runBatch } from "../../workspace/batch/run.ts";
-import { BatchSummary } from "../../workspace/batch/tally.ts";
-import type { ChosenPack } from "../../workspace/choose.ts";
-import { type DocumentRef, documentsFault } from "../../workspace/documents.ts";
-import { type EvaluateInput, evaluateFault, evaluateOne, formats, wantsGate } from "./evaluate.ts";
+import { present, presentRefusal, printNotes, viewOf } from "../argv/present.ts";
+import { progressOn } from "../argv/progress.ts";
+import { EXIT, type ExitCode, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { sanitize } from "../core/diagnostic/text.ts";
+import type { Offered } from "../core/evaluate/admit.ts";
+import type { Decision } from "../core/evaluate/disposition.ts";
+import type { Context, Invocation } from "../door/command.ts";
+import { sha256Hex } from "../host/digest.ts";
+import type { Permit } from "../host/permit.ts";
+import { OutputError } from "../host/terminal.ts";
+import { csvLines, jsonLines, type LineFormat } from "../report/batch/lines.ts";
+import { problemBlocks, renderGate, renderSummary } from "../report/batch/summary.ts";
+import type { Formats } from "../report/formats.ts";
+import { page } from "../report/layout.ts";
+import { badGate, clearSummary, OutcomeGate, writeSummary } from "../workspace/batch/gate.ts";
+import { type BatchDecider, type BatchTerms, type Receiver, runBatch } from "../workspace/batch/run.ts";
+import { BatchSummary } from "../workspace/batch/tally.ts";
+import { type DocumentRef, documentsFault, pathOf } from "../workspace/documents.ts";
+import type { Answer, Report } from "../workspace/workspace.ts";
+import { type StreamInput, wantsGate } from "./stream-fields.ts";
 
-function pathOf(reference: DocumentRef | undefined): string | undefined {
-  return reference && "path" in reference ? reference.path : undefined;
+interface EvaluateInput extends StreamInput, Pick<BatchTerms, "rehearsal" | "supportedExtensions"> {
+  readonly ref: string | undefined;
 }
+
+type CaseDocuments = Readonly<Partial<Record<"inputs" | "facts" | "evidence", Offered>>>;
+
+/** Is shown the documents of a single case once they are read. `admit` ties a gate to what decides. */
+type Inspect = (documents: CaseDocuments, admit: (gate: OutcomeGate) => Failure | undefined) => Failure | undefined;
+
+/** What differs between evaluating with a pack and with a graph. */
+export interface Evaluation<R extends Report> {
+  /** The pack or graph, if it is named by an argument. */
+  readonly policy: DocumentRef | undefined;
+  /** The documents of a single case, by their flags. */
+  readonly documents: Readonly<Record<string, DocumentRef | undefined>>;
+  /** What is wrong with the call before anything is read. */
+  readonly fault: Failure | undefined;
+  readonly formats: Formats<R>;
+  decideOne(inspect: Inspect): Promise<Result<Answer<R>>>;
+  openBatch(terms: BatchTerms): Promise<Result<BatchDecider>>;
+}
+
+type Decided = Report & Pick<Decision, "disposition">;
 
 function gateFlagFault({ requireOutcome, allowEmpty, batch }: EvaluateInput): Failure | undefined {
   if (requireOutcome.length === 0)
@@ -32,6 +54,7 @@ function gateFlagFault({ requireOutcome, allowEmpty, batch }: EvaluateInput): Fa
 /** Runs an evaluation under the outcome gate, whose verdict replaces its exit status. Stdout is the run's own. */
 async function gated(
   input: EvaluateInput,
+  named: readonly (DocumentRef | undefined)[],
   permit: Permit<"new-file">,
   invocation: Invocation,
   run: (gate: OutcomeGate) => Promise<ExitCode>,
@@ -42,11 +65,8 @@ async function gated(
     allowed: input.requireOutcome.flatMap((ids) => ids.split(",")).map((id) => id.trim()),
     allowEmpty: input.allowEmpty,
     isSummarized: path !== undefined,
-    pack: { path: pathOf(input.pack), packIdRef: input.packId },
   });
-  const inputs = [input.pack, input.facts, input.evidence, input.cites, input.binding, input.batch].flatMap(
-    (given) => pathOf(given) ?? [],
-  );
+  const inputs = [...named, input.batch].flatMap((given) => pathOf(given) ?? []);
   const unusable = path === undefined ? undefined : clearSummary(permit, cwd, path, inputs);
   const fault = unusable ?? gateFlagFault(input) ?? gate.listFault();
 
@@ -67,10 +87,11 @@ async function gated(
 }
 
 function batchFlagFault(
-  { facts, evidence, cites, binding, ref }: EvaluateInput,
+  { ref }: EvaluateInput,
+  documents: Evaluation<Report>["documents"],
   { pretty }: Invocation,
 ): Failure | undefined {
-  const given = Object.entries({ facts, evidence, cites, binding, ref, pretty }).find(([, value]) => value)?.[0];
+  const given = Object.entries({ ...documents, ref, pretty }).find(([, value]) => value)?.[0];
   return given ? refuse("INVOCATION-BATCH", EXIT.malformed, `--batch cannot be used with --${given}`) : undefined;
 }
 
@@ -79,9 +100,10 @@ function lineFormat({ format, name, terminal }: Invocation): LineFormat | undefi
   return format === "csv" ? csvLines(terminal.stdout.isTerminal) : undefined;
 }
 
-async function evaluateBatch(
+async function evaluateBatch<R extends Report>(
   path: string,
   input: EvaluateInput,
+  evaluation: Evaluation<R>,
   context: Context<"audit">,
   invocation: Invocation,
   gate: OutcomeGate | undefined,
@@ -108,8 +130,11 @@ async function evaluateBatch(
   };
   const batch = { ...input, path, gate, readStdin: terminal.readSomeStdin };
   const fault =
-    batchFlagFault(input, invocation) ?? evaluateFault(input, context) ?? documentsFault([input.pack, input.batch]);
-  const stop = fault ?? (await runBatch(batch, context, receiver).finally(progress?.clear));
+    batchFlagFault(input, evaluation.documents, invocation) ??
+    evaluation.fault ??
+    documentsFault([evaluation.policy, input.batch]);
+  const decider = fault ?? (await evaluation.openBatch({ ...input, gate, wantsReports: receiver.wantsReports }));
+  const stop = decider.ok ? await runBatch(batch, decider.value, context, receiver).finally(progress?.clear) : decider;
   if (format === "csv") terminal.stderr.write(page(...problemBlocks(summary, viewOf(invocation, terminal.stderr))));
   if (format === "human" && (summary.items > 0 || !stop))
     terminal.stdout.write(renderSummary(summary, viewOf(invocation)));
@@ -122,41 +147,40 @@ function singleFault({ maxItems }: EvaluateInput, { format }: Invocation): Failu
   return format === "csv" ? refuse("INVOCATION-FORMAT", EXIT.malformed, "--format csv needs --batch") : undefined;
 }
 
-async function evaluateSingle(
+async function evaluateSingle<R extends Decided>(
   input: EvaluateInput,
-  context: Context<"audit">,
+  evaluation: Evaluation<R>,
   invocation: Invocation,
   gate: OutcomeGate | undefined,
 ): Promise<ExitCode> {
   const fault = singleFault(input, invocation);
   if (fault) return presentRefusal(invocation, fault.refusal);
   let reached = false;
-  const inspect = (chosen: ChosenPack, offeredFacts: Offered, offeredEvidence?: Offered): Failure | undefined => {
-    const objection = gate?.admit(chosen);
-    for (const [covers, offered] of [
-      ["facts", offeredFacts],
-      ["evidence", offeredEvidence],
-    ] as const) {
+  const result = await evaluation.decideOne((documents, admit) => {
+    const objection = gate && admit(gate);
+    for (const covers of ["inputs", "facts", "evidence"] as const) {
+      const offered = documents[covers];
       const sha256 = offered?.ok ? sha256Hex(offered.value.bytes) : undefined;
-      if (offered) gate?.cover({ covers, path: pathOf(input[covers]), sha256 });
+      if (offered) gate?.cover({ covers, path: pathOf(evaluation.documents[covers]), sha256 });
     }
     reached = objection === undefined;
     return objection;
-  };
-  const result = await evaluateOne(input, context, inspect);
+  });
   if (reached) gate?.add(result.ok ? ok(result.value.report) : result);
-  return present(invocation, result, formats);
+  return present(invocation, result, evaluation.formats);
 }
 
-export function evaluateStream(
+export function stream<R extends Decided>(
   input: EvaluateInput,
+  evaluation: Evaluation<R>,
   context: Context<"audit" | "new-file">,
   invocation: Invocation,
 ): Promise<ExitCode> {
   const path = pathOf(input.batch);
   const run = (gate?: OutcomeGate): Promise<ExitCode> =>
     path === undefined
-      ? evaluateSingle(input, context, invocation, gate)
-      : evaluateBatch(path, input, context, invocation, gate);
-  return wantsGate(input) ? gated(input, context.permit, invocation, run) : run();
+      ? evaluateSingle(input, evaluation, invocation, gate)
+      : evaluateBatch(path, input, evaluation, context, invocation, gate);
+  const named = [evaluation.policy, ...Object.values(evaluation.documents)];
+  return wantsGate(input) ? gated(input, named, context.permit, invocation, run) : run();
 }
