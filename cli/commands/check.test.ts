@@ -34,7 +34,7 @@ describe("an error exits 1 and fails its own step", () => {
     ["a failing graph row", { [ROWS]: { cases: [row("wrong", "yes", "no")] } }, [], ["graph-tests"]],
     ["an undeclared outcome", { [MATRIX]: matrix(packRow("typo", "yes", "yess")) }, [], ["pack-tests"]],
     ["one in a graph's row", { [ROWS]: { cases: [row("typo", "yes", "yess")] } }, [], ["graph-tests"]],
-    ["a pack with no tests", { [MATRIX]: undefined }, ["error untested"], ["pack-tests"]],
+    ["a pack with no tests", { [MATRIX]: undefined, ...NO_GRAPH }, ["error untested"], ["pack-tests"]],
     ["a stray matrix", { "matrices/ecko.matrix.json": matrix() }, ["error stray-file"], ["validation"]],
     ["a matrix that does not parse", { [MATRIX]: "{" }, [invalid], ["validation", "pack-tests"]],
     ["rows that do not parse", { [ROWS]: "[" }, [invalid], ["validation", "graph-tests"]],

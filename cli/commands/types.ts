@@ -6,7 +6,7 @@ import { generateTypes, type TypesReport } from "../workspace/types.ts";
 import { configField, packIdField } from "./fields.ts";
 
 const fields = {
-  pack: document({ argv: "[pack]", help: "A pack file or decision id (default: every pack of the project)" }),
+  pack: document({ argv: "[pack]", help: "A pack file, or the id of a pack or graph (default: all of the project's)" }),
   id: packIdField,
   config: configField,
 };
@@ -20,7 +20,7 @@ const formats: Formats<TypesReport> = {
 };
 
 export const command = defineCommand({
-  summary: "Print TypeScript types, or a JSON Schema, for packs' facts, evidence and outcomes.",
+  summary: "Print TypeScript types, or a JSON Schema, for the facts and answers of packs and graphs.",
   example: "jpack types --id refunds > refunds.ts",
   input: fields,
   run: generateTypes,

@@ -1,4 +1,3 @@
-import { AVAILABILITIES } from "../core/evaluate/evidence.ts";
 import { TARGET_KINDS, TRIGGERS } from "../core/pack/pack.ts";
 import { jsonSchemaFor } from "../library/typegen/json-schema.ts";
 import { nameTypes } from "../library/typegen/names.ts";
@@ -78,7 +77,7 @@ function decidingPaths({ kind, id, result }: Policy, name: string): object {
   };
 }
 
-/** `types` is what the names of the deciding pack's types start with. */
+/** `types` is what the names of its types start with. */
 function answerSchema({ kind }: Policy, types: string, schemas: Schemas): object {
   const disposition = {
     kind: oneOfTexts(["outcome", "not-applicable", "unresolved"]),
@@ -102,41 +101,19 @@ function answerSchema({ kind }: Policy, types: string, schemas: Schemas): object
 
 export function openApiFor({ packs, graphs }: Service, needsToken: boolean): object {
   const policies = [...packs.values(), ...graphs.values()];
-  const named = nameTypes(
-    policies.map(({ kind, id, result }) => ({ id: kind === "pack" ? id : `${id}-graph`, pack: result })),
-  );
-  const ofPacks = named.slice(0, packs.size);
-  const typesOf = new Map(ofPacks.map(({ pack, prefix }) => [pack, prefix]));
-  const schemas: Schemas = JSON.parse(JSON.stringify(jsonSchemaFor(ofPacks, "project").$defs), (key, value: unknown) =>
+  const named = nameTypes(policies.map(({ id, result, graph }) => ({ id, pack: result, graph })));
+  const schemas: Schemas = JSON.parse(JSON.stringify(jsonSchemaFor(named, "project").$defs), (key, value: unknown) =>
     key === "$ref" && typeof value === "string" ? value.replace("#/$defs/", "#/components/schemas/") : value,
   );
-  const caseOf = (types: string | undefined): object => ({
-    facts: ref(`${types}Facts`),
-    evidence: ref(`${types}Evidence`),
-  });
-
-  function graphCase(nodes: NonNullable<Policy["nodes"]>): object {
-    const requirements = [...nodes.values()].flatMap((pack) => pack.evidenceRequirements);
-    const byNode = Array.from(nodes, ([node, pack]) => [node, closed(caseOf(typesOf.get(pack)))]);
-    return {
-      facts: { allOf: [...new Set(nodes.values())].map((pack) => ref(`${typesOf.get(pack)}Facts`)) },
-      evidence: closed(Object.fromEntries(requirements.map(({ id }) => [id, oneOfTexts(AVAILABILITIES)]))),
-      inputs: {
-        ...closed(Object.fromEntries(byNode)),
-        description: "For each node, in place of `facts` and `evidence`",
-      },
-    };
-  }
-
   const paths = {};
   for (const [index, policy] of policies.entries()) {
     const name = named[index]?.prefix ?? "";
-    const types = typesOf.get(policy.result) ?? "";
+    const given = { facts: ref(`${name}Facts`), evidence: ref(`${name}Evidence`) };
     delete schemas[`${name}Types`];
-    schemas[`${name}Request`] = policy.nodes
-      ? closed({ ...graphCase(policy.nodes), ...OPTIONS })
-      : closed({ ...caseOf(name), ...OPTIONS }, ["facts"]);
-    schemas[`${name}Answer`] = answerSchema(policy, types, schemas);
+    schemas[`${name}Request`] = policy.graph
+      ? closed({ ...given, inputs: ref(`${name}Inputs`), ...OPTIONS })
+      : closed({ ...given, ...OPTIONS }, ["facts"]);
+    schemas[`${name}Answer`] = answerSchema(policy, name, schemas);
     Object.assign(paths, decidingPaths(policy, name));
   }
   const listed = (kind: string): object => record({ [kind]: listOf(ref("Listed")) }, [kind]);

@@ -15,6 +15,7 @@ import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts
 import type { Disposition } from "../core/evaluate/disposition.ts";
 import type { PackLoader } from "../core/graph/graph.ts";
 import type { GraphRowResult } from "../core/graph/judge.ts";
+import { PackCoverage } from "../core/graph/pack-coverage.ts";
 import type { Plan } from "../core/graph/plan.ts";
 import { ExplanationBudget } from "../core/matrix/brief.ts";
 import type { ProbeResult } from "../core/matrix/coverage.ts";
@@ -33,7 +34,7 @@ import { CONFIG_NAME } from "./open.ts";
 import type { Check } from "./pack-checks.ts";
 import type { GraphEntry, PackEntry, Project } from "./project.ts";
 import { scenarioPaths } from "./scenario-files.ts";
-import { type GraphTest, testDeclaredGraphs } from "./test-graphs.ts";
+import { type GraphTest, type GraphTestOptions, testDeclaredGraphs } from "./test-graphs.ts";
 import { testPack } from "./test-packs.ts";
 import { validateDeclaredGraph } from "./validate-graphs.ts";
 import { auditCheck, checkPack, type EntryLocator, entryLocator } from "./validate-packs.ts";
@@ -51,6 +52,7 @@ export interface Checking {
   readonly differingSets: ReturnType<typeof valueSetChecker>;
   /** The packs and graphs that a scenario of the governor has put to the test. */
   readonly inScenarios: readonly Declared[];
+  readonly byGraphs: PackCoverage;
   /** Remarks for stderr, which any part may add to. */
   readonly notes: string[];
 }
@@ -69,6 +71,8 @@ export interface Checked<Row> {
   readonly summary: Summary;
   readonly rows: readonly Row[];
   readonly coverage?: readonly ProbeResult[] | undefined;
+  /** For a pack: the graphs whose rows run through it. What they expect of it counts in `coverage`. */
+  readonly testedByGraphs?: readonly string[] | undefined;
   /** Left out if it could not be analysed. */
   readonly analysis?: Exactness | undefined;
   readonly findings: readonly CheckFinding[];
@@ -161,7 +165,10 @@ export async function checkOnePack(
   const tested = await testPack(project, entry, { omitPassedRows, mostFailingRows, explanations });
   const run = tested.ok ? tested.value : undefined;
   notes.push(...(run?.notes ?? []));
-  const { summary = summarize([]), rows = [], coverage } = run?.result ?? {};
+  const { summary = summarize([]), rows = [], coverage: own } = run?.result ?? {};
+  const coverage = checking.byGraphs.addedTo(entry.id, own);
+  const graphIds = checking.byGraphs.graphsTesting(entry.id);
+  const isTested = entry.matrices.length > 0 || graphIds.length > 0 || isInScenario("pack", entry, checking);
   const problems = tested.ok ? (tested.value.result.problems ?? []) : problemsOf(tested.refusal);
   const loaded = run?.loaded ? ok(run.loaded) : await loadDeclaredPack(project, entry);
   const evaluator = loaded.ok ? loaded.value.evaluator : loaded;
@@ -177,7 +184,7 @@ export async function checkOnePack(
   const analysed = analysis ? gradeAnalysis(analysis, start, checking.failOn) : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
-    ...(entry.matrices.length === 0 && !isInScenario("pack", entry, checking) ? [untestedPack(entry, checking)] : []),
+    ...(isTested ? [] : [untestedPack(entry, checking)]),
     ...(loaded.ok && loaded.value.document ? lint : []),
     ...(loaded.ok
       ? [
@@ -189,7 +196,8 @@ export async function checkOnePack(
     ...(analysed?.findings ?? []),
   ];
   const proven = evaluator.ok && coverage ? markUnreachable(evaluator.value.pack, coverage).coverage : coverage;
-  return concluded(entry, { summary, rows, coverage: proven, analysis: analysed?.analysis, findings });
+  const testedByGraphs = graphIds.length > 0 ? graphIds : undefined;
+  return concluded(entry, { summary, rows, testedByGraphs, coverage: proven, analysis: analysed?.analysis, findings });
 }
 
 /** What a pack can never do alone, it cannot do as a node. Whatever else the graph rules out stays in play. */
@@ -220,7 +228,7 @@ function markUnreachableNodes(
 function untestedGraph({ id, path }: GraphEntry, { project }: Checking): CheckFinding {
   const hint = project.config
     ? "write its rows, and name them as `rows` in the graph's entry in the configuration"
-    : `write its rows in matrices/${id}.rows.json`;
+    : `write its rows in matrices/${id}.rows.json, or in a spreadsheet, matrices/${id}.rows.csv`;
   const message = `the graph ${quote(id)} has no tests`;
   return { kind: "untested", severity: "warning", message, hint, location: startOf(project, path) };
 }
@@ -357,11 +365,13 @@ export function testStep(noun: "pack" | "graph", entries: Entries): Step {
   const untested = idle.filter(({ findings }) =>
     findings.some(({ kind }) => kind === "untested" || kind === "invalid"),
   );
-  const detail = [rows, ...counted(untested.length, `untested ${noun}`)].join(", ");
+  const inGraphs = idle.filter(({ testedByGraphs }) => testedByGraphs).length;
+  const elsewhere = counted(inGraphs, noun).map((packs) => `${packs} tested only by graphs`);
+  const detail = [rows, ...elsewhere, ...counted(untested.length, `untested ${noun}`)].join(", ");
   const faulty = idle.some(({ findings }) =>
     findings.some(({ kind, severity }) => severity === "error" && (kind === "untested" || kind === "invalid")),
   );
-  return { name, status: mismatched > 0 || faulty ? "failed" : total > 0 ? "passed" : "skipped", detail };
+  return { name, status: mismatched > 0 || faulty ? "failed" : total + inGraphs > 0 ? "passed" : "skipped", detail };
 }
 
 export function analysisStep(entries: Entries, findings: readonly CheckFinding[]): Step {
@@ -407,24 +417,31 @@ export async function checkProject(
     explanations: new ExplanationBudget(),
     locate: entryLocator(project),
     differingSets: valueSetChecker(),
+    byGraphs: new PackCoverage(),
     inScenarios: scenarios?.tested ?? [],
     notes: [...(scenarios?.notes ?? [])],
   };
   const [lock, lint] = [lockStep(project), await lintStep(input, project, workspace)];
 
-  // Progress only ever rises, over the packs and then the graphs.
-  const total = project.packs.length + 1;
-  const packs: Checked<RowResult>[] = [];
-  for (const entry of project.packs) {
-    if (!(await workspace.proceed(packs.length, total, entry.id))) return cancelled();
-    packs.push(await checkOnePack(entry, lint.byPack?.get(entry.id) ?? [], checking));
-  }
+  // The graphs' rows run first, since they also test packs. Progress only ever rises, and they are its first step.
+  const before = Math.min(project.graphs.length, 1);
+  const total = before + project.packs.length;
   const runs = project.graphs.map((entry) => ({ entry, select: undefined }));
-  const tested = await testDeclaredGraphs(project, runs, input, {
+  const options: GraphTestOptions = {
+    supportedExtensions: input.supportedExtensions,
+    onRun: (plan, row, nodes) => checking.byGraphs.add(plan, row, nodes),
+    note: (notes) => checking.notes.push(...notes),
+  };
+  const tested = await testDeclaredGraphs(project, runs, options, {
     ...workspace,
-    proceed: (_done, _rows, label) => workspace.proceed(packs.length, total, label),
+    proceed: (_done, _rows, label) => workspace.proceed(0, total, label),
   });
   if (!tested.ok) return tested;
+  const packs: Checked<RowResult>[] = [];
+  for (const entry of project.packs) {
+    if (!(await workspace.proceed(before + packs.length, total, entry.id))) return cancelled();
+    packs.push(await checkOnePack(entry, lint.byPack?.get(entry.id) ?? [], checking));
+  }
   const graphs: Checked<GraphRowResult>[] = [];
   for (const [index, entry] of project.graphs.entries()) {
     const test = tested.value[index];

@@ -8,6 +8,7 @@ import type { Declarations, StrayFile } from "./project.ts";
 import { isScenario } from "./scenario-files.ts";
 
 const PACK_ENDINGS = [".pack.json", ".pack.md", ".pack.xlsx", ".dmn"];
+const ROWS_ENDINGS = [".rows.json", ".rows.csv", ".rows.tsv", ".rows.xlsx"];
 const MATRIX_ENDINGS = [".matrix.json", ".matrix.csv", ".matrix.tsv", ".matrix.xlsx"];
 /** Files that someone probably meant as a pack, a graph or tests. */
 const MEANT =
@@ -86,10 +87,10 @@ function strayMatrix(name: string, packIds: readonly string[], graphIds: readonl
   if (name.includes("/")) return "tests in a subfolder would never run (move the file into matrices/ itself)";
   const wanted = [
     ...packIds.flatMap((id) => MATRIX_ENDINGS.map((ending) => id + ending)),
-    ...graphIds.map((id) => `${id}.rows.json`),
+    ...graphIds.flatMap((id) => ROWS_ENDINGS.map((ending) => id + ending)),
   ];
   const hint =
-    didYouMean(name, wanted) ?? "name it <pack id>.matrix.json, .csv, .tsv or .xlsx, or <graph id>.rows.json";
+    didYouMean(name, wanted) ?? "name it <pack id>.matrix or <graph id>.rows, and then .json, .csv, .tsv or .xlsx";
   return `${quote(name)} belongs to no pack or graph, so its rows would never run (${hint})`;
 }
 
@@ -119,11 +120,10 @@ export function discover(folder: Files): Result<Declarations> {
     facts: [],
     evidence: [],
   }));
-  const graphs = graphIds.map((id) => ({
-    id,
-    path: `graphs/${id}.graph.json`,
-    rows: unclaimed.delete(`${id}.rows.json`) ? `matrices/${id}.rows.json` : undefined,
-  }));
+  const graphs = graphIds.map((id) => {
+    const [rows, ...moreRows] = ROWS_ENDINGS.flatMap((ending) => claim(id + ending));
+    return { id, path: `graphs/${id}.graph.json`, rows, ...(moreRows.length > 0 && { moreRows }) };
+  });
   const strayFiles = [
     ...strayPacks(inPacks.value, packFiles),
     ...inGraphs.value

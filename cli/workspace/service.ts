@@ -11,6 +11,7 @@ import { type Explanation, explain } from "../core/evaluate/explain.ts";
 import { validateGraph } from "../core/graph/check.ts";
 import { explainNode } from "../core/graph/explain-node.ts";
 import type { GraphInputs } from "../core/graph/inputs.ts";
+import type { Plan } from "../core/graph/plan.ts";
 import { deciderOf } from "../core/graph/run.ts";
 import { caseFault, caseInputs } from "../core/graph/shared-inputs.ts";
 import type { Json } from "../core/json/value.ts";
@@ -68,8 +69,8 @@ export interface Policy {
   readonly identity: Identity;
   /** The pack whose disposition is the answer. */
   readonly result: Pack;
-  /** A graph's packs, by node. */
-  readonly nodes?: ReadonlyMap<string, Pack>;
+  /** For a graph, with each node's pack. */
+  readonly graph?: { readonly plan: Plan; readonly packs: ReadonlyMap<string, Pack> };
   decide(request: DecisionRequest): Served;
 }
 
@@ -212,7 +213,7 @@ async function serveGraph(
     description: entry.description,
     identity: { id: graph.id, version: graph.version, digest: digestOf(graph.source.bytes) },
     result: nodes.get(graph.result) as Pack,
-    nodes,
+    graph: { plan: real.value.plan, packs: nodes },
     decide: (request) => decideGraph(request.rehearsal ? rehearsed.value : real.value, nodes, request),
   });
 }

@@ -2,7 +2,7 @@ import { EXIT, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { otherProblems } from "../diagnostic/text.ts";
 import type { Pack } from "../pack/pack.ts";
 import { checkGraph } from "./check.ts";
-import type { Edge, Graph, GraphNode, PackLoader } from "./graph.ts";
+import { type Edge, fedPointers, type Graph, type GraphNode, type PackLoader } from "./graph.ts";
 import { runOrder } from "./order.ts";
 
 export interface PlanStep extends GraphNode {
@@ -15,6 +15,16 @@ export interface PlanStep extends GraphNode {
 export interface Plan {
   readonly graph: Graph;
   readonly steps: readonly PlanStep[];
+}
+
+/** What a node's edges supply, and so no caller may. */
+export interface Fed {
+  readonly facts: readonly string[];
+  readonly evidence: readonly string[];
+}
+
+export function fedTo({ incoming }: PlanStep): Fed {
+  return { facts: incoming.flatMap(fedPointers), evidence: incoming.flatMap(({ evidence }) => evidence?.id ?? []) };
 }
 
 /** Each node's pack, or why one of them cannot decide. */

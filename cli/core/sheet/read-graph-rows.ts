@@ -1,8 +1,7 @@
 // A spreadsheet's rows as the cases of a graph. Each node reads a row with its own pack's types.
 import type { Result } from "../diagnostic/result.ts";
 import type { Inputs } from "../evaluate/admit.ts";
-import { fedPointers } from "../graph/graph.ts";
-import type { Plan } from "../graph/plan.ts";
+import { fedTo, type Plan } from "../graph/plan.ts";
 import type { GraphRow, GraphRows } from "../graph/rows.ts";
 import type { Source } from "../json/source.ts";
 import type { JsonObject } from "../json/value.ts";
@@ -12,10 +11,7 @@ import { readSheetTests, type SheetTest } from "./read-cases.ts";
 
 /** One for each node, in run order. `packs` is by node. */
 export function graphSubjects({ steps }: Plan, packs: ReadonlyMap<string, Pack>): Subject[] {
-  return steps.map(({ node, incoming }) => ({
-    ...(packs.get(node) as Pack),
-    fed: { facts: incoming.flatMap(fedPointers), evidence: incoming.flatMap(({ evidence }) => evidence?.id ?? []) },
-  }));
+  return steps.map((step) => ({ ...(packs.get(step.node) as Pack), fed: fedTo(step) }));
 }
 
 /** A row as a graph's inputs document. `inputs` is in the order of the subjects. */

@@ -1,8 +1,9 @@
 // The types of a pack with `jpack.facts`: what it admits, and what it gives back.
-import type { FactsExtension, Input, InputTree } from "../../core/formula/extension.ts";
+import type { FactsExtension, Input, InputRecord, InputTree } from "../../core/formula/extension.ts";
 import type { Checked } from "../../core/formula/syntax.ts";
 import type { Type } from "../../core/formula/type.ts";
 import { DECIMAL } from "../../core/json/decimal.ts";
+import { pointerTo } from "../../core/json/pointer.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import { listedTexts } from "../../core/pack/fact-uses.ts";
 import { block, comment, literal, property, propertyKey } from "./syntax.ts";
@@ -23,6 +24,18 @@ const INPUT_TYPES: Readonly<
   date: { typeScript: "string", schema: [{ type: "string", format: "date" }] },
   "date-time": { typeScript: "string", schema: [{ type: "string", format: "date-time" }] },
 };
+
+/** The inputs that are left to the caller, when edges feed these pointers. */
+export function unfedInputs({ members }: InputRecord, fed: readonly string[] = [], at = ""): InputRecord {
+  const left = [...members].flatMap(([name, tree]): [string, InputTree][] => {
+    const pointer = at + pointerTo([name]);
+    if (fed.includes(pointer)) return [];
+    if (tree.kind !== "record") return [[name, tree]];
+    const inner = unfedInputs(tree, fed, pointer);
+    return inner.members.size > 0 ? [[name, inner]] : [];
+  });
+  return { kind: "record", members: new Map(left) };
+}
 
 export function inputsType(tree: InputTree): string {
   switch (tree.kind) {

@@ -1,5 +1,5 @@
 import { JSON_LIMITS } from "../../core/json/limits.ts";
-import { arrayIndex, tokensOf } from "../../core/json/pointer.ts";
+import { arrayIndex, isAncestor, tokensOf } from "../../core/json/pointer.ts";
 import { type FactType, type FactUse, factUses } from "../../core/pack/fact-uses.ts";
 import type { Pack } from "../../core/pack/pack.ts";
 
@@ -14,9 +14,10 @@ export interface Shape {
 const MOST_POSITIONS = 32;
 const MOST_EXAMPLES = 50;
 
-export function shapeOf(pack: Pack): Shape {
+export function shapeOf(pack: Pack, fed: readonly string[] = []): Shape {
   const root: Shape = { use: undefined, members: new Map() };
   for (const use of factUses(pack)) {
+    if (fed.some((pointer) => pointer === use.path || isAncestor(pointer, use.path))) continue;
     const names = tokensOf(use.path);
     // No facts document nests deep enough to hold it.
     if (names.length > JSON_LIMITS.depth) continue;

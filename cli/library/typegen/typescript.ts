@@ -1,8 +1,7 @@
 import { AVAILABILITIES } from "../../core/evaluate/evidence.ts";
 import type { FactType } from "../../core/pack/fact-uses.ts";
-import type { Pack } from "../../core/pack/pack.ts";
-import { inputsType, outputsType } from "./declared.ts";
-import type { NamedTypes } from "./names.ts";
+import { inputsType, outputsType, unfedInputs } from "./declared.ts";
+import { type CaseTypes, callersEvidence, type NamedTypes } from "./names.ts";
 import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";
 import { block, comment, literal, property } from "./syntax.ts";
 
@@ -44,31 +43,53 @@ function factsType(shape: Shape, alias: (type: string) => string): string {
   return choices.join(" | ");
 }
 
-function evidenceType({ evidenceRequirements }: Pack): string {
-  const lines = evidenceRequirements.flatMap(({ id, description, required }) => [
+function evidenceType(cases: Iterable<CaseTypes>): string {
+  const lines = callersEvidence(cases).flatMap(({ id, description, required }) => [
     comment(`${required ? "Required" : "Optional"}: ${description}`),
     property(id, "Availability"),
   ]);
   return lines.length > 0 ? block(lines) : "{ readonly [id: string]: never }";
 }
 
-function declarations({ prefix, pack }: NamedTypes): string[] {
+function caseDeclarations(types: CaseTypes): string[] {
+  const { prefix, pack, fed } = types;
   const aliases: string[] = [];
   const alias = (type: string): string => {
     const name = `${prefix}Item${aliases.length + 1}`;
     aliases.push(`export type ${name} = ${type};`);
     return name;
   };
-  const facts = pack.facts ? inputsType(pack.facts.tree) : factsType(shapeOf(pack), alias);
+  const facts = pack.facts
+    ? inputsType(unfedInputs(pack.facts.tree, fed?.facts))
+    : factsType(shapeOf(pack, fed?.facts), alias);
+  return [
+    `export type ${prefix}Facts = ${facts};`,
+    ...aliases,
+    `export type ${prefix}Evidence = ${evidenceType([types])};`,
+  ];
+}
+
+function graphDeclarations(prefix: string, nodes: ReadonlyMap<string, CaseTypes>): string[] {
+  const cases = [...nodes.values()];
+  const inputs = Array.from(nodes, ([node, types]) =>
+    property(node, block([property("facts", `${types.prefix}Facts`), property("evidence", `${types.prefix}Evidence`)])),
+  );
+  return [
+    `export type ${prefix}Facts = ${cases.map((types) => `${types.prefix}Facts`).join(" & ")};`,
+    `export type ${prefix}Evidence = ${evidenceType(cases)};`,
+    `export type ${prefix}Inputs = ${block(inputs)};`,
+    ...cases.flatMap(caseDeclarations),
+  ];
+}
+
+function declarations({ prefix, pack, nodes, title }: NamedTypes): string[] {
   const outputs = pack.facts?.outputs.length ? [`export type ${prefix}Outputs = ${outputsType(pack.facts)};`] : [];
-  const members = ["facts", "evidence", "outcome", ...outputs.map(() => "outputs")].map(
+  const members = ["facts", "evidence", ...(nodes ? ["inputs"] : []), "outcome", ...outputs.map(() => "outputs")].map(
     (name) => `readonly ${name}: ${prefix}${name.charAt(0).toUpperCase()}${name.slice(1)};`,
   );
   return [
-    `${comment(`${pack.title} ${pack.version}: ${pack.decision.question}`)}\nexport type ${prefix}Types = ${block(members)};`,
-    `export type ${prefix}Facts = ${facts};`,
-    ...aliases,
-    `export type ${prefix}Evidence = ${evidenceType(pack)};`,
+    `${comment(`${title}: ${pack.decision.question}`)}\nexport type ${prefix}Types = ${block(members)};`,
+    ...(nodes ? graphDeclarations(prefix, nodes) : caseDeclarations({ prefix, pack })),
     `export type ${prefix}Outcome = ${pack.outcomes.map(({ id }) => literal(id)).join(" | ")};`,
     ...outputs,
   ];

@@ -1,5 +1,4 @@
-import type { Decision } from "../../evaluate/disposition.ts";
-import { decisionKey } from "../../evaluate/disposition.ts";
+import { type Decision, decisionKey } from "../../evaluate/disposition.ts";
 import { fedPointers } from "../../graph/graph.ts";
 import type { GraphInputs, NodeInputs } from "../../graph/inputs.ts";
 import type { GraphRun } from "../../graph/run.ts";
