@@ -98,6 +98,15 @@ test("as an MCP resource, each form has the type of its text", async () => {
   expect(read.map(({ result }) => result.contents[0].mimeType)).toEqual(types);
 });
 
+test("an edit to a DMN output that leaves its id alone is still a change", async () => {
+  const cwd = folderWith({ "old.dmn": MODEL, "new.dmn": MODEL.replace("Yes", "YES!") });
+  expect((await jpack(cwd, "compare old.dmn new.dmn --format json")).json).toMatchObject({
+    equivalent: false,
+    exact: true,
+    transitions: [{ fromOutputs: { D: "Yes" }, toOutputs: { D: "YES!" } }],
+  });
+});
+
 test("two files of one id are an error, and not a silent choice", async () => {
   const cwd = folderWith({ "packs/a.pack.md": PAGE, "packs/a.dmn": MODEL });
   const { exit, stdout } = await jpack(cwd, "check");

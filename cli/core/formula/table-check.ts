@@ -1,5 +1,5 @@
 import { choiceHint, didYouMean, nearest } from "../diagnostic/nearest.ts";
-import { count, listed, quote } from "../diagnostic/text.ts";
+import { count, quote } from "../diagnostic/text.ts";
 import { pointerTo } from "../json/pointer.ts";
 import { isArray, isObject, type Json, type JsonObject, member } from "../json/value.ts";
 import type { FormulaReader } from "./formulas.ts";
@@ -329,7 +329,8 @@ class TableChecker {
     const isCount = hitPolicy === "collect count";
     const isNumber = row.kind === "number" || row.kind === "null";
     if (isCount ? json.default && !isNumber : hitPolicy === "collect sum" ? !isNumber : !hasOrder(row)) {
-      const message = `${quote(hitPolicy)} needs one output column of numbers, but ${quote(this.name)} gives ${typeInWords(row)}`;
+      const gives = `${quote(this.name)} gives ${typeInWords(row)}`;
+      const message = `${quote(hitPolicy)} needs one output column of numbers, but ${gives}`;
       this.fault(`${this.at.pointer}/hit`, message);
     }
     return isCount && !json.default ? INTEGER : (unify(isCount ? INTEGER : NULL, row) ?? row);
@@ -355,7 +356,8 @@ class TableChecker {
       const constant = values[output]?.constant;
       const rank = constant === undefined || constant === null ? -1 : (plain?.values.indexOf(constant) ?? 0);
       if (rank >= 0 || constant === null) return rank < 0 ? Number.MAX_SAFE_INTEGER : rank;
-      const message = `${this.cellWords(row, header)}: under ${quote(this.hitPolicy)} this must be ${listed(plain?.values.map((value) => quote(String(value))) ?? [], "or")}`;
+      const place = this.cellWords(row, header);
+      const message = `${place}: under ${quote(this.hitPolicy)} this must be one of the column's values, ${quote(text)}`;
       return this.fault(valuePointer(this.at, row, output), message) ?? 0;
     });
   }

@@ -179,9 +179,11 @@ class PackBuilder {
     const outcomes = written && table && slugOutcomes(written, table);
     if (!written || !table || !outcomes) return { ...this.computing(finals[0] ?? this.draft.start), checked };
 
-    this.outputs.length = 0;
+    // The first column is an output too. Its id loses case and signs, so an edit to those would go unnoticed.
+    const columns = written.outputs.length > 1 ? written.outputs : [];
+    if (columns.length > 0) this.outputs.length = 0;
     const names = new UniqueNames(" ", this.takenNames(checked));
-    for (const { name } of written.outputs.slice(1)) {
+    for (const { name } of columns) {
       const output = standingFor(name, names.take(name.text));
       this.formulas.push([output, `${spellName(table.name)}.${spellName(name.text)}`, standingFor(name, "")]);
       this.outputs.push(output);

@@ -9,6 +9,13 @@ export function slug(text: string, noun: string): string {
   return /^[a-z]/.test(joined) ? joined : `${noun}-${joined}`;
 }
 
+/** A short stand-in for a long text, which changes when the text does (FNV-1a). */
+export function fingerprint(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
 /** Hands out names, numbering one that is already taken. */
 export class UniqueNames {
   private readonly taken: Set<string>;

@@ -1,9 +1,10 @@
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { quote } from "../diagnostic/text.ts";
 import { isFirstHit, type Table } from "../formula/table.ts";
+import { sorted } from "../json/order.ts";
 import { ID } from "../json/shape.ts";
 import type { DraftOutcome, DraftTable } from "./draft.ts";
-import { slug, UniqueNames } from "./ids.ts";
+import { fingerprint, slug, UniqueNames } from "./ids.ts";
 import { HANDOFF, NOT_APPLICABLE } from "./rules.ts";
 import { type SourceFaults, standingFor, type Written } from "./written.ts";
 
@@ -52,9 +53,10 @@ export function writtenOutcomes(
   const byRow = table.rows.map(({ values }) => unquoted(values[column] as Written));
   const given = listed?.map((outcome) => ({ ...outcome, id: unquoted(outcome.id) }));
   const ids = given?.map(({ id }) => id.text);
+  const header = quote(table.outputs[column]?.name.text ?? "");
   for (const [index, cell] of byRow.entries()) {
     const [message, hint] = faultOf(cell, table, ids) ?? [];
-    const place = `row ${index + 1} of ${quote(table.name.text)}, column ${quote(table.outputs[column]?.name.text ?? "")}`;
+    const place = `row ${index + 1} of ${quote(table.name.text)}, column ${header}`;
     if (message) faults.add("CELL", cell, `${place}: ${message}`, hint);
   }
   if (!byRow.some(isOutcome))
@@ -64,28 +66,27 @@ export function writtenOutcomes(
   return { declared: given?.filter(({ id }) => isOutcome(id)) ?? [...firstUses.values()], byRow };
 }
 
+/** Grades such as `A+` and `A-` must not differ only by a number, and a text in another script has no slug. */
+function idFor(text: string): string {
+  const signed = text.replace(/^-(?=\d)|(?<=[A-Z])-$/, " minus ").replaceAll("+", " plus ");
+  const id = slug(signed, "value");
+  return id === "value" && /[^\0-~]/.test(text) ? `value-${fingerprint(text)}` : id;
+}
+
 /** The values of a DMN table's first output, as ids. Undefined unless every one is a literal. */
 export function slugOutcomes(written: DraftTable, { rows, fallback }: Table): Outcomes | undefined {
-  const ids = new UniqueNames("-");
-  const declared = new Map<string | boolean, DraftOutcome>();
-  const idOf = (constant: string | boolean, cell: Written): Written => {
-    const label = standingFor(cell, String(constant).trim() || '""');
-    const words = String(constant).replace(/^-(?=\d)/, "minus-");
-    const outcome = declared.get(constant) ?? { id: standingFor(cell, ids.take(slug(words, "value"))), label };
-    declared.set(constant, outcome);
-    return standingFor(cell, outcome.id.text);
-  };
-  const byRow: Written[] = [];
-  for (const [index, { values }] of rows.entries()) {
-    const constant = values[0]?.constant;
-    if (constant === undefined || constant === null) return undefined;
-    byRow.push(idOf(constant, written.rows[index]?.values[0] as Written));
-  }
-  const otherwise = fallback?.[0]?.constant;
-  if (rows.length === 0 || (fallback && (otherwise === undefined || otherwise === null))) return undefined;
-  const fallbackId =
-    otherwise === undefined || otherwise === null
-      ? undefined
-      : idOf(otherwise, written.outputs[0]?.fallback ?? written.name);
-  return { declared: [...declared.values()], byRow, fallback: fallbackId };
+  const cells = rows.map(({ values }, row) => ({ constant: values[0]?.constant, at: written.rows[row]?.values[0] }));
+  if (fallback) cells.push({ constant: fallback[0]?.constant, at: written.outputs[0]?.fallback });
+  if (rows.length === 0 || cells.some(({ constant }) => constant === undefined || constant === null)) return undefined;
+  const values = cells.map(({ constant, at = written.name }) => standingFor(at, String(constant)));
+  // Values that share a slug are numbered in the order of their texts, so that moving a row renames none.
+  const taken = new UniqueNames("-");
+  const ids = new Map(sorted(new Set(values.map(({ text }) => text))).map((text) => [text, taken.take(idFor(text))]));
+  const declared = new Map<string, DraftOutcome>();
+  const byCell = values.map((value) => {
+    const id = standingFor(value, ids.get(value.text) as string);
+    if (!declared.has(id.text)) declared.set(id.text, { id, label: standingFor(value, value.text.trim() || '""') });
+    return id;
+  });
+  return { declared: [...declared.values()], byRow: byCell.slice(0, rows.length), fallback: byCell[rows.length] };
 }

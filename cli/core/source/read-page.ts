@@ -131,7 +131,8 @@ class PageReader {
     for (const [index, row] of meant.entries()) {
       const extra = row.slice(header.length).find(filled);
       if (row.length >= needed && extra === undefined) continue;
-      const message = `row ${index + 1} of ${quote(table.text)} has ${count(row.length, "cell")}, but the header has ${header.length}`;
+      const cells = count(row.length, "cell");
+      const message = `row ${index + 1} of ${quote(table.text)} has ${cells}, but the header has ${header.length}`;
       const hint = extra
         ? "give the column a header; in Markdown, write a | inside a cell as \\|"
         : "write - in a cell that takes anything, and leave a blank line between a table and prose";
@@ -157,13 +158,15 @@ class PageReader {
     const note = findColumn(grid, NOTE_COLUMNS);
     const stray = grid.header.find((cell, index) => filled(cell) && ![key, value, note].includes(index));
     if (key < 0 || value < 0 || stray) {
-      const message = `the ${list} table has the columns ${quote(keys[0])} and ${quote(values[0])}, and may have \`Description\``;
+      const columns = `${quote(keys[0])} and ${quote(values[0])}`;
+      const message = `the ${list} table has the columns ${columns}, and may have \`Description\``;
       this.faults.add("TABLE", stray ?? grid.header[0] ?? heading, message);
       return [];
     }
     return this.wholeRows(grid, heading, note).map((row, index) => {
       for (const column of [key, value].filter((column) => !filled(row[column]))) {
-        const message = `row ${index + 1} of ${quote(list)} has nothing in the column ${quote(grid.header[column]?.text ?? "")}`;
+        const header = quote(grid.header[column]?.text ?? "");
+        const message = `row ${index + 1} of ${quote(list)} has nothing in the column ${header}`;
         this.faults.add("CELL", row[column] as Written, message);
       }
       return [row[key] as Written, row[value] as Written, filled(row[note])];
@@ -198,7 +201,8 @@ class PageReader {
       const message = `this table looks like the pack's ${meant}, but is not under that heading`;
       this.faults.add("HEADING", at, message, `head it ${quote(meant)}; if it is only prose, word it another way`);
     } else if (hasOutputs(grid)) {
-      const hint = `head it \`Decision\`, or as a formula with a hit policy: ${quote(`${name.text || "name"} (unique)`)}`;
+      const example = quote(`${name.text || "name"} (unique)`);
+      const hint = `head it \`Decision\`, or as a formula with a hit policy: ${example}`;
       this.faults.add("HEADING", at, "this table has an output column, but its heading has no hit policy", hint);
     }
   }

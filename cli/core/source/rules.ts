@@ -214,7 +214,7 @@ class RowCompiler {
     return negated ? not(any) : any;
   }
 
-  /** For each row, what keeps it from holding when an earlier one does or may. Rows that cannot overlap need nothing. */
+  /** What keeps each row from holding when an earlier one does or may. Rows that cannot overlap need nothing. */
   private earlierRows(cells: readonly (readonly Condition[])[]): Condition[][] {
     const { order } = this.table;
     const overlap = overlapTest(this.table);
@@ -268,7 +268,7 @@ class RowCompiler {
     return this.define(text, { body: { kind: "table", table: numbered, type: INTEGER, ...NO_SPAN } }, definition);
   }
 
-  /** In DMN, two rows of a `unique` table that hold at once are an error even if they agree, which Core would let pass. */
+  /** In DMN, two true rows of a `unique` table are an error even if they agree, which Core would let pass. */
   private agreeingRows(): Condition[][] {
     const { table, options } = this;
     if (table.dialect !== "dmn" || table.hitPolicy !== "unique") return [];

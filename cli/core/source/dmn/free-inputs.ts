@@ -9,7 +9,7 @@ import { pointerTo } from "../../json/pointer.ts";
 import { type Compiled, compileDraft, type Refused } from "../compile.ts";
 import { EXTENSION } from "../document.ts";
 import type { Draft, DraftColumn, DraftInput, DraftTable } from "../draft.ts";
-import { UniqueNames } from "../ids.ts";
+import { fingerprint, UniqueNames } from "../ids.ts";
 import { locateIn } from "../places.ts";
 import { type SourceFaults, standingFor, type Written } from "../written.ts";
 import { fitsTypeRef } from "./declared-type.ts";
@@ -27,13 +27,6 @@ export interface CompiledModel extends Compiled {
 /** Each round frees what the checker refused, which may uncover more in what depends on it. */
 const MOST_ROUNDS = 50;
 const LONGEST_NAME = 60;
-
-/** A short stand-in for a long text, which changes when the text does (FNV-1a). */
-function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}
 
 /** An edit to the expression renames its input, so no comparison of two models can overlook it. */
 function nameFor(source: string): string {
@@ -95,8 +88,8 @@ class Freeing {
       const isCollected = body.kind === "table" && givesList(body.table.hitPolicy);
       const given = isCollected ? [body.type, itemOf(body.type)] : [body.type];
       if (given.some((type) => fitsTypeRef(type, typeRef, this.types))) continue;
-      const cause = `it gives ${typeInWords(body.type)}, and converting that to its declared type ${quote(typeRef)} is not supported`;
-      this.note(name, quote(name.text), cause);
+      const conversion = `converting ${typeInWords(body.type)} to its declared type ${quote(typeRef)}`;
+      this.note(name, quote(name.text), `${conversion} is not supported`);
       const pointer = pointerTo(["extensions", EXTENSION, "formulas", name.text]);
       this.unread.push({ pointer, message: this.lacks.at(-1)?.message ?? "" });
     }

@@ -238,8 +238,10 @@ class ModelReader {
       const tests = childrenOf(rule, "inputEntry").map((entry) => this.readFeel(entry));
       const values = childrenOf(rule, "outputEntry").map((entry, output) => this.readFeel(entry, types[output]));
       if (tests.length !== columns.length || values.length !== outputs.length) {
-        const has = `${count(tests.length, "input entry", "input entries")} and ${count(values.length, "output entry", "output entries")}`;
-        const message = `row ${index + 1} of ${quote(name.text)} has ${has}, not ${columns.length} and ${outputs.length}`;
+        const entries = count(tests.length, "input entry", "input entries");
+        const has = `${entries} and ${count(values.length, "output entry", "output entries")}`;
+        const wanted = `${columns.length} and ${outputs.length}`;
+        const message = `row ${index + 1} of ${quote(name.text)} has ${has}, not ${wanted}`;
         this.faults.add("DMN", rule.tag, message);
       }
       const why = [

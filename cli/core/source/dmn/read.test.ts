@@ -22,7 +22,7 @@ const MEAL = decision(
   ),
 );
 
-test("a final table's first output gives the outcomes, and its others are the outputs", () => {
+test("a final table's first output gives the outcomes, and all of them are outputs", () => {
   const loaded = open(MEAL);
   expect(inputsOf(loaded)).toEqual({ season: "text", guests: "integer" });
   expect(run(loaded, { season: "Winter", guests: 2 })).toMatchObject({
@@ -70,6 +70,18 @@ test("types come from the model, and else from use, without integers or domains"
     rate: "decimal",
     "parts[]": "decimal",
   });
+});
+
+test("values that differ only by signs or are in another script have ids that no row's place changes", () => {
+  const grades = ["A+", "A", "A-", "a", "承認", "拒否"];
+  const idsOf = (order) => {
+    const rows = order.map((grade) => [`${grades.indexOf(grade)}`, `"${grade}"`]);
+    const loaded = open(decision("D", decisionTable("UNIQUE", ["n"], ["v"], rows)));
+    return grades.map((_, n) => run(loaded, { n }).result);
+  };
+  expect(idsOf(grades).slice(0, 4)).toEqual(["a-plus", "a", "a-minus", "a-2"]);
+  expect(idsOf(grades.toReversed())).toEqual(idsOf(grades));
+  expect(new Set(idsOf(grades)).size).toBe(6);
 });
 
 test("a column left as `string` above numbers takes numbers", () => {
