@@ -87,7 +87,14 @@ test.each([
 
 test("the notices cover what is bundled", () => {
   const notices = readFileSync(join(home, "node_modules/jpack/dist/npm/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["cac", "execa", "valibot", "@modelcontextprotocol/server"]) {
+  const readers = ["csv-parse", "diff", "fflate", "pako", "saxen", "unbash"];
+  for (const name of ["cac", "execa", "jose", "valibot", "@modelcontextprotocol/server", ...readers]) {
     expect(notices).toContain(`\n${name} ${manifest.devDependencies[name]}\n`);
   }
+  expect(notices).toContain("a port of zlib");
+});
+
+test("the lock names no registry, so it installs from whichever is configured", () => {
+  const { packages } = JSON.parse(readFileSync(join(REPOSITORY, "package-lock.json"), "utf8"));
+  expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
 });

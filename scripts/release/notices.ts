@@ -11,6 +11,10 @@ const LICENCE_FILE = /^(?:licen[cs]e|copying|notice)(?:$|[.-])/i;
 const EMBEDDED = /^\/\/#region \S*\/\.pnpm\/(@?[^@/]+)@([^_/]+)/gm;
 /** Packages that publish no licence file, with what their package.json declares. */
 const DECLARED = new Map([["@cfworker/json-schema", "MIT licence; https://github.com/cfworker/cfworker"]]);
+/** What a package's licence file leaves out of the licences that its package.json declares. */
+const OMITTED = new Map([
+  ["pako", "It holds a port of zlib, by Jean-loup Gailly and Mark Adler, under https://zlib.net/zlib_license.html"],
+]);
 
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8").replaceAll("\r\n", "\n");
 
@@ -21,7 +25,7 @@ function section(title: string, text: string): string {
 function licenceText(name: string, folder: string): string {
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => LICENCE_FILE.test(file)) : [];
   const texts = files.sort().map((file) => read(folder, file).trim());
-  if (texts.length > 0) return texts.join("\n\n");
+  if (texts.length > 0) return [...texts, OMITTED.get(name) ?? ""].join("\n\n");
   const declared = DECLARED.get(name);
   if (declared) return `${declared}\nThe package publishes no licence file.`;
   throw new Error(`${name} is bundled, but ${folder} holds no licence file`);
