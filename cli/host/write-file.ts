@@ -51,6 +51,24 @@ export function writeNewFile(permit: Permit<"new-file">, { cwd, path, text, code
   }
 }
 
+const RENAME_PATIENCE_MS = 2000;
+const RENAME_PAUSE_MS = 20;
+
+/** Windows will not replace a file while anything reads it, as a server, an indexer or a virus scanner briefly does. */
+function renameOver(from: string, to: string): void {
+  const giveUp = performance.now() + RENAME_PATIENCE_MS;
+  for (;;) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const mayBeInUse = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error));
+      if (!mayBeInUse || performance.now() > giveUp) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
+  }
+}
+
 /** A reader sees the old file or the new one, and a failure leaves the old. */
 export function replaceFile(target: string, text: string, mode = 0o644): void {
   const draft = join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
@@ -63,7 +81,7 @@ export function replaceFile(target: string, text: string, mode = 0o644): void {
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, target);
+    renameOver(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
