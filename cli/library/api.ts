@@ -100,6 +100,9 @@ export interface Explanation {
       readonly found: string;
     }[];
   }[];
+  /** When no rule held: why the nearest did not, and how many others there are. */
+  readonly nearest?: Explanation["causes"];
+  readonly leftOut?: number;
   /** The formulas behind the causes and the outputs, down to the inputs. The values are worded for a person. */
   readonly formulas?: readonly {
     readonly name: string;

@@ -27,8 +27,13 @@ export function published<T>(result: Result<T>): api.Result<T> {
   return { ok: false, refusal };
 }
 
-export function publicExplanation({ causes, formulas, needs }: Explanation): api.Explanation {
-  return { causes, ...(formulas && { formulas }), ...(needs && { needs }) };
+export function publicExplanation({ causes, nearest, leftOut, formulas, needs }: Explanation): api.Explanation {
+  return {
+    causes,
+    ...(nearest && { nearest, leftOut: leftOut ?? 0 }),
+    ...(formulas && { formulas }),
+    ...(needs && { needs }),
+  };
 }
 
 export function explained(

@@ -1,4 +1,4 @@
-import { sanitize } from "../core/diagnostic/text.ts";
+import { count, sanitize } from "../core/diagnostic/text.ts";
 import type { TypeWarning } from "../core/evaluate/comparable.ts";
 import type { Cause, Explanation } from "../core/evaluate/explain.ts";
 import { describeDisposition, describeOutputs, describePath } from "../core/evaluate/words.ts";
@@ -33,6 +33,10 @@ function section(title: string, lines: readonly string[], view: View): string[] 
   return lines.length === 0 ? [] : [view.faint(title), ...indent(lines)];
 }
 
+export function describeLeftOut(amount: number): string {
+  return `and ${count(amount, "other", "others")}, no nearer`;
+}
+
 export interface Explained {
   readonly explanation?: Explanation | undefined;
   readonly warnings?: readonly TypeWarning[] | undefined;
@@ -40,7 +44,7 @@ export interface Explained {
 
 /** Why a decision came out as it did, what to supply next, and facts of a type that can never match. */
 export function explanationLines({ explanation, warnings = [] }: Explained, view: View): string[] {
-  const { causes = [], formulas = [], whyNot = [], needs } = explanation ?? {};
+  const { causes = [], formulas = [], whyNot = [], nearest = [], leftOut, needs } = explanation ?? {};
   const wanted = [
     ...(needs?.facts ?? []).map((path) => `fact ${describePath(path)}`),
     ...(needs?.evidence ?? []).map((id) => `evidence ${sanitize(id)}`),
@@ -57,6 +61,12 @@ export function explanationLines({ explanation, warnings = [] }: Explained, view
       whyNot.flatMap((cause) => causeLines(cause, view)),
       view,
     ),
+    ...section(
+      "nearest to holding",
+      nearest.flatMap((cause) => causeLines(cause, view)),
+      view,
+    ),
+    ...(leftOut ? indent([view.faint(describeLeftOut(leftOut))]) : []),
     ...section(
       "to go further, supply",
       wanted.length > MOST_WANTED

@@ -12,14 +12,14 @@ import {
 import type { Json } from "../json/value.ts";
 import type { Account, Cause } from "./explain.ts";
 import { describeMissing, type ShownComparison } from "./explain-comparisons.ts";
+import { type Distance, HOLDS, MOST_NEAREST, missed, nearestOf, sumOf } from "./nearness.ts";
 import type { Observation } from "./observation.ts";
+import { describeClause } from "./words.ts";
 
 // Tells a decision by the rows and cells that its author wrote, and not by the clauses made from them.
 
 const MOST_ROWS = 20;
-const MOST_ALTERNATIVES = 3;
 const LONGEST_CELL = 120;
-const LONGEST_WHY = 200;
 
 function verbOf({ text, tests: cell }: TestCell): string {
   const [only, other] = cell.kind === "tests" && !cell.negated ? cell.tests : [];
@@ -61,7 +61,6 @@ class RowsExplainer {
     if (notFalse.length === 0 && unmetEvidence.length === 0) {
       const fallback = pack.fallbackOutcome ? `, so its default ${quote(pack.fallbackOutcome)} applies` : "";
       causes.push(this.remark(`no row of ${name} holds${fallback}`));
-      for (const row of table.order.slice(0, MOST_ROWS)) this.noteReads(row);
     }
     if (table.dialect === "dmn" && table.hitPolicy === "unique" && holding.length > 1) {
       causes.push(this.remark(`only one row of ${name} may hold`));
@@ -71,10 +70,15 @@ class RowsExplainer {
     const alternatives = table.order.filter(
       (row) => this.outcomeOf(row) === wanted && !deciding.includes(row) && isReached(row),
     );
-    const closest = this.closest(alternatives);
+    const failed = notFalse.length === 0 && unmetEvidence.length === 0 ? table.order : [];
+    const candidates = alternatives.length > 0 ? alternatives : failed;
+    const closest = nearestOf(candidates, (row) => this.distanceOf(row));
+    const shown = closest.map((row) => this.causeOf(row, first));
     return {
       causes: causes.filter((_, index) => !closest.includes(told[index] ?? -1)),
-      whyNot: closest.map((row) => this.causeOf(row, first)),
+      whyNot: alternatives.length > 0 ? shown : [],
+      nearest: alternatives.length > 0 ? [] : shown,
+      leftOut: candidates.length - closest.length,
       pointers: [...this.pointers],
     };
   }
@@ -83,13 +87,12 @@ class RowsExplainer {
     return { pointer: this.table.pointer, message, comparisons: [] };
   }
 
-  /** Those of the rows that came nearest to holding. */
-  private closest(rows: readonly number[]): number[] {
-    return rows
-      .map((row) => ({ row, failing: this.trial.truthOf(row) === "true" ? 0 : this.decidingColumns(row).length }))
-      .sort((a, b) => a.failing - b.failing)
-      .slice(0, MOST_ALTERNATIVES)
-      .map(({ row }) => row);
+  private distanceOf(row: number): Distance {
+    const { table, trial } = this;
+    const cells = (table.rows[row] as Row).tests.map((_, column) =>
+      trial.truthOf(row, column) === "true" ? HOLDS : missed(trial.numberAt(column), trial.operands(row, column)),
+    );
+    return cells.reduce(sumOf, HOLDS);
   }
 
   private noteReads(row: number): void {
@@ -105,7 +108,7 @@ class RowsExplainer {
     return order
       .slice(0, order.indexOf(taken))
       .filter((row) => this.decidingColumns(row).every((column) => tests[column]?.isAnything))
-      .slice(-MOST_ALTERNATIVES);
+      .slice(-MOST_NEAREST);
   }
 
   private outcomeOf(row: number): string {
@@ -123,15 +126,12 @@ class RowsExplainer {
     const { table } = this;
     const truth = this.trial.truthOf(row);
     const { why } = table.rows[row] as Row;
-    const reason = why ? `: ${sanitize(abbreviate(why, LONGEST_WHY))}` : "";
     const holds =
-      earlier === undefined
-        ? `holds and ${this.effectOf(row)}${reason}`
-        : `holds, but ${rowName(table, earlier)} comes first`;
+      earlier === undefined ? `holds and ${this.effectOf(row)}` : `holds, but ${rowName(table, earlier)} comes first`;
     const verdict = { true: holds, false: "does not hold", unknown: "is unknown" }[truth];
     return {
       pointer: rowPointer(table, row),
-      message: `${rowName(table, row)} ${verdict}`,
+      message: describeClause(rowName(table, row), verdict, why, truth === "true" && earlier === undefined),
       comparisons: this.comparisonsOf(row),
     };
   }
@@ -168,7 +168,13 @@ export function explainRows(
   const { pack, computation, decision } = observation;
   if (pack.tables?.onlyComputes) {
     const computed = { pointer: "/rules", message: "the final decisions were computed", comparisons: [] };
-    return { causes: decision.disposition.kind === "outcome" ? [computed] : [], whyNot: [], pointers: [] };
+    return {
+      causes: decision.disposition.kind === "outcome" ? [computed] : [],
+      whyNot: [],
+      nearest: [],
+      leftOut: 0,
+      pointers: [],
+    };
   }
   const table = pack.tables?.decision;
   if (table === undefined || computation === undefined) return undefined;

@@ -5,9 +5,11 @@ import type { Json } from "../json/value.ts";
 import { FACTS_EXTENSION } from "../pack/pack.ts";
 import { type ShownComparison, shownComparisons } from "./explain-comparisons.ts";
 import { explainRows } from "./explain-table.ts";
+import { distanceOf, HOLDS, nearestOf } from "./nearness.ts";
 import { decidingLeaves, type Observation, type Step } from "./observation.ts";
 import { unknownCauses } from "./trace.ts";
 import type { Truth } from "./truth.ts";
+import { describeClause } from "./words.ts";
 
 /** One part that the pack played in a decision. All of its text is safe to print. */
 export interface Cause {
@@ -23,19 +25,25 @@ export interface Explanation {
   readonly needs?: { readonly facts: readonly string[]; readonly evidence: readonly string[] };
   /** The formulas behind the causes and the outputs, down to the inputs. */
   readonly formulas?: readonly Derivation[];
-  /** When another outcome was expected: why the clauses that give it did not. */
+  /** When another outcome was expected: why the nearest of the clauses that give it did not. */
   readonly whyNot?: readonly Cause[];
+  /** Otherwise, when no rule held: why the nearest did not. */
+  readonly nearest?: readonly Cause[];
+  /** How many more there are than `whyNot` or `nearest` lists. */
+  readonly leftOut?: number;
 }
 
 /** What the rules, or a table's rows, did in a decision. */
 export interface Account {
   readonly causes: readonly Cause[];
   readonly whyNot: readonly Cause[];
+  readonly nearest: readonly Cause[];
+  readonly leftOut: number;
   /** The inputs and formulas that they read. */
   readonly pointers: readonly string[];
 }
 
-const [MOST_CAUSES, MOST_ALTERNATIVES] = [20, 3];
+const MOST_CAUSES = 20;
 
 function truthOf({ verdict }: Step): Truth | "suppressed" | "skipped" {
   return typeof verdict === "string" ? verdict : verdict.truth;
@@ -51,16 +59,22 @@ function effectOf({ clause }: Step): string {
   return clause.effect === "force-outcome" ? `forces ${quote(clause.outcome)}` : "asks for a handoff";
 }
 
+function verdictWords(step: Step): string {
+  const truth = truthOf(step);
+  if (truth === "true") return `holds and ${effectOf(step)}`;
+  if (truth === "false") return "does not hold";
+  if (truth === "suppressed") return "is suppressed";
+  if (truth === "skipped") return "is skipped, because an outcome was forced";
+  if (step.clause?.onUnknown === "escalate") return "is unknown, and escalates";
+  return `is unknown and was ignored; if it holds, it ${effectOf(step)}`;
+}
+
 function sentence(step: Step): string {
   const truth = truthOf(step);
   if (!step.clause) return truth === "false" ? "the pack does not apply" : "it is unknown whether the pack applies";
-  const name = `${step.stage} ${quote(step.clause.id)}`;
-  if (truth === "true") return `${name} holds and ${effectOf(step)}`;
-  if (truth === "false") return `${name} does not hold`;
-  if (truth === "suppressed") return `${name} is suppressed`;
-  if (truth === "skipped") return `${name} is skipped, because an outcome was forced`;
-  if (step.clause.onUnknown === "escalate") return `${name} is unknown, and escalates`;
-  return `${name}, which ${effectOf(step)}, is unknown and was ignored`;
+  const { id, description } = step.clause;
+  const name = `${step.stage} ${quote(id)}`;
+  return describeClause(name, verdictWords(step), description === id ? undefined : description, truth === "true");
 }
 
 function blocks(step: Step): boolean {
@@ -108,12 +122,9 @@ function outputCauses({ pack, computation, unknownOutputs = [] }: Observation): 
   }));
 }
 
-function factsRead(told: readonly Step[], observation: Observation): string[] {
-  const { steps, computation } = observation;
+function factsRead(shown: readonly Step[], { computation }: Observation): string[] {
   if (computation === undefined) return [];
-  // Where no rule holds, it is the rules that failed that need explaining.
-  const clauses = noRuleHolds(observation).length > 0 ? [...told, ...steps] : told;
-  const leaves = clauses.flatMap(({ verdict }) => (typeof verdict === "string" ? [] : decidingLeaves(verdict)));
+  const leaves = shown.flatMap(({ verdict }) => (typeof verdict === "string" ? [] : decidingLeaves(verdict)));
   return leaves.flatMap(({ condition }) => (condition.op === "fact" ? [condition.path] : []));
 }
 
@@ -154,14 +165,19 @@ function explainClauses(
     told.filter((step) => deciding.includes(step)),
     told.filter((step) => !deciding.includes(step)),
   ];
-  const alternatives = alternativesFor(expectedOutcome, observation)
-    .filter((step) => !told.includes(step))
-    .map((step) => ({ step, size: typeof step.verdict === "string" ? 0 : decidingLeaves(step.verdict).length }))
-    .sort((a, b) => a.size - b.size)
-    .slice(0, MOST_ALTERNATIVES)
-    .map(({ step }) => causeOf(step));
-  const causes = [...held.map(causeOf), ...noRuleHolds(observation), ...passedOver.map(causeOf)];
-  return { causes, whyNot: alternatives, pointers: factsRead(told, observation) };
+  const fallback = noRuleHolds(observation);
+  const alternatives = alternativesFor(expectedOutcome, observation).filter((step) => !told.includes(step));
+  const failed = fallback.length > 0 ? steps.filter((step) => step.stage === "rule" && truthOf(step) === "false") : [];
+  const candidates = alternatives.length > 0 ? alternatives : failed;
+  const near = nearestOf(candidates, ({ verdict }) => (typeof verdict === "string" ? HOLDS : distanceOf(verdict)));
+  const shown = near.map(causeOf);
+  return {
+    causes: [...held.map(causeOf), ...fallback, ...passedOver.map(causeOf)],
+    whyNot: alternatives.length > 0 ? shown : [],
+    nearest: alternatives.length > 0 ? [] : shown,
+    leftOut: candidates.length - near.length,
+    pointers: factsRead([...told, ...near], observation),
+  };
 }
 
 /**
@@ -169,7 +185,7 @@ function explainClauses(
  * points out a member that looks like a slip for a missing one.
  */
 export function explain(observation: Observation, expectedOutcome?: string, facts?: Json): Explanation {
-  const { causes, whyNot, pointers } =
+  const { causes, whyNot, nearest, leftOut, pointers } =
     explainRows(observation, expectedOutcome, facts) ?? explainClauses(observation, expectedOutcome, facts);
   const formulas = formulasBehind(pointers, observation);
   return {
@@ -177,5 +193,7 @@ export function explain(observation: Observation, expectedOutcome?: string, fact
     ...(formulas.length > 0 && { formulas }),
     ...(observation.decision.disposition.reasons.includes("unknown") && { needs: needsOf(observation) }),
     ...(whyNot.length > 0 && { whyNot }),
+    ...(nearest.length > 0 && { nearest }),
+    ...(leftOut > 0 && { leftOut }),
   };
 }

@@ -14,6 +14,7 @@ const OPERATOR_WORDS: Readonly<Record<Comparison["operator"], string>> = {
   in: "is one of",
 };
 const MOST_OPERANDS = 8;
+const LONGEST_DESCRIPTION = 200;
 
 export function describePath(path: string): string {
   return path === "" ? "the facts document" : sanitize(abbreviate(path, 120));
@@ -53,6 +54,16 @@ export function describeOutputs(outputs: JsonObject | undefined): string {
     ([name, value]) => `${sanitize(abbreviate(name))} ${showValue(value)}`,
   );
   return parts.length > 0 ? ` with ${listed(parts)}` : "";
+}
+
+/**
+ * A sentence about a rule or a row, with its author's description. That follows one which holds, as its reason. After
+ * any other it would read as the reason for failing, so there it stands beside the name.
+ */
+export function describeClause(name: string, verdict: string, description: string | undefined, holds: boolean): string {
+  if (!description) return `${name} ${verdict}`;
+  const words = sanitize(abbreviate(description.replace(/\s+/g, " ").trim(), LONGEST_DESCRIPTION));
+  return holds ? `${name} ${verdict}: ${words}` : `${name} (${words.replace(/\.$/, "")}) ${verdict}`;
 }
 
 export function describeTarget({ kind, name }: { readonly kind: string; readonly name: string }): string {

@@ -124,6 +124,9 @@ export interface TableTrial {
   truthOf(row: number, column?: number): "true" | "false" | "unknown";
   /** The column's value, for a person. */
   describe(column: number): string;
+  /** The column's value, if it is a number, and the numbers that a cell compares it with. Both are rounded. */
+  numberAt(column: number): number | undefined;
+  operands(row: number, column: number): readonly number[];
   /** The pointers of the formulas that a cell and its header use. */
   reads(row: number, column: number): readonly string[];
 }

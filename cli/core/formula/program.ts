@@ -217,6 +217,19 @@ class Computed implements Computation {
         if (table.columns[column]?.evidence === undefined) return describeValue(value);
         return value instanceof Unknown ? "unknown" : value ? "present" : "absent";
       },
+      numberAt: (column) => roughly(values[column] as Value),
+      operands(row, column) {
+        const { plain, tests } = cellAt(row, column);
+        if (plain) {
+          const bounds = plain.intervals.flatMap(({ low, high }) => [low?.value, high?.value]);
+          return [...plain.values, ...bounds].map(Number).filter(Number.isFinite);
+        }
+        const named = operandsOfCell(tests).flatMap((operand) => {
+          if (operand.kind === "input") return operand.pointer;
+          return operand.kind === "formula" ? pointerTo([operand.name]) : [];
+        });
+        return named.flatMap((pointer) => roughly(finder(pointer, positions)(frame)) ?? []);
+      },
       reads(row, column) {
         const parts = [(table.columns[column] as Column).expression, ...operandsOfCell(cellAt(row, column).tests)];
         return parts.flatMap((part) => Array.from(usesOf(part).formulas, (name) => pointerTo([name])));
@@ -254,6 +267,10 @@ class Computed implements Computation {
   at(pointer: string): Value {
     return finder(pointer, this.plan.positions)(this.frame);
   }
+}
+
+function roughly(value: Value): number | undefined {
+  return value instanceof Decimal ? Number(value.toString()) : undefined;
 }
 
 function refuseInput({ pointer, allowed, found, hint }: InputFault): Failure {

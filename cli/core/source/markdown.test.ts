@@ -137,7 +137,7 @@ test("an explanation speaks of rows and cells, and every pointer leads into the 
   expect(causes.map(({ message }) => message)).toEqual(["row `big` holds and gives `yes`: Large."]);
   expect(told({ n: 1 }).causes).toMatchObject([
     { message: "row `rest` holds and gives `no`" },
-    { message: "row `big` does not hold", comparisons: [{ condition: "n > 5", found: "1" }] },
+    { message: "row `big` (Large) does not hold", comparisons: [{ condition: "n > 5", found: "1" }] },
   ]);
   expect(causes[0].comparisons.map(({ condition }) => condition)).toEqual(["n > 5", 'tier is "a"']);
   expect(whyNot.map(({ message }) => message)).toEqual(["row `rest` holds, but row `big` comes first"]);

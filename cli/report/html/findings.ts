@@ -5,6 +5,7 @@ import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { Derivation } from "../../core/formula/extension.ts";
 import { isObject } from "../../core/json/value.ts";
 import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
+import { describeLeftOut } from "../explanation.ts";
 import { describeSuspects } from "../graph-rows.ts";
 import { leavesOf } from "../review/model.ts";
 import { factName, valueWords } from "./conditions.ts";
@@ -95,6 +96,8 @@ export function failedRowCard(row: Row, given: readonly Given[] = []): Markup {
     causes("Because", explanation?.causes),
     derivations(explanation?.formulas),
     causes("The expected outcome was not given, because", explanation?.whyNot),
+    causes("Nearest to holding", explanation?.nearest),
+    explanation?.leftOut !== undefined && html`<p class="faint">${describeLeftOut(explanation.leftOut)}</p>`,
     needs.length > 0 && html`<p><i>To go further, supply</i> ${joined(needs, ", ")}</p>`,
     warnings.map((warning) => html`<p>${badge("warn", "warning")} ${message(warning.message)} ${warning.hint}</p>`),
   ]);

@@ -1,9 +1,9 @@
-import { abbreviate, listed, sanitize } from "../../diagnostic/text.ts";
+import { abbreviate, sanitize } from "../../diagnostic/text.ts";
 import { AVAILABILITIES } from "../../evaluate/evidence.ts";
 import { NOT_DECIMAL } from "../../evaluate/thresholds.ts";
 import { describePath } from "../../evaluate/words.ts";
 import { toJson } from "../../formula/value.ts";
-import { showValue } from "../../json/stringify.ts";
+import { equalityKey, showValue } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { ORDERS, type TypedDimension } from "../formulas/variable.ts";
 import { has, intersect, isSubset, positionsOf, type Runs, runsBetween, spansOf, unite } from "../logic/runs.ts";
@@ -17,8 +17,21 @@ const MOST_SPANS = 6;
 /** Ways for one dimension to be right, each a list of things that must all hold. */
 type Term = readonly (readonly string[])[];
 
-function values(classes: readonly ValueClass[]): string {
-  return oneOf(classes.flatMap(({ operands }) => operands));
+/** By the name of a value set, if they are just its members. */
+function valuesOf({ sets }: ValueClasses, chosen: readonly ValueClass[]): string {
+  const operands = chosen.flatMap((each) => each.operands);
+  const keys = new Set(operands.map(equalityKey));
+  for (const [id, members] of operands.length > 1 ? sets : []) {
+    const own = new Set(members.map(equalityKey));
+    if (own.size === keys.size && [...own].every((key) => keys.has(key))) return `in the set ${abbreviate(id)}`;
+  }
+  return oneOf(operands);
+}
+
+/** In brackets if there are several, since the phrase may come to stand beside an `and`. */
+function isAnyOf(name: string, states: readonly string[]): string {
+  const phrase = `${name} is ${states.join(" or ")}`;
+  return states.length > 1 ? `(${phrase})` : phrase;
 }
 
 function oneOf(all: readonly Json[]): string {
@@ -60,7 +73,12 @@ function factTerm({ path, classes }: FactDimension, side: Runs): Term {
   const ranks = ranksIn(classes, side);
   const missing = has(side, 0);
   const other = has(side, list.length - 1);
-  const is = (...states: (string | false)[]): string => `${name} is ${states.filter(Boolean).join(" or ")}`;
+  const is = (...states: (string | false)[]): string =>
+    isAnyOf(
+      name,
+      states.filter((state) => state !== false),
+    );
+  const values = (chosen: readonly ValueClass[]): string => valuesOf(classes, chosen);
   const unless = (excluded: readonly ValueClass[]): string[] =>
     excluded.length > 0 ? [is(`not ${values(excluded)}`)] : [];
 
@@ -110,7 +128,7 @@ function typedTerm({ variable, scale }: TypedDimension, side: Runs): Term {
   const states = positionsOf(values).map((position) => String(scale.classes[position]?.sample));
   const words =
     states.length === scale.classes.length ? ["present"] : states.map((state) => STATUS_WORDS[state] ?? state);
-  return [[`${sanitize(label)} is ${listed(isMissing ? ["missing", ...words] : words, "or")}`]];
+  return [[isAnyOf(sanitize(label), isMissing ? ["missing", ...words] : words)]];
 }
 
 /** Words for some classes of a scale. */
@@ -137,5 +155,5 @@ export function termOf(dimension: Dimension, side: Runs): Term {
   if ("variable" in dimension) return typedTerm(dimension, side);
   if ("path" in dimension) return factTerm(dimension, side);
   const states = positionsOf(side).map((position) => AVAILABILITIES[position] ?? "");
-  return [[`evidence ${abbreviate(dimension.requirement)} is ${listed(states, "or")}`]];
+  return [[isAnyOf(`evidence ${abbreviate(dimension.requirement)}`, states)]];
 }

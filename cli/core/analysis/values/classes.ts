@@ -49,11 +49,16 @@ export class ValueClasses {
   readonly rankStarts: number[] = [];
   /** The positions of the classes of operands. */
   readonly operandPositions: number[] = [];
+  /** The members of each value set that the pointer is compared with, by its id. */
+  readonly sets = new Map<string, readonly Json[]>();
   private readonly ranks: Thresholds | undefined;
   private readonly positions = new Map<string, number>();
 
   /** `isParent` says that a pointer below this one is compared too, so that operands differ by what they hold there. */
   constructor(comparisons: readonly Comparison[], isParent: boolean, budget: Budget) {
+    for (const comparison of comparisons) {
+      if (comparison.operator === "in" && comparison.valueSet) this.sets.set(comparison.valueSet, comparison.value);
+    }
     const spellings = new Map<string, string>();
     for (const { value } of comparisons.filter(isOrdered).reverse()) {
       budget.spend(OPERAND_STEPS + value.length);

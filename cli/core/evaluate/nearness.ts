@@ -1,0 +1,69 @@
+// How near a rule or a row came to holding. It only orders what is shown, so floats will do.
+import { isDecimal } from "../json/decimal.ts";
+import { stringify } from "../json/stringify.ts";
+import { type Json, typeOf } from "../json/value.ts";
+import { operandsOf } from "../pack/pack.ts";
+import type { Verdict } from "./observation.ts";
+
+export interface Distance {
+  /** The fewest comparisons that would have to come out otherwise. */
+  readonly failing: number;
+  /** For each of those, under 1 by how close its numbers are, or 1 if it compares no numbers. */
+  readonly gap: number;
+}
+
+export const MOST_NEAREST = 3;
+export const HOLDS: Distance = { failing: 0, gap: 0 };
+const NEVER: Distance = { failing: Number.MAX_SAFE_INTEGER, gap: 0 };
+
+export function numberIn(value: Json | undefined): number | undefined {
+  if (isDecimal(value)) return Number(value);
+  return value !== undefined && typeOf(value) === "number" ? Number(stringify(value)) : undefined;
+}
+
+/** One failed comparison of `found` with these operands. The gap is relative, so that ages and amounts weigh alike. */
+export function missed(found: number | undefined, operands: readonly Json[]): Distance {
+  let gap = 1;
+  for (const operand of found === undefined ? [] : operands) {
+    const apart = Math.abs((numberIn(operand) ?? Number.NaN) - (found ?? 0)) / Math.max(1, Math.abs(found ?? 0));
+    if (apart / (1 + apart) < gap) gap = apart / (1 + apart);
+  }
+  return { failing: 1, gap };
+}
+
+export function sumOf(a: Distance, b: Distance): Distance {
+  return { failing: a.failing + b.failing, gap: a.gap + b.gap };
+}
+
+function compare(a: Distance, b: Distance): number {
+  return a.failing - b.failing || a.gap - b.gap;
+}
+
+export function distanceOf({ condition, truth, parts, fact }: Verdict, wanted = true): Distance {
+  if (truth === (wanted ? "true" : "false")) return HOLDS;
+  switch (condition.op) {
+    case "literal":
+      return NEVER;
+    case "evidence-present":
+      return missed(undefined, []);
+    case "fact":
+      return missed(numberIn(fact), operandsOf(condition));
+    case "not":
+      return distanceOf(parts[0] as Verdict, !wanted);
+    case "all":
+    case "any": {
+      const distances = parts.map((part) => distanceOf(part, wanted));
+      if ((condition.op === "all") === wanted) return distances.reduce(sumOf, HOLDS);
+      return distances.reduce((least, next) => (compare(next, least) < 0 ? next : least), NEVER);
+    }
+  }
+}
+
+/** The nearest few, the nearest first. Equals keep the author's order. */
+export function nearestOf<T>(candidates: readonly T[], distance: (candidate: T) => Distance): T[] {
+  return candidates
+    .map((candidate) => ({ candidate, distance: distance(candidate) }))
+    .sort((a, b) => compare(a.distance, b.distance))
+    .slice(0, MOST_NEAREST)
+    .map(({ candidate }) => candidate);
+}
