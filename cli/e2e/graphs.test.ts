@@ -2,7 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { EXECUTABLE, REPOSITORY } from "../argv/testing/run.ts";
+import { EXECUTABLE, folderWith, REPOSITORY } from "../argv/testing/run.ts";
 import { project, ROWS, row } from "../commands/testing/graphs.ts";
 
 setDefaultTimeout(60_000);
@@ -11,7 +11,14 @@ test("the manual's inputs and rows work on the example project", async () => {
   const manual = await Bun.file(join(REPOSITORY, "docs/graphs.md")).text();
   const jpack = (args, pattern) =>
     execa(EXECUTABLE, args.split(" "), { cwd: REPOSITORY, input: manual.match(pattern)[1] });
-  const decided = await jpack("evaluate-graph vendor-expense --inputs -", /<<'END'\n(.*?)\nEND/s);
+  const folder = folderWith({
+    "evidence.json": manual.match(/echo '(.*)' > evidence.json/)[1],
+    "rows.csv": manual.match(/```csv\n(.*?)```/s)[1],
+  });
+  const line = `evaluate-graph vendor-expense --evidence ${join(folder, "evidence.json")} --facts -`;
+  const decided = await jpack(line, /<<'END'\n(.*?)\nEND/s);
+  const sheet = await jpack(`test-graphs vendor-expense --rows ${join(folder, "rows.csv")}`, /()/);
+  expect(sheet.stdout).toEndWith("1 row passed, 0 failed");
   expect(decided.stdout).toStartWith("outcome approve\n");
   const tested = await jpack("test-graphs vendor-expense --rows -", /(\{\s+"graphMatrixVersion".*?)```/s);
   expect(tested.stdout).toEndWith("1 row passed, 0 failed");

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { load, page } from "../source/testing/pages.ts";
 import { explain } from "./explain.ts";
-import { all, any, not, evaluatorOf, fact, packWith } from "./testing/packs.ts";
+import { all, any, evaluatorOf, fact, not, packWith } from "./testing/packs.ts";
 
 const SIZES = [1, 2, 3, 4, 5, 6, 7, 8];
 const limitFor = (size) => 1000 + 500 * size;

@@ -141,7 +141,10 @@ test("an explanation speaks of rows and cells, and every pointer leads into the 
   ]);
   expect(causes[0].comparisons.map(({ condition }) => condition)).toEqual(["n > 5", 'tier is "a"']);
   expect(whyNot.map(({ message }) => message)).toEqual(["row `rest` holds, but row `big` comes first"]);
-  expect(told({ n: 6 })).toMatchObject({ causes: [{ message: "row `big` is unknown" }], needs: { facts: ["/tier"] } });
+  expect(told({ n: 6 })).toMatchObject({
+    causes: [{ message: "row `big` (Large) is unknown" }],
+    needs: { facts: ["/tier"] },
+  });
   const places = [
     causes[0].pointer,
     "/rules/1",
