@@ -59,10 +59,7 @@ function release(held: Held | undefined): void {
 /** Holds the folder at `path`, or gives the target of the link that is there. */
 function enter(path: string, create: ((path: string) => void) | undefined): Held | string {
   try {
-    const stats = hasAnchoredPaths() ? undefined : lstatSync(path);
-    if (stats?.isSymbolicLink()) return readlinkSync(path);
-    // Windows would call what lies below a file missing, as if it could still be made.
-    if (stats?.isFile()) throw Object.assign(new Error(`${path} is no folder`), { code: "ENOTDIR" });
+    if (!hasAnchoredPaths() && lstatSync(path).isSymbolicLink()) return readlinkSync(path);
     return hold(path, constants.O_NOFOLLOW);
   } catch (error) {
     if (errorCode(error) === "ENOENT" && create) {

@@ -23,7 +23,7 @@ export function describeSystemError(error: unknown): string {
   return CAUSES.get(code) ?? (code ? `the system reported ${code}` : String(error));
 }
 
-/** Waits a moment for a descriptor that another process left non-blocking. */
+/** Waits a moment before trying again, as for a descriptor that another process left non-blocking. */
 export function pause(): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import type { Permit } from "./permit.ts";
-import { describeSystemError, errorCode } from "./system-error.ts";
+import { describeSystemError, errorCode, pause } from "./system-error.ts";
 
 /** A new name is on disk only once its folder is synced. Windows neither needs nor allows that. */
 export function syncFolder(path: string): void {
@@ -52,7 +52,6 @@ export function writeNewFile(permit: Permit<"new-file">, { cwd, path, text, code
 }
 
 const RENAME_PATIENCE_MS = 2000;
-const RENAME_PAUSE_MS = 20;
 
 /** Windows will not replace a file while anything reads it, as a server, an indexer or a virus scanner briefly does. */
 function renameOver(from: string, to: string): void {
@@ -64,7 +63,7 @@ function renameOver(from: string, to: string): void {
     } catch (error) {
       const mayBeInUse = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error));
       if (!mayBeInUse || performance.now() > giveUp) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+      pause();
     }
   }
 }

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Problem, restated } from "../core/diagnostic/finding.ts";
 import { didYouMean } from "../core/diagnostic/nearest.ts";
 import { EXIT, type Result } from "../core/diagnostic/result.ts";
@@ -137,13 +137,18 @@ export interface PackValidateReport extends ProjectMembers {
 }
 
 /** A folder that does not exist yet is fine: the first record creates it. */
-function auditFolderFault(folder: Folder, dir: string): string | undefined {
-  if (folder.escapes(`${dir}/_`)) return "it is not inside the project";
+function folderFault(path: string): string | undefined {
   try {
-    return statSync(join(folder.root, dir)).isDirectory() ? undefined : "it is not a folder";
+    return statSync(path).isDirectory() ? undefined : "it is not a folder";
   } catch (error) {
-    return errorCode(error) === "ENOENT" ? undefined : describeSystemError(error);
+    if (errorCode(error) !== "ENOENT" || dirname(path) === path) return describeSystemError(error);
+    // Windows also calls a path missing if it leads through a file.
+    return folderFault(dirname(path)) && "part of the path is not a folder";
   }
+}
+
+function auditFolderFault(folder: Folder, dir: string): string | undefined {
+  return folder.escapes(`${dir}/_`) ? "it is not inside the project" : folderFault(join(folder.root, dir));
 }
 
 export function auditCheck({ folder, config }: Project, dir: string): Check {
