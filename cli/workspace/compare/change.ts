@@ -14,6 +14,7 @@ import { type LocatedUnread, unreadIn } from "../analyze.ts";
 import type { NamedPack } from "../choose.ts";
 import { rowsToVary } from "../own-rows.ts";
 import { editsBetween, structuralText, validPackOf } from "./diff.ts";
+import type { GraphCaseSource } from "./graph-cases.ts";
 import { isSameText } from "./history.ts";
 import type { CaseReport, CaseSource } from "./real-cases.ts";
 
@@ -52,7 +53,9 @@ export interface Change extends PackComparison, Partial<Omit<CaseReport, "notes"
 }
 
 export interface ChangeOptions {
-  readonly cases: CaseSource | undefined;
+  /** It gives nothing if the cases turn out to be for a graph. */
+  readonly cases: ((...given: Parameters<CaseSource>) => Promise<Result<CaseReport> | undefined>) | undefined;
+  readonly graphCases?: GraphCaseSource | undefined;
   readonly supportedExtensions: readonly string[];
   readonly structural: boolean;
   /** Things to tell the user once are added to it. */
@@ -105,15 +108,23 @@ async function answersBetween(old: NamedPack, next: NamedPack, options: ChangeOp
   // Where the proof falls short, the project's own rows show who moves.
   const runsRows = !change.exact && rows.length > 0;
   const real = given ?? (runsRows ? runRows(before.value, after.value, rows, supportedExtensions) : undefined);
-  if (!real) return ok(change);
-  const { inputs, differences } = real.value;
-  for (const note of real.value.notes) notes.add(note);
+  for (const note of real?.value.notes ?? []) notes.add(note);
+  return ok(withCases(change, real?.value));
+}
+
+/** A comparison, with the real cases that make each of its transitions. */
+export function withCases<C extends Pick<Change, "equivalent" | "transitions">>(
+  change: C,
+  real: CaseReport | undefined,
+): C {
+  if (!real) return change;
+  const { inputs, differences } = real;
   const ids = casesIn(change.transitions, differences);
   const transitions = change.transitions.map((transition, index) => {
     const own = ids[index] ?? [];
     return { ...transition, count: own.length, examples: own.slice(0, MOST_EXAMPLES) };
   });
-  return ok({ ...change, equivalent: change.equivalent && differences.length === 0, transitions, inputs, differences });
+  return { ...change, equivalent: change.equivalent && differences.length === 0, transitions, inputs, differences };
 }
 
 /** What was edited, and what it does. Fails with the validator's report if either pack is invalid. */

@@ -56,7 +56,13 @@ export async function compareVersions(
   const notes = new Set<string>();
   const change = await compare(
     input,
-    { cases: cases?.value, supportedExtensions: input.supportedExtensions, structural: input.structural, notes },
+    {
+      cases: cases?.value.ofPacks,
+      graphCases: cases?.value.ofGraphs,
+      supportedExtensions: input.supportedExtensions,
+      structural: input.structural,
+      notes,
+    },
     workspace,
   );
   if (!change.ok) return change;

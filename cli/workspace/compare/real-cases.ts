@@ -22,6 +22,7 @@ import { isSpreadsheet, isZip } from "../../core/sheet/file-kind.ts";
 import { openRegularFile, readSome } from "../../host/read-file.ts";
 import { type DocumentRef, readDocument } from "../documents.ts";
 import type { Workspace } from "../workspace.ts";
+import { fromGraphRows, fromGraphSheet, fromGraphTrail, type GraphCaseSource } from "./graph-cases.ts";
 
 export interface CaseReport {
   readonly inputs: CaseCounts & {
@@ -128,16 +129,32 @@ function readRows(source: Source): Result<{ kind: "matrix" | "candidates"; rows:
   return file.ok ? ok({ kind: "candidates", rows: file.value.candidates }) : file;
 }
 
-function openFile(reference: DocumentRef, workspace: Workspace): Result<CaseSource> {
-  if ("path" in reference && isTrail(reference, workspace))
-    return ok(fromTrail(resolve(workspace.cwd, reference.path), reference.path));
-  const source = readDocument(workspace, reference, MATRIX_BYTES);
-  if (!source.ok) return source;
-  if (isSpreadsheet(source.value.name) || isZip(source.value.bytes)) return ok(fromSpreadsheet(source.value));
-  const file = readRows(source.value);
-  if (!file.ok) return file;
-  const cases = file.value.rows.map(caseOf);
-  return ok(async (old, next, supported) => ok(report(file.value.kind, compareCases(old, next, cases, supported))));
+/** The same cases, for a pack and for a graph. Each fails if they are not of its kind. */
+export interface Cases {
+  readonly ofPacks: CaseSource;
+  readonly ofGraphs: GraphCaseSource;
+}
+
+function openFile(reference: DocumentRef, workspace: Workspace): Result<Cases> {
+  if ("path" in reference && isTrail(reference, workspace)) {
+    const path = resolve(workspace.cwd, reference.path);
+    return ok({ ofPacks: fromTrail(path, reference.path), ofGraphs: fromGraphTrail(path, reference.path) });
+  }
+  const read = readDocument(workspace, reference, MATRIX_BYTES);
+  if (!read.ok) return read;
+  const source = read.value;
+  if (isSpreadsheet(source.name) || isZip(source.bytes))
+    return ok({ ofPacks: fromSpreadsheet(source), ofGraphs: fromGraphSheet(source) });
+  const file = readRows(source);
+  if (!file.ok && !fromGraphRows(source).ok) return file;
+  return ok({
+    ofPacks: async (old, next, supported) =>
+      file.ok ? ok(report(file.value.kind, compareCases(old, next, file.value.rows.map(caseOf), supported))) : file,
+    async ofGraphs(...given) {
+      const rows = fromGraphRows(source);
+      return rows.ok ? rows.value(...given) : rows;
+    },
+  });
 }
 
 /** Each case is named after its file too. */
@@ -163,21 +180,25 @@ function joined(parts: readonly { readonly name: string; readonly report: CaseRe
 }
 
 /** The cases of several files, such as the trails of a service's replicas. A file that is named twice counts once. */
-export function openCases(references: readonly DocumentRef[], workspace: Workspace): Result<CaseSource> {
-  const files = new Map<string, { readonly name: string; readonly source: CaseSource }>();
+export function openCases(references: readonly DocumentRef[], workspace: Workspace): Result<Cases> {
+  const files = new Map<string, { readonly name: string; readonly cases: Cases }>();
   for (const reference of references) {
-    const source = openFile(reference, workspace);
-    if (!source.ok) return source;
+    const cases = openFile(reference, workspace);
+    if (!cases.ok) return cases;
     const name = "path" in reference ? reference.path : reference.name;
-    files.set(resolve(workspace.cwd, name), { name, source: source.value });
+    files.set(resolve(workspace.cwd, name), { name, cases: cases.value });
   }
-  return ok(async (...given) => {
-    const parts: { name: string; report: CaseReport }[] = [];
-    for (const { name, source } of files.values()) {
-      const report = await source(...given);
+  async function runAll<R extends CaseReport>(run: (cases: Cases) => Promise<Result<R>>): Promise<Result<R>> {
+    const parts: { name: string; report: R }[] = [];
+    for (const { name, cases } of files.values()) {
+      const report = await run(cases);
       if (!report.ok || files.size === 1) return report;
       parts.push({ name, report: report.value });
     }
-    return ok(joined(parts));
+    return ok({ ...(parts[0]?.report as R), ...joined(parts) });
+  }
+  return ok({
+    ofPacks: (...given) => runAll(({ ofPacks }) => ofPacks(...given)),
+    ofGraphs: (...given) => runAll(({ ofGraphs }) => ofGraphs(...given)),
   });
 }

@@ -36,7 +36,9 @@ import {
 } from "./graph-space.ts";
 import { type LoadedGraph, packAt, trialRun } from "./loaded-graph.ts";
 
-export interface GraphTransition extends Omit<Transition, "witness">, GraphWitness {
+export interface GraphTransition extends Transition, GraphWitness {
+  /** What the first node that decides otherwise is given. */
+  readonly witness: Witness;
   /** The part of the witness that the old graph takes, if that is not `inputs`. */
   readonly oldInputs?: JsonObject;
   /** The nodes that decide otherwise on the witness, in run order. */
@@ -168,6 +170,12 @@ function nodesMoved(old: GraphRun, next: GraphRun): string[] {
     .map(({ node }) => node);
 }
 
+function firstDeparture(old: GraphRun, next: GraphRun): Witness {
+  const [first] = nodesMoved(old, next);
+  const { facts, evidence = {} } = next.nodes.find(({ node }) => node === first) ?? next.result;
+  return { facts, evidence };
+}
+
 function answersOtherwise(old: GraphRun, next: GraphRun): boolean {
   const isSameResult = decisionKey(old.result.observation.decision) === decisionKey(next.result.observation.decision);
   return !isSameResult || handoffsMoved(old, next).length > 0;
@@ -228,6 +236,7 @@ function* movesIn(graphs: GraphSpace, pairs: readonly NodePair[]): Generator<Mov
       ...(settings.length > 0 && { settings }),
       nodes: runs ? nodesMoved(...runs) : [],
       when: describeRegion(space, regions.regionOf(logic.all(claims), [], point)),
+      witness: runs ? firstDeparture(...runs) : { facts: {}, evidence: {}, assumes: witness.assumes ?? {} },
       ...shown,
       ...oldPart(old.graph, witness, shown.inputs),
     };
@@ -318,6 +327,7 @@ function withCasesRun(known: readonly Move[], old: LoadedGraph, next: LoadedGrap
       ...proven,
       ...sides,
       nodes: nodesMoved(before.value, after.value),
+      witness: firstDeparture(before.value, after.value),
       inputs,
       ...oldPart(old, witness, inputs),
     };

@@ -198,7 +198,16 @@ class Composer {
       const outputs = model.conditions.prepared?.outputs ?? new Map();
       const value = symbolics.either(hasOutcome, symbolics.record(outputs), nothing);
       const members = new Map(model.pack.facts?.outputs.map(({ name, type }) => [name, type]));
-      feeds.push({ pointer: edge.outputs, source: `${at}/outputs`, value, type: { kind: "record", members } });
+      const parts = new Map(
+        Array.from(outputs, ([name, own]) => [pointerTo([name]), symbolics.either(hasOutcome, own, nothing)]),
+      );
+      feeds.push({
+        pointer: edge.outputs,
+        source: `${at}/outputs`,
+        value,
+        type: { kind: "record", members },
+        outputs: parts,
+      });
     }
     return feeds;
   }

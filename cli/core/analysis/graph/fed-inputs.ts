@@ -22,6 +22,8 @@ export interface Feed {
   readonly source: string;
   readonly value: Symbolic;
   readonly type: Type;
+  /** If it brings outputs: each of them, by its pointer inside the value. */
+  readonly outputs?: ReadonlyMap<string, Symbolic>;
 }
 
 export function isAtOrAbove(outer: string, inner: string): boolean {

@@ -1,6 +1,6 @@
 import { ok, type Result } from "../../diagnostic/result.ts";
 import { quote } from "../../diagnostic/text.ts";
-import { compile } from "../../evaluate/evaluator.ts";
+import type { LoadedPack } from "../../evaluate/admit.ts";
 import { validateGraph } from "../../graph/check.ts";
 import type { PackLoader } from "../../graph/graph.ts";
 import type { GraphInputs } from "../../graph/inputs.ts";
@@ -37,12 +37,11 @@ export function packAt({ packs }: LoadedGraph, { pack }: PlanStep): Pack {
   return packs.get(pack) as Pack;
 }
 
-/** The graph with another pack in the place of one of its own. */
-export function withPack(graph: LoadedGraph, id: string, pack: Pack): LoadedGraph {
-  const original = graph.load(id);
-  const loaded = original.ok ? ok({ ...original.value, evaluator: ok(compile(pack)) }) : original;
+/** The graph with another pack in the place of one of its own. One that cannot be evaluated changes nothing. */
+export function withPack(graph: LoadedGraph, id: string, loaded: Result<LoadedPack>): LoadedGraph {
+  if (!loaded.ok || !loaded.value.evaluator.ok) return graph;
   const load: PackLoader = (wanted) => (wanted === id ? loaded : graph.load(wanted));
-  return { ...graph, load, packs: new Map(graph.packs).set(id, pack) };
+  return { ...graph, load, packs: new Map(graph.packs).set(id, loaded.value.evaluator.value.pack) };
 }
 
 /** A run by a caller who has the extensions that the packs require. */

@@ -18,7 +18,7 @@ const VALUE_STEPS = 30;
 type Value = Json | undefined;
 
 /** Its pointer in the space's facts, or its key in the evidence. Undefined for a free value. */
-function placeOf(dimension: Dimension): string | undefined {
+export function placeOf(dimension: Dimension): string | undefined {
   if ("path" in dimension) return dimension.path;
   if ("requirement" in dimension) return dimension.requirement;
   const { meaning } = dimension.variable;
@@ -35,7 +35,7 @@ function keyOf(value: Value): string {
 }
 
 /** Says where a value lies in the dimension, unless the node would refuse it. */
-function positioner(dimension: Dimension): (value: Value) => number | undefined {
+export function positioner(dimension: Dimension): (value: Value) => number | undefined {
   if ("path" in dimension) return (value) => dimension.classes.positionOf(value);
   if ("requirement" in dimension) return (value) => dimension.samples.findIndex((sample) => sample.value === value);
   const { variable, scale, samples } = dimension;
