@@ -8,15 +8,22 @@ import { groupBy } from "../core/json/group-by.ts";
 import { byDoor, defineCommand } from "../door/command.ts";
 import { document, field, text } from "../door/field.ts";
 import { findingBlocks } from "../report/analysis/findings.ts";
-import { detailLines, witnessDetails } from "../report/analysis/witness.ts";
+import { detailLines, graphWitnessDetails, witnessDetails } from "../report/analysis/witness.ts";
 import type { Formats } from "../report/formats.ts";
 import { columns, indent, page } from "../report/layout.ts";
 import { problemLines } from "../report/problem.ts";
 import { strayFileBlocks } from "../report/rows.ts";
 import type { View } from "../report/view.ts";
-import { type AnalysisReport, analyze, failsOn, type GraphFindings, type PackFindings } from "../workspace/analyze.ts";
+import {
+  type AnalysisReport,
+  analyze,
+  failsOn,
+  type GraphFindings,
+  gatedPart,
+  type PackFindings,
+} from "../workspace/analyze.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
-import { failOnField } from "./fail-on-field.ts";
+import { failOnField, wholeGraphsField } from "./fail-on-field.ts";
 import { configField } from "./fields.ts";
 
 const Paths = v.pipe(
@@ -35,6 +42,27 @@ function dispositionLines({ id, dispositions, exact }: PackFindings, view: View)
     ...indent(detailLines(witnessDetails(witness), view)),
   ]);
   return [view.strong(`${sanitize(id)} can end in${exact ? "" : " at least"}`), ...indent(lines)];
+}
+
+function resultLines({ id, dispositions, exact }: GraphFindings, view: View): string[] {
+  if (dispositions.length === 0) return [];
+  const lines = dispositions.flatMap((result) => [
+    `${describeDisposition(result.disposition, result.handoffTarget)}${result.assumes ? " (possible, but not shown)" : ""}`,
+    ...indent(detailLines(graphWitnessDetails(result), view)),
+  ]);
+  return [view.strong(`${sanitize(id)} can end in${exact ? "" : " at least"}`), ...indent(lines)];
+}
+
+/** What the report has said of a pack, it does not say again of each node. */
+function graphBlocks(graph: GraphFindings, { packs, failOn, wholeGraphs }: AnalysisReport, view: View): string[][] {
+  const ofEdges = graph.findings.filter(({ node }) => node === undefined);
+  const ofNodes = graph.findings.filter(
+    ({ node, alsoInPack }) => node !== undefined && !(alsoInPack && packs.length > 0),
+  );
+  return [
+    ...findingBlocks(graph.id, ofEdges, view, failOn),
+    ...findingBlocks(graph.id, ofNodes, view, wholeGraphs ? failOn : []),
+  ];
 }
 
 function unreadLines({ id, unread = [] }: PackFindings, view: View): string[] {
@@ -56,8 +84,6 @@ function verdict(entry: Entry): string {
   const kinds = groupBy(withoutEchoes(entry.findings), ({ kind }) => kind);
   const found = Array.from(kinds, ([kind, { length }]) => count(length, nounFor(kind))).join(", ");
   const doubt = !entry.exact && `${found || "nothing found"}, but NOT EXACT: ${sanitize(entry.reason ?? "")}`;
-  if (!("dispositions" in entry))
-    return doubt || found || "proven: every edge is read, and its pack can produce every value expected of it";
   const absent = (["conflict", "gap", "dead-rule"] as const).filter(
     (kind) => !kinds.has(kind) && isExactFor([kind], entry),
   );
@@ -65,11 +91,15 @@ function verdict(entry: Entry): string {
   return [doubt || found, proven].filter(Boolean).join("; ");
 }
 
-function overviewRow(entry: Entry, { failOn = [] }: AnalysisReport, view: View): string[] {
+function overviewRow(entry: Entry, { failOn = [], wholeGraphs }: AnalysisReport, view: View): string[] {
   const doubtful = !entry.exact || entry.findings.some(({ severity }) => severity === "warning");
   const mark =
-    entry.diagnostics || failsOn(failOn, entry) ? view.bad("FAIL") : doubtful ? view.warn("warn") : view.good("ok");
-  const size = "dispositions" in entry ? count(entry.dispositions.length, "disposition") : "graph";
+    entry.diagnostics || failsOn(failOn, gatedPart(entry, wholeGraphs))
+      ? view.bad("FAIL")
+      : doubtful
+        ? view.warn("warn")
+        : view.good("ok");
+  const size = count(entry.dispositions.length, "packId" in entry ? "disposition" : "result");
   return [mark, sanitize(entry.id), view.faint(entry.diagnostics ? "" : size), verdict(entry)];
 }
 
@@ -94,7 +124,9 @@ const formats: Formats<AnalysisReport> = {
       ...diagnostics.map((diagnostic) => problemLines(diagnostic, view)),
       ...packs.map((pack) => unreadLines(pack, view)),
       ...(packs.length === 1 ? packs.map((pack) => dispositionLines(pack, view)) : []),
-      ...entries.flatMap(({ id, findings }) => findingBlocks(id, findings, view, failOn)),
+      ...(packs.length === 0 ? graphs.map((graph) => resultLines(graph, view)) : []),
+      ...packs.flatMap(({ id, findings }) => findingBlocks(id, findings, view, failOn)),
+      ...graphs.flatMap((graph) => graphBlocks(graph, report, view)),
       columns(entries.map((entry) => overviewRow(entry, report, view))),
       [lastLine(report, view)],
     );
@@ -102,12 +134,12 @@ const formats: Formats<AnalysisReport> = {
 };
 
 export const command = defineCommand({
-  summary: "Find everything that packs can do, over all inputs: conflicts, gaps and dead rules.",
+  summary: "Find everything that packs and graphs can do, over all inputs: conflicts, gaps and dead rules.",
   example: "jpack analyze --fail-on conflict,gap",
   tool: {
     name: "experimental_analyze",
     description:
-      "Works out what a pack can do over all inputs, and writes nothing. Give `pack_id`, or a draft as `pack`, or neither for the whole project. Lists every reachable disposition, and findings such as conflicts, gaps and dead rules, with a `witness` ({facts, evidence}) that can be evaluated; one with `assumes` is only possible. A gap in a table has `cells` to add as a row. Only when `exact` is true does a missing finding mean that there is none.",
+      "Works out what a pack can do over all inputs, and writes nothing. Give `pack_id`, or a draft as `pack`, or neither for the whole project. Lists every reachable disposition, and findings such as conflicts, gaps and dead rules, with a `witness` ({facts, evidence}) that can be evaluated; one with `assumes` is only possible. A graph is analysed as a whole, with `inputs` as each witness. A gap in a table has `cells` to add as a row. Only when `exact` is true does a missing finding mean that there is none.",
     output: { exact: v.boolean(), packs: v.array(v.looseObject({})), graphs: v.array(v.looseObject({})) },
   },
   input: {
@@ -120,11 +152,12 @@ export const command = defineCommand({
     pack: document({ tool: "pack", help: "A draft pack" }),
     id: text({ argv: "--id <id>", tool: "pack_id", help: "Only the pack, or the graph, with this id" }),
     failOn: failOnField,
+    wholeGraphs: wholeGraphsField,
     config: configField,
   },
-  run({ files, pack, id, failOn }, context) {
+  run({ files, pack, id, failOn, wholeGraphs }, context) {
     const documents = pack ? [pack] : files;
-    if (documents.length === 0 || id === undefined) return analyze({ documents, id, failOn }, context);
+    if (documents.length === 0 || id === undefined) return analyze({ documents, id, failOn, wholeGraphs }, context);
     const ways = byDoor(context, { argv: "pack files or --id", mcp: "`pack` or `pack_id`" });
     return refuse("INVOCATION-PACK-ID", EXIT.malformed, `give either ${ways}, not both`);
   },

@@ -28,7 +28,7 @@ import {
 } from "../workspace/check.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
 import { type CheckFinding, tellingRows } from "../workspace/finding.ts";
-import { failOnField } from "./fail-on-field.ts";
+import { failOnField, wholeGraphsField } from "./fail-on-field.ts";
 import { configField, supportedExtensionsField } from "./fields.ts";
 
 // Other documents read an empty value as none. Here an unset shell variable must not skip the lint.
@@ -115,6 +115,7 @@ export const command = defineCommand({
   },
   input: {
     failOn: failOnField,
+    wholeGraphs: wholeGraphsField,
     producers: producersField,
     supportedExtensions: supportedExtensionsField,
     config: configField,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { FINDING_KINDS, type FindingKind } from "../core/analysis/finding.ts";
 import { listed } from "../core/diagnostic/text.ts";
-import { type Field, field } from "../door/field.ts";
+import { type Field, field, flag } from "../door/field.ts";
 
 const RULE = `must list some of ${listed(FINDING_KINDS)}`;
 const Kinds = v.array(v.picklist(FINDING_KINDS));
@@ -28,3 +28,10 @@ export const failOnField: Field<readonly FindingKind[]> = {
   ),
   repeats: true,
 };
+
+export const wholeGraphsField = flag({
+  argv: "--whole-graphs",
+  tool: "whole_graphs",
+  help: "Let --fail-on also fail on what a whole graph can do, or if its analysis is not exact",
+  toolHelp: "Let `fail_on` also fail on what a whole graph can do, or if its analysis is not exact",
+});

@@ -1,19 +1,23 @@
 import { analyzePack, type PackAnalysis } from "../core/analysis/analyze.ts";
 import { type AnalysisFinding, type FindingKind, type Findings, isExactFor } from "../core/analysis/finding.ts";
+import type { WholeGraphAnalysis } from "../core/analysis/graph/analyze-graph.ts";
 import { type AnalysedPack, analyzeGraph, type GraphAnalysis } from "../core/analysis/graph/joins.ts";
+import { packAt } from "../core/analysis/graph/loaded-graph.ts";
+import { isSameFinding } from "../core/analysis/graph/reach.ts";
 import { casesOf } from "../core/analysis/space/witness.ts";
 import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
-import { quote } from "../core/diagnostic/text.ts";
 import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts";
 import type { Unread } from "../core/formula/table.ts";
+import { groupBy } from "../core/json/group-by.ts";
 import { type Locator, locator } from "../core/json/locate.ts";
 import type { Row } from "../core/matrix/matrix.ts";
 import type { Pack } from "../core/pack/pack.ts";
+import { analysedGraph, withGraphReach } from "./analyze-graphs.ts";
 import { packFrom } from "./choose.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
-import { loadDeclaredPack, loadNodePacks, planDeclaredGraph } from "./load.ts";
+import { loadDeclaredPack, planDeclaredGraph } from "./load.ts";
 import type { PackIdentity } from "./members.ts";
 import { rowsToVary } from "./own-rows.ts";
 import { findGraph, findPack, type GraphEntry, type PackEntry, type Project, type StrayFile } from "./project.ts";
@@ -33,9 +37,13 @@ export interface PackFindings extends PackIdentity, PackAnalysis, Unusable {
   readonly unread?: readonly LocatedUnread[] | undefined;
 }
 
-export interface GraphFindings extends GraphAnalysis, Unusable {
+/** The key of what the edges alone show. A symbol, so that no JSON report holds it. */
+const JOINS = Symbol("joins");
+
+export interface GraphFindings extends WholeGraphAnalysis, Unusable {
   readonly id: string;
   readonly path: string;
+  readonly [JOINS]?: Findings;
 }
 
 export interface ProjectFindings {
@@ -87,19 +95,50 @@ export function unreadIn({ tables }: Pack, locate: Locator): readonly LocatedUnr
 }
 
 export async function graphFindings(project: Project, entry: GraphEntry): Promise<GraphFindings> {
-  const name = { id: entry.id, path: entry.path };
+  const name = { id: entry.id, path: entry.path, dispositions: [] };
   const plan = planDeclaredGraph(project, entry);
   if (!plan.ok) return { ...name, ...unusable(plan.refusal) };
-  const load = await loadNodePacks(project, plan.value.graph);
-  const packs = new Map<string, AnalysedPack>();
-  for (const { node, pack } of plan.value.steps) {
-    const loaded = load(pack);
-    const evaluator = loaded.ok ? loaded.value.evaluator : loaded;
-    if (evaluator.ok) packs.set(node, analysed(evaluator.value.pack));
-    else return { ...name, exact: false, reason: `node ${quote(node)}: ${evaluator.refusal.message}`, findings: [] };
-  }
-  const analysis = analyzeGraph(plan.value, packs, load);
-  return { ...name, ...analysis, findings: located(analysis.findings, locator(plan.value.graph.source)) };
+  const read = await analysedGraph(project, entry);
+  if (!read.ok) return { ...name, exact: false, reason: read.refusal.message, findings: [] };
+  const { graph, analysis: whole } = read.value;
+  const packs = new Map(graph.plan.steps.map((step) => [step.node, analysed(packAt(graph, step))]));
+  const locate = locator(graph.plan.graph.source);
+  const edges = analyzeGraph(graph.plan, packs, graph.load);
+  const joins = { ...edges, findings: located(edges.findings, locate) };
+  const atNodes = [...groupBy(whole.findings, ({ node = "" }) => node)].flatMap(([node, own]) => {
+    const loaded = graph.load(graph.plan.graph.nodes.get(node)?.pack ?? "");
+    const alone = groupBy(packs.get(node)?.analysis.findings ?? [], ({ pointer }) => pointer);
+    const isInPack = (finding: AnalysisFinding): boolean =>
+      alone.get(finding.pointer)?.some((other) => isSameFinding(finding, other)) === true;
+    const ofPack = own
+      .filter(({ kind }) => kind !== "refused-value")
+      .map((finding): AnalysisFinding => (isInPack(finding) ? { ...finding, alsoInPack: true } : finding));
+    return [
+      ...located(
+        own.filter(({ kind }) => kind === "refused-value"),
+        locate,
+      ),
+      ...(loaded.ok ? located(ofPack, loaded.value.locate) : ofPack),
+    ];
+  });
+  const reason = joins.reason ?? whole.reason;
+  const inexactKinds = [...(joins.inexactKinds ?? []), ...(whole.inexactKinds ?? [])];
+  return {
+    ...name,
+    exact: reason === undefined,
+    ...(reason !== undefined && { reason, inexactKinds }),
+    dispositions: whole.dispositions,
+    findings: [...joins.findings, ...atNodes],
+    [JOINS]: joins,
+  };
+}
+
+/** The part of an analysis that can fail a gate. What only the whole of a graph shows does so only on request. */
+export function gatedPart(
+  analysis: Findings & Pick<GraphFindings, typeof JOINS>,
+  wholeGraphs: boolean | undefined,
+): Findings {
+  return wholeGraphs ? analysis : (analysis[JOINS] ?? analysis);
 }
 
 type Proceed = (done: number, total: number, label: string) => Promise<boolean>;
@@ -116,7 +155,8 @@ export async function analyzeProject(
     if (!(await proceed(packs.length, total, entry.id))) return undefined;
     const pack = await loadDeclaredPack(project, entry);
     const rows = pack.ok ? await rowsToVary({ loaded: pack.value, project, matrices: entry.matrices }) : [];
-    packs.push(packFindings(entry, pack, rows));
+    const found = packFindings(entry, pack, rows);
+    packs.push({ ...found, findings: await withGraphReach(project, entry.id, found.findings) });
   }
   for (const entry of chosen.graphs) {
     if (!(await proceed(packs.length + graphs.length, total, entry.id))) return undefined;
@@ -134,6 +174,7 @@ export interface AnalysisReport extends ProjectFindings {
   readonly status: "analyzed" | "failed" | "invalid";
   readonly exact: boolean;
   readonly failOn?: readonly FindingKind[] | undefined;
+  readonly wholeGraphs?: true | undefined;
   /** The validators' reports on the documents that could not be analysed. */
   readonly diagnostics?: readonly Diagnostic[] | undefined;
   readonly strayFiles?: readonly StrayFile[] | undefined;
@@ -172,10 +213,11 @@ export interface AnalyzeOptions {
   readonly documents: readonly DocumentRef[];
   readonly id: string | undefined;
   readonly failOn: readonly FindingKind[];
+  readonly wholeGraphs: boolean;
 }
 
 export async function analyze(
-  { documents, id, failOn }: AnalyzeOptions,
+  { documents, id, failOn, wholeGraphs }: AnalyzeOptions,
   workspace: Workspace,
 ): Promise<Result<Answer<AnalysisReport>>> {
   const found =
@@ -186,9 +228,14 @@ export async function analyze(
   const diagnostics = entries.flatMap((entry) => entry.diagnostics ?? []);
   const invalid = diagnostics.length > 0 || found.value.strayFiles !== undefined;
   const report: AnalysisReport = {
-    status: invalid ? "invalid" : entries.some((entry) => failsOn(failOn, entry)) ? "failed" : "analyzed",
+    status: invalid
+      ? "invalid"
+      : entries.some((entry) => failsOn(failOn, gatedPart(entry, wholeGraphs)))
+        ? "failed"
+        : "analyzed",
     exact: entries.every(({ exact }) => exact),
     failOn: failOn.length > 0 ? [...new Set(failOn)] : undefined,
+    wholeGraphs: wholeGraphs || undefined,
     ...found.value,
     diagnostics: diagnostics.length > 0 ? diagnostics : undefined,
   };

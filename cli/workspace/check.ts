@@ -6,22 +6,21 @@ import {
   withoutEchoes,
 } from "../core/analysis/finding.ts";
 import { markUnreachable } from "../core/analysis/gates.ts";
+import { markUnreachableIn } from "../core/analysis/graph/probes.ts";
 import type { Exactness } from "../core/analysis/logic/budget.ts";
 import type { Location } from "../core/diagnostic/diagnostic.ts";
 import { distinctCauses, type Problem, severities } from "../core/diagnostic/finding.ts";
 import { EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { count, listed, quote } from "../core/diagnostic/text.ts";
 import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts";
-import type { Disposition } from "../core/evaluate/disposition.ts";
-import type { PackLoader } from "../core/graph/graph.ts";
 import type { GraphRowResult } from "../core/graph/judge.ts";
 import { PackCoverage } from "../core/graph/pack-coverage.ts";
-import type { Plan } from "../core/graph/plan.ts";
 import { ExplanationBudget } from "../core/matrix/brief.ts";
 import type { ProbeResult } from "../core/matrix/coverage.ts";
 import type { RowResult } from "../core/matrix/judge.ts";
 import { type Summary, summarize } from "../core/matrix/run.ts";
-import { type GraphFindings, graphFindings, packFindings } from "./analyze.ts";
+import { type GraphFindings, gatedPart, graphFindings, packFindings } from "./analyze.ts";
+import { analysedGraph, withGraphReach } from "./analyze-graphs.ts";
 import { alwaysTrueFindings, valueSetChecker, wildcardFindings } from "./check-habits.ts";
 import { type DocumentRef, documentsFault } from "./documents.ts";
 import { type CheckFinding, errorOf, problemsOf, startOf, strayFindings } from "./finding.ts";
@@ -44,6 +43,7 @@ import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 export interface Checking {
   readonly project: Project;
   readonly failOn: readonly FindingKind[];
+  readonly wholeGraphs?: boolean | undefined;
   readonly supportedExtensions: readonly string[];
   readonly omitPassedRows: boolean;
   readonly mostFailingRows: number | undefined;
@@ -109,15 +109,21 @@ function severityOf({ kind, severity }: AnalysisFinding, failOn: readonly Findin
 
 /** The analysis of a pack or a graph, with each finding as grave as `check` takes it to be. */
 export function gradeAnalysis(
-  { id, findings, ...proof }: GraphFindings,
+  analysis: Omit<GraphFindings, "dispositions">,
   location: Location,
   failOn: readonly FindingKind[],
+  wholeGraphs?: boolean,
 ): { readonly analysis: Exactness; readonly findings: readonly CheckFinding[] } {
+  const { id, exact, reason } = analysis;
+  // What a pack has alone is told of the pack, and not again of each node.
+  const findings = analysis.findings.filter(({ alsoInPack }) => !alsoInPack);
   const told = failOn.includes("redundant-rule") ? findings : withoutEchoes(findings);
-  const graded = told.map((finding): CheckFinding => ({ ...finding, severity: severityOf(finding, failOn) }));
-  const { exact, reason } = proof;
+  const graded = told.map((finding): CheckFinding => {
+    const isGated = wholeGraphs || finding.node === undefined;
+    return { ...finding, severity: severityOf(finding, isGated ? failOn : []) };
+  });
   if (exact) return { analysis: { exact }, findings: graded };
-  const gated = !isExactFor(failOn, proof);
+  const gated = !isExactFor(failOn, gatedPart(analysis, wholeGraphs));
   const doubt: CheckFinding = {
     kind: "not-exact",
     severity: gated ? "error" : "warning",
@@ -181,7 +187,8 @@ export async function checkOnePack(
   const start = startOf(project, entry.path);
   const known = evaluator.ok && evaluator.value.pack.facts ? run?.matrices.flatMap((matrix) => matrix.rows) : undefined;
   const analysis = loaded.ok && evaluatorForAnalysis(loaded.value).ok && packFindings(entry, loaded, known);
-  const analysed = analysis ? gradeAnalysis(analysis, start, checking.failOn) : undefined;
+  const reached = analysis && { ...analysis, findings: await withGraphReach(project, entry.id, analysis.findings) };
+  const analysed = reached ? gradeAnalysis(reached, start, checking.failOn) : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
     ...(isTested ? [] : [untestedPack(entry, checking)]),
@@ -198,31 +205,6 @@ export async function checkOnePack(
   const proven = evaluator.ok && coverage ? markUnreachable(evaluator.value.pack, coverage).coverage : coverage;
   const testedByGraphs = graphIds.length > 0 ? graphIds : undefined;
   return concluded(entry, { summary, rows, testedByGraphs, coverage: proven, analysis: analysed?.analysis, findings });
-}
-
-/** What a pack can never do alone, it cannot do as a node. Whatever else the graph rules out stays in play. */
-function markUnreachableNodes(
-  { graph, steps }: Plan,
-  coverage: readonly ProbeResult[],
-  load: PackLoader,
-): ProbeResult[] {
-  const open = new Set<string>();
-  const doubtful: string[] = [];
-  for (const { node, pack } of steps) {
-    const { exact, dispositions } = packFindings({ id: pack, path: "" }, load(pack));
-    const edges = graph.edges.flatMap(({ from }, index) => (from === node ? `edge:${index}:` : []));
-    const probesOf = ({ outcomeId, reasons }: Disposition): string[] => [
-      ...(outcomeId === undefined ? reasons : [`outcome:${outcomeId}`]).map((probe) => `node:${node}:${probe}`),
-      ...edges.map((edge) => edge + (outcomeId === undefined ? "unresolved" : "resolved")),
-    ];
-    if (!exact) doubtful.push(`node:${node}:`, ...edges);
-    for (const probe of dispositions.flatMap(({ disposition }) => probesOf(disposition))) open.add(probe);
-  }
-  return coverage.map((result) =>
-    result.status === "covered" || open.has(result.probe) || doubtful.some((lead) => result.probe.startsWith(lead))
-      ? result
-      : { ...result, detail: "no input can witness it", reachable: false },
-  );
 }
 
 function untestedGraph({ id, path }: GraphEntry, { project }: Checking): CheckFinding {
@@ -255,13 +237,16 @@ export async function checkOneGraph(
     ...broken.map((id) => ({ message: `the graph ${quote(entry.id)} cannot run until the pack ${quote(id)} does` })),
   ];
   const sound = plan.ok && broken.length === 0;
-  const analysed = sound ? gradeAnalysis(await graphFindings(project, entry), start, failOn) : undefined;
+  const analysed = sound
+    ? gradeAnalysis(await graphFindings(project, entry), start, failOn, checking.wholeGraphs)
+    : undefined;
   const findings = [
     ...invalid.map((problem) => errorOf("invalid", problem, start)),
     ...(entry.rows === undefined && !isInScenario("graph", entry, checking) ? [untestedGraph(entry, checking)] : []),
     ...(analysed?.findings ?? []),
   ];
-  const proven = sound && load && coverage ? markUnreachableNodes(plan.value, coverage, load) : coverage;
+  const whole = sound ? await analysedGraph(project, entry) : undefined;
+  const proven = whole?.ok && coverage ? markUnreachableIn(whole.value.graph, coverage).coverage : coverage;
   return concluded(entry, { summary, rows, coverage: proven, analysis: analysed?.analysis, findings });
 }
 
@@ -395,6 +380,7 @@ export interface CheckProjectOptions {
   /** Runs the governor's scenarios. It is called only if the project has some. */
   readonly scenarioStep: (project: Project) => Promise<ScenarioStep>;
   readonly failOn: readonly FindingKind[];
+  readonly wholeGraphs?: boolean | undefined;
   readonly producers: DocumentRef | undefined;
   readonly supportedExtensions: readonly string[];
 }

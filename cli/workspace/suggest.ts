@@ -20,10 +20,19 @@ import { deliver } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix } from "./load.ts";
 import { identityOf, type PackIdentity, type ProjectMembers, projectMembers } from "./members.ts";
-import { declaredPaths, type PackEntry, type Project, type ReadableProject, selectPacks } from "./project.ts";
+import {
+  declaredPaths,
+  findGraph,
+  findPack,
+  type PackEntry,
+  type Project,
+  type ReadableProject,
+  selectPacks,
+} from "./project.ts";
+import type { GraphSuggestions } from "./suggest-graph.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
-export interface PackSuggestions extends PackIdentity {
+export interface Suggestions {
   readonly status: "suggested" | "skipped";
   readonly unreadable?: true | undefined;
   readonly candidates: number;
@@ -33,6 +42,8 @@ export interface PackSuggestions extends PackIdentity {
   readonly detail?: string | undefined;
   readonly diagnostics?: readonly Diagnostic[];
 }
+
+export interface PackSuggestions extends PackIdentity, Suggestions {}
 
 export interface Suggested {
   readonly result: PackSuggestions;
@@ -104,6 +115,8 @@ export interface SuggestionReport extends ProjectMembers {
   readonly candidatesVersion: string;
   readonly summary: Readonly<Record<"total" | "suggested" | "skipped" | "candidates", number>>;
   readonly packs: readonly PackSuggestions[];
+  /** Present if a graph was asked for. */
+  readonly graphs?: readonly GraphSuggestions[] | undefined;
   readonly writtenTo?: string | undefined;
 }
 
@@ -129,7 +142,7 @@ function targetFault(project: Project, cwd: string, write: string | undefined): 
   return refuse("SUGGEST-PATH", EXIT.failed, `${quotePath(write)} is one of the project's own files`, { hint });
 }
 
-interface CandidatesFile {
+export interface CandidatesFile {
   readonly content: string | Uint8Array;
   readonly written: number;
   readonly notes: readonly string[];
@@ -171,8 +184,20 @@ export async function suggest(
     return refuse("INVOCATION-SUGGEST-BASE", EXIT.malformed, "--base needs --id");
   const project = workspace.project();
   if (!project.ok) return project;
-  const entries = targetFault(project.value, workspace.cwd, write) ?? selectPacks(project.value, id);
+  const graph = id !== undefined && !findPack(project.value, id).ok ? findGraph(project.value, id) : undefined;
+  const entries =
+    targetFault(project.value, workspace.cwd, write) ?? (graph?.ok ? ok([]) : selectPacks(project.value, id));
   if (!entries.ok) return entries;
+  const ofGraph = graph?.ok
+    ? await (await import("./suggest-graph.ts")).suggestForGraph(project.value, graph.value, {
+        id,
+        base,
+        max,
+        hugs,
+        write,
+      })
+    : undefined;
+  if (ofGraph && !ofGraph.ok) return ofGraph;
   const all: Suggested[] = [];
   for (const entry of entries.value) {
     if (!(await workspace.proceed(all.length, entries.value.length, entry.id))) return cancelled();
@@ -181,13 +206,15 @@ export async function suggest(
     all.push(suggested.value);
   }
   const packs = all.map(({ result }) => result);
-  const candidates = all.flatMap((each) => each.candidates);
+  const graphs = ofGraph && [ofGraph.value.result];
+  const results = [...packs, ...(graphs ?? [])];
+  const total = results.reduce((sum, { candidates }) => sum + candidates, 0);
   const hint = "choose one pack with --id";
-  if (candidates.length > max) {
-    const message = `there are ${count(candidates.length, "candidate")}, and --max is ${max}`;
+  if (total > max) {
+    const message = `there are ${count(total, "candidate")}, and --max is ${max}`;
     return refuse("RESOURCE-SUGGEST-CANDIDATE-LIMIT", EXIT.malformed, message, { hint: `raise --max, or ${hint}` });
   }
-  const file = await candidatesFile(write, all);
+  const file = ofGraph ? ok(ofGraph.value.file) : await candidatesFile(write, all);
   if (!file.ok) return file;
   const { content, written, notes } = file.value;
   if ((typeof content === "string" ? byteLength(content) : content.length) > OUTPUT_BYTES) {
@@ -201,17 +228,18 @@ export async function suggest(
   const delivery = deliver(workspace, write, content, "SUGGEST-WRITE");
   if (!delivery.ok) return delivery;
   const { writtenTo, document } = delivery.value;
-  const suggested = packs.filter(({ status }) => status === "suggested").length;
+  const suggested = results.filter(({ status }) => status === "suggested").length;
   const report: SuggestionReport = {
     status: suggested > 0 ? "suggested" : "skipped",
     label: "Inputs without expectations. A person takes each expectation from the policy, not from the pack.",
     ...projectMembers(project.value),
     candidatesVersion: CANDIDATES_VERSION,
-    summary: { total: packs.length, suggested, skipped: packs.length - suggested, candidates: written },
+    summary: { total: results.length, suggested, skipped: results.length - suggested, candidates: written },
     packs,
+    graphs,
     writtenTo,
   };
-  const line = (pack: PackSuggestions): string =>
+  const line = (pack: PackSuggestions | GraphSuggestions): string =>
     `${pack.id}: ${count(pack.candidates, "candidate")}${pack.detail ? `; ${pack.detail}` : ""}`;
-  return answer(report, EXIT.ok, { document, notes: document === undefined ? notes : packs.map(line) });
+  return answer(report, EXIT.ok, { document, notes: document === undefined ? notes : results.map(line) });
 }

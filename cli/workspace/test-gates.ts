@@ -70,7 +70,7 @@ export async function applyGates(tested: TestedPack, input: TestGates, proceed: 
   });
 }
 
-export function gateMembers(input: TestGates, packs: readonly PackTest[]): GateMembers {
+export function gateMembers(input: TestGates, packs: readonly Pick<PackTest, "strength">[]): GateMembers {
   const { minCoverage, requireBoundaries, failOnSurvivor, maxVariants = MOST_VARIANTS } = input;
   const label = "Small changes to each pack, run against its own rows. It measures the rows, not the policy.";
   const summary = tally(packs.flatMap(({ strength }) => strength?.variants ?? []));

@@ -35,9 +35,11 @@ import {
 } from "./members.ts";
 import { type GraphEntry, type Project, rowFilesOf, type StrayFile } from "./project.ts";
 import { type Selected, type Selection, selectRuns, withoutSuccesses } from "./selection.ts";
+import type { GateMembers } from "./test-gates.ts";
+import { hasGates, type PackTest, type TestGates } from "./test-packs.ts";
 import { type Answer, answer, cancelled, type Workspace } from "./workspace.ts";
 
-export interface GraphTestResult {
+export interface GraphTestResult extends Pick<PackTest, "exact" | "strength" | "unmetRequirements"> {
   readonly status: "passed" | "mismatch" | "skipped";
   readonly evaluatorSpecVersion?: string | undefined;
   readonly summary: Summary;
@@ -51,7 +53,7 @@ export interface GraphTestResult {
 
 export interface GraphTest extends EntryIdentity, GraphTestResult {}
 
-export interface TestHeader extends FormatMembers {
+export interface TestHeader extends FormatMembers, Omit<GateMembers, "strength"> {
   readonly status: GraphTestResult["status"];
   readonly experimental: true;
   readonly conformanceClaimReference: string;
@@ -66,7 +68,7 @@ export interface OneGraphReport extends TestHeader, GraphIdentity, Omit<GraphTes
 }
 
 /** For the project's graphs. */
-export interface GraphWalkReport extends TestHeader {
+export interface GraphWalkReport extends TestHeader, GateMembers {
   readonly configVersion: string;
   readonly summary: Summary;
   readonly graphs: readonly GraphTest[];
@@ -82,6 +84,7 @@ export function testedGraphs(report: GraphTestReport): readonly GraphTest[] {
 }
 
 export type GraphTestOptions = Pick<RowsOptions, "supportedExtensions" | "includeTraces" | "onRun"> & {
+  readonly gates?: TestGates | undefined;
   /** Told what there is to say of a spreadsheet, for stderr. */
   readonly note?: (notes: readonly string[]) => void;
 };
@@ -127,7 +130,8 @@ export function suiteRunner(
 ): (suite: Suite) => Promise<Result<GraphTestResult>> {
   const total = suites.reduce((sum, { file }) => sum + file.rows.length, 0);
   let [done, bytes] = [0, 0];
-  return async ({ id, plan, file, select }) => {
+  return async (suite) => {
+    const { id, plan, file, select } = suite;
     options.note?.(file.notes ?? []);
     const load = await loadNodePacks(project, plan.graph);
     const steps = testRows(plan, file, { ...options, load, select, omitPassedRows });
@@ -137,7 +141,11 @@ export function suiteRunner(
       const step = steps.next();
       if (step.done) {
         done += file.rows.length;
-        return ok(resultOf(plan, step.value, load));
+        const result = resultOf(plan, step.value, load);
+        const { gates, supportedExtensions } = options;
+        if (!gates || !hasGates(gates)) return ok(result);
+        const { applyGraphGates } = await import("./graph-gates.ts");
+        return applyGraphGates(result, suite, load, { ...gates, supportedExtensions }, () => proceed(done, total, id));
       }
       if (reportBytes === undefined) continue;
       bytes += byteLength(JSON.stringify(step.value));
@@ -245,6 +253,8 @@ async function testOne(input: TestGraphsOptions, workspace: Workspace): Tested {
   } = input.failuresOnly ? withoutSuccesses(result.value) : result.value;
   return conclude(project, input, {
     ...header(project, status, [result.value]),
+    minCoverage: input.gates?.minCoverage,
+    requireBoundaries: input.gates?.requireBoundaries || undefined,
     graphPath: path,
     rowsPath,
     ...graphIdentityOf(graph),
@@ -265,6 +275,9 @@ async function testAll(input: TestGraphsOptions, workspace: Workspace): Tested {
   const failed = strayFiles.length > 0 || graphs.value.some(({ status }) => status === "mismatch");
   const report = {
     ...header(project.value, failed ? "mismatch" : summary.total > 0 ? "passed" : "skipped", graphs.value),
+    ...(input.gates &&
+      hasGates(input.gates) &&
+      (await import("./test-gates.ts")).gateMembers(input.gates, graphs.value)),
     configVersion,
     summary,
     graphs: input.failuresOnly ? graphs.value.map(withoutSuccesses) : graphs.value,

@@ -3,7 +3,8 @@ import { defineCommand } from "../../door/command.ts";
 import { document, required } from "../../door/field.ts";
 import { testDraft } from "../../workspace/draft-cases.ts";
 import { failuresOnlyField, selectionFields } from "../fields.ts";
-import { gateFault, gateFields, testText } from "../packs/test.ts";
+import { gateFault, gateFields } from "../gate-fields.ts";
+import { testText } from "../packs/test.ts";
 
 export const command = defineCommand({
   summary: "Run rows against a pack, with no project.",

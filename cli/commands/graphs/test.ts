@@ -4,6 +4,7 @@ import { sanitize } from "../../core/diagnostic/text.ts";
 import type { GraphRowResult } from "../../core/graph/judge.ts";
 import { type Context, defineCommand } from "../../door/command.ts";
 import { document, flag, type InputOf } from "../../door/field.ts";
+import { describeStrength, gateBlocks } from "../../report/analysis/gates.ts";
 import { ciFormats } from "../../report/ci-formats.ts";
 import type { Formats } from "../../report/formats.ts";
 import { graphRowLines } from "../../report/graph-rows.ts";
@@ -29,6 +30,7 @@ import {
   selectionFields,
   supportedExtensionsField,
 } from "../fields.ts";
+import { gateFault, gateFields } from "../gate-fields.ts";
 
 const fields = {
   graph: graphField({ argv: "[graph]" }),
@@ -37,6 +39,7 @@ const fields = {
   ...selectionFields,
   failuresOnly: failuresOnlyField,
   supportedExtensions: supportedExtensionsField,
+  ...gateFields,
   includeTraces: flag({
     argv: "--include-traces",
     tool: "include_traces",
@@ -65,9 +68,15 @@ function failureBlocks({ id, rows = [], problems = [] }: GraphTest, view: View):
   ];
 }
 
-function overviewRow({ id, status, summary, coverage, detail, problems }: GraphTest, view: View): string[] {
+function overviewRow({ id, status, summary, coverage, detail, problems, strength }: GraphTest, view: View): string[] {
   const outcome = summary.total > 0 ? describeRows(summary) : problems ? "did not load" : sanitize(detail ?? "");
-  return [statusMark(status, view), sanitize(id), outcome, view.faint(describeCoverage(coverage))];
+  return [
+    statusMark(status, view),
+    sanitize(id),
+    outcome,
+    view.faint(describeCoverage(coverage)),
+    describeStrength(strength),
+  ];
 }
 
 const formats: Formats<GraphTestReport> = {
@@ -77,6 +86,7 @@ const formats: Formats<GraphTestReport> = {
     page(
       ...strayFileBlocks("graphs" in report ? report.strayFiles : [], view),
       ...testedGraphs(report).flatMap((graph) => failureBlocks(graph, view)),
+      ...testedGraphs(report).flatMap((graph) => gateBlocks(graph, view)),
       columns(testedGraphs(report).map((graph) => overviewRow(graph, view))),
       [summaryLine(report, view)],
     ),
@@ -94,8 +104,11 @@ export const command = defineCommand({
   input: fields,
   run(input, context) {
     const fault =
-      graphChoiceFault(input, context) ?? rowsFault(input, context) ?? documentsFault([input.graph, input.rows]);
-    return fault ?? testGraphs(input, context);
+      graphChoiceFault(input, context) ??
+      gateFault(input, context) ??
+      rowsFault(input, context) ??
+      documentsFault([input.graph, input.rows]);
+    return fault ?? testGraphs({ ...input, gates: input }, context);
   },
   formats,
   isWatchable: true,

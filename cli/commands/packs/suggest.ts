@@ -6,11 +6,11 @@ import type { Formats } from "../../report/formats.ts";
 import { columns, page } from "../../report/layout.ts";
 import { problemLines } from "../../report/problem.ts";
 import type { View } from "../../report/view.ts";
-import { MOST_CANDIDATES, type PackSuggestions, type SuggestionReport, suggest } from "../../workspace/suggest.ts";
-import { configField, packIdField, writeField } from "../fields.ts";
+import { MOST_CANDIDATES, type SuggestionReport, type Suggestions, suggest } from "../../workspace/suggest.ts";
+import { configField, writeField } from "../fields.ts";
 
 function overviewRow(
-  { id, candidates, newCandidates = 0, exact, detail, diagnostics }: PackSuggestions,
+  { id, candidates, newCandidates = 0, exact, detail, diagnostics }: Suggestions & { readonly id: string },
   view: View,
 ): string[] {
   if (diagnostics) return [view.warn("skip"), sanitize(id), "not analysed"];
@@ -24,11 +24,12 @@ function overviewRow(
   ];
 }
 
-function lastLine({ writtenTo, summary, packs }: SuggestionReport): string {
+function lastLine({ writtenTo, summary, packs, graphs }: SuggestionReport): string {
   if (writtenTo === undefined) return "Nothing was written: add --write FILE, or --write - to print the candidates.";
   const wrote = `Wrote ${count(summary.candidates, "candidate")} to ${sanitize(writtenTo)}.`;
   if (isSpreadsheet(writtenTo)) {
-    const name = `matrices/${packs[0]?.id}.matrix${writtenTo.slice(writtenTo.lastIndexOf(".")).toLowerCase()}`;
+    const stem = graphs ? `${graphs[0]?.id}.rows` : `${packs[0]?.id}.matrix`;
+    const name = `matrices/${stem}${writtenTo.slice(writtenTo.lastIndexOf(".")).toLowerCase()}`;
     return `${wrote} Fill in \`expect\` as the policy calls for, and save the sheet as ${sanitize(name)}.`;
   }
   return `${wrote} To make one a row, replace its \`rationale\` with the \`expectedDisposition\` that the policy calls for.`;
@@ -40,7 +41,7 @@ const formats: Formats<SuggestionReport> = {
       ...report.packs.flatMap(({ diagnostics = [] }) =>
         diagnostics.map((diagnostic) => problemLines(diagnostic, view)),
       ),
-      columns(report.packs.map((pack) => overviewRow(pack, view))),
+      columns([...report.packs, ...(report.graphs ?? [])].map((each) => overviewRow(each, view))),
       [lastLine(report)],
     ),
 };
@@ -50,7 +51,7 @@ export const command = defineCommand({
   example: "jpack packs suggest --id refunds --write candidates.json",
   writes: ["new-file"],
   input: {
-    id: packIdField,
+    id: text({ argv: "--id <id>", help: "Only the pack, or the graph, with this id" }),
     base: text({ argv: "--base <row-id>", help: "Keep each input as close as possible to this row (needs --id)" }),
     max: integer(
       {

@@ -1,8 +1,7 @@
 import * as v from "valibot";
-import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
 import { count, grouped, listed, quote, sanitize } from "../../core/diagnostic/text.ts";
-import { type Context, defineCommand, spelled } from "../../door/command.ts";
-import { flag, integer } from "../../door/field.ts";
+import { defineCommand } from "../../door/command.ts";
+import { flag } from "../../door/field.ts";
 import { describeStrength, gateBlocks } from "../../report/analysis/gates.ts";
 import { ciFormats } from "../../report/ci-formats.ts";
 import type { Formats } from "../../report/formats.ts";
@@ -20,60 +19,9 @@ import {
   unkeptIn,
 } from "../../report/rows.ts";
 import type { View } from "../../report/view.ts";
-import {
-  MOST_VARIANTS,
-  type PackTest,
-  type PackTestReport,
-  type TestGates,
-  testPacks,
-} from "../../workspace/test-packs.ts";
+import { type PackTest, type PackTestReport, testPacks } from "../../workspace/test-packs.ts";
 import { configField, failuresOnlyField, packIdField, selectionFields } from "../fields.ts";
-
-export const gateFields = {
-  minCoverage: integer(
-    {
-      argv: "--min-coverage <percent>",
-      tool: "min_coverage",
-      help: "Fail a pack whose rows cover less of its reachable probes",
-      code: "INVOCATION-MIN-COVERAGE",
-    },
-    0,
-    100,
-  ),
-  requireBoundaries: flag({
-    argv: "--require-boundaries",
-    tool: "require_boundaries",
-    help: "Fail a pack with a threshold that no row sits on",
-  }),
-  strength: flag({
-    argv: "--strength",
-    tool: "strength",
-    help: "Make small changes to each pack, and report those that no row notices",
-  }),
-  failOnSurvivor: flag({
-    argv: "--fail-on-survivor",
-    tool: "fail_on_survivor",
-    help: "With --strength: fail a pack if a change goes unnoticed",
-    toolHelp: "With `strength`: fail a pack if a change goes unnoticed",
-  }),
-  maxVariants: integer(
-    {
-      argv: "--max-variants <n>",
-      tool: "max_variants",
-      help: `With --strength: the most changes for one pack (default: ${MOST_VARIANTS})`,
-      toolHelp: `With \`strength\`: the most changes for one pack (default: ${MOST_VARIANTS})`,
-      code: "INVOCATION-MAX-VARIANTS",
-    },
-    1,
-  ),
-};
-
-export function gateFault({ strength, failOnSurvivor, maxVariants }: TestGates, context: Context): Failure | undefined {
-  if (strength || (!failOnSurvivor && maxVariants === undefined)) return undefined;
-  const option = spelled(context, failOnSurvivor ? gateFields.failOnSurvivor : gateFields.maxVariants);
-  const message = `${option} needs ${spelled(context, gateFields.strength)}`;
-  return refuse("INVOCATION-STRENGTH-OPTION", EXIT.malformed, message);
-}
+import { gateFault, gateFields } from "../gate-fields.ts";
 
 function failureBlocks({ id, rows, summary, problems = [] }: PackTest, view: View): string[][] {
   // An invalid pack fails its rows for one reason, which is among the problems.

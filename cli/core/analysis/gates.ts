@@ -37,7 +37,7 @@ export function coverageShortfalls(wanted: Requirements, proven: ProvenCoverage 
   const { minCoverage, requireBoundaries } = wanted;
   const probes = proven?.coverage.filter(({ reachable }) => reachable !== false) ?? [];
   const missing = probes.filter(({ status }) => status === "missing");
-  const boundaries = missing.filter(({ probe }) => probe.startsWith("boundary:"));
+  const boundaries = missing.filter(({ probe }) => /^(?:node:[^:]+:)?boundary:/.test(probe));
   const covered = probes.length - missing.length;
   const doubt = proven?.reason ? ` (some may be out of reach, but ${proven.reason})` : "";
   const shortfalls: Shortfall[] = [];

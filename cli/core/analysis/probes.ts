@@ -22,7 +22,10 @@ export function counts(disposition: Disposition, probe: Probe): boolean {
 }
 
 /** All of these hold for just the inputs that would cover the probe, as a passing row. */
-export function covering({ space, conditions, model }: AnalysisContext, probe: Probe): Claim[] {
+export function covering(
+  { space, conditions, model }: Pick<AnalysisContext, "space" | "conditions" | "model">,
+  probe: Probe,
+): Claim[] {
   space.budget.spend(model.endings.size);
   const endings = [...model.endings.values()].filter(({ decision }) => counts(decision.disposition, probe));
   const placed = probe.kind === "boundary" ? [conditions.of(atValue(probe.boundary)).isTrue] : [];

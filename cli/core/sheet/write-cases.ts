@@ -6,6 +6,7 @@ import { sourceFromText } from "../json/source.ts";
 import { equalityKey, stringify } from "../json/stringify.ts";
 import { isArray, isObject, type Json, member } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
+import type { Subject } from "./facts.ts";
 import { Names } from "./header.ts";
 import { SheetReader } from "./reader.ts";
 import { csvCell } from "./write-csv.ts";
@@ -48,18 +49,30 @@ function textOfRows(rows: readonly (readonly string[])[], separator: string): st
 }
 
 /** Equal for two facts that no comparison can tell apart, but for one with a number's spelling. */
-function factKey(value: Json | undefined, pack: Pack, isNumeric: boolean): string {
+function factKey(value: Json | undefined, pack: Pick<Pack, "facts">, isNumeric: boolean): string {
   if (value === undefined || (value === null && pack.facts)) return "";
   const isNumber = isNumeric && !isArray(value) && !isObject(value) && (pack.facts || isDecimal(value));
   return isNumber ? cellOf(value, true) : equalityKey(value);
 }
 
-/** `name` decides the format, by its ending. */
-export function writeCases(name: string, pack: Pack, cases: readonly CaseToWrite[]): Result<WrittenCases> {
-  const names = new Names([pack]);
+/** The nodes of a graph, which all read each row, and those of them that get a column of expectations. */
+interface GraphColumns {
+  readonly subjects: readonly Subject[];
+  readonly nodes: readonly string[];
+}
+
+/** `name` decides the format, by its ending. For a graph, `pack` is that of its result node. */
+export function writeCases(
+  name: string,
+  pack: Pack,
+  cases: readonly CaseToWrite[],
+  graph?: GraphColumns,
+): Result<WrittenCases> {
+  const subjects = graph?.subjects ?? [pack];
+  const names = new Names(subjects);
   const facts = names.pointers.map((pointer) => ({
     pointer,
-    isNumeric: names.facts[0]?.at(pointer)?.isNumeric === true,
+    isNumeric: names.facts.some((own) => own.at(pointer)?.isNumeric),
   }));
   // A sheet cannot give both a fact and a part of it.
   const columns = facts.filter(({ pointer }) => !names.pointers.some((other) => isAncestor(pointer, other)));
@@ -69,6 +82,7 @@ export function writeCases(name: string, pack: Pack, cases: readonly CaseToWrite
     ...names.evidence.map((id) => `evidence:${id}`),
     "expect",
     ...(pack.facts?.outputs ?? []).map((output) => `expect:${output.name}`),
+    ...(graph?.nodes ?? []).map((node) => `expect:${node}`),
   ];
   const rowOf = (each: CaseToWrite): string[] => {
     const cells = [
@@ -82,15 +96,19 @@ export function writeCases(name: string, pack: Pack, cases: readonly CaseToWrite
   const rows = cases.map((each) => [...rowOf(each), each.origin, each.rationale]);
 
   const trial = sourceFromText(name, textOfRows([[...header, ...remarks], ...rows], ","));
-  const reread = new SheetReader(name, [pack]).push(trial.bytes, true);
+  const reread = new SheetReader(name, subjects).push(trial.bytes, true);
   if (!reread.ok && cases.length > 0) return reread;
   const readBack = new Map(Array.from(reread.ok ? reread.value : [], ({ id, inputs }) => [id, inputs]));
   const survives = (each: CaseToWrite): boolean => {
     const inputs = readBack.get(each.id);
-    const read = inputs?.ok ? inputs.value[0]?.facts : undefined;
-    const keyIn = (from: Json): string =>
-      stringify(facts.map(({ pointer, isNumeric }) => factKey(select(from, pointer), pack, isNumeric)));
-    return read !== undefined && keyIn(read) === keyIn(each.facts);
+    const isReadBy = (subject: Subject, index: number): boolean => {
+      const read = inputs?.ok ? inputs.value[index]?.facts : undefined;
+      const own = graph ? facts.filter(({ pointer }) => names.facts[index]?.at(pointer)) : facts;
+      const keyIn = (from: Json): string =>
+        stringify(own.map(({ pointer, isNumeric }) => factKey(select(from, pointer), subject, isNumeric)));
+      return read !== undefined && keyIn(read) === keyIn(each.facts);
+    };
+    return subjects.every(isReadBy);
   };
   const isKept = cases.map(survives);
   const leftOut = cases.filter((_, index) => !isKept[index]).map(({ id }) => id);

@@ -4,7 +4,7 @@ import { count, sanitize } from "../../core/diagnostic/text.ts";
 import { groupBy } from "../../core/json/group-by.ts";
 import { indent } from "../layout.ts";
 import type { View } from "../view.ts";
-import { detailLines, inputsDetails, witnessDetails } from "./witness.ts";
+import { detailLines, exampleDetails } from "./witness.ts";
 
 const MOST_OF_A_KIND = 10;
 
@@ -13,8 +13,8 @@ export function findingLines(
   view: View,
   label: "error" | AnalysisFinding["severity"] = finding.severity,
 ): string[] {
-  const { kind, message, location, pointer, when, cells, witness, inputs } = finding;
-  const example = inputs ? inputsDetails(inputs) : witnessDetails(witness, when);
+  const { kind, message, location, pointer, when, cells } = finding;
+  const example = exampleDetails(finding, when);
   const paint = { error: view.bad, warning: view.warn, note: view.accent }[label];
   const place = location ? describeLocation(location) : pointer;
   return [

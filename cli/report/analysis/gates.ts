@@ -5,19 +5,23 @@ import type { PackTest } from "../../workspace/test-packs.ts";
 import { indent } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import type { View } from "../view.ts";
-import { detailLines, witnessDetails } from "./witness.ts";
+import { detailLines, exampleDetails } from "./witness.ts";
 
 const MOST_SURVIVORS = 10;
 
-function survivorLines(owner: string, { id, change, location, witness, detail }: VariantResult, view: View): string[] {
+function survivorLines(owner: string, variant: VariantResult, view: View): string[] {
+  const { id, change, location, detail } = variant;
   const title = `${view.strong(view.warn("SURVIVED"))} ${view.strong(sanitize(`${owner} > ${abbreviate(id, 200)}`))}`;
   const place = location ? `  ${view.accent(sanitize(describeLocation(location)))}` : "";
-  const advice = `no row notices if ${change}; ${witness ? "a row with this input would" : detail}`;
-  return [title + place, ...indent([sanitize(advice), ...detailLines(witnessDetails(witness, change), view)])];
+  const advice = `no row notices if ${change}; ${detail ?? "a row with this input would"}`;
+  return [title + place, ...indent([sanitize(advice), ...detailLines(exampleDetails(variant, change), view)])];
 }
 
-/** A pack's surviving variants, and the requirements that it misses. */
-export function gateBlocks({ id, strength, unmetRequirements, detail }: PackTest, view: View): string[][] {
+/** A pack's or a graph's surviving variants, and the requirements that it misses. */
+export function gateBlocks(
+  { id, strength, unmetRequirements, detail }: Pick<PackTest, "id" | "strength" | "unmetRequirements" | "detail">,
+  view: View,
+): string[][] {
   const survivors = strength?.variants.filter(({ status }) => status === "survived") ?? [];
   const rest = survivors.length - MOST_SURVIVORS;
   const hint = `\`jpack packs suggest --id ${id} --write -\` gives inputs for the rows that it lacks`;

@@ -1,3 +1,4 @@
+import type { GraphWitness } from "../../core/analysis/graph/graph-space.ts";
 import type { Witness } from "../../core/analysis/space/witness.ts";
 import { printableJson } from "../../core/diagnostic/escape.ts";
 import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
@@ -40,10 +41,27 @@ export function witnessDetails(witness: Witness | undefined, words = ""): Detail
   ];
 }
 
-/** A graph's inputs document. */
-export function inputsDetails(inputs: Json): Detail[] {
+/** Facts that all nodes share, if there are such, and otherwise a graph's inputs document. */
+export function graphWitnessDetails({ inputs, shared, assumes }: GraphWitness, words?: string): Detail[] {
+  if (shared) return witnessDetails(shared, words);
   const whole = printableJson(stringify(inputs));
-  return [["inputs", whole.length <= 2 * LONGEST_WITNESS ? whole : "too long to show; see --format json"]];
+  return [
+    ["inputs", whole.length <= 2 * LONGEST_WITNESS ? whole : "too long to show; see --format json"],
+    ["assumes", assumes && abbreviate(printableJson(stringify(assumes)), LONGEST_WITNESS)],
+  ];
+}
+
+/** The input that shows something, of a pack or of a graph. */
+export function exampleDetails(
+  shown: Partial<GraphWitness> & { readonly witness?: Witness },
+  words?: string,
+): Detail[] {
+  const { witness, inputs, shared } = shown;
+  if (!inputs) return witnessDetails(witness, words);
+  return graphWitnessDetails(
+    { inputs, ...(shared && { shared }), ...(witness?.assumes && { assumes: witness.assumes }) },
+    words,
+  );
 }
 
 export function detailLines(details: readonly Detail[], view: View): string[] {

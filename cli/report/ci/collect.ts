@@ -13,7 +13,7 @@ function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {
 }
 
 /** What `--require-matrix` and the coverage and strength flags found. */
-function gateFindings(pack: PackTest, location: Location): RunFinding[] {
+function gateFindings(pack: PackTest | GraphTest, location: Location): RunFinding[] {
   const { status, summary, problems, unmetRequirements, strength, detail: message = "" } = pack;
   const untested = status === "mismatch" && summary.total === 0 && !problems;
   const kind = unmetRequirements ? "unmet-requirement" : untested ? "untested" : undefined;
@@ -67,7 +67,10 @@ export function packResults(report: PackTestReport, project: Project): Results {
 }
 
 export function graphResults(report: GraphTestReport, project: Project): Results {
-  const suites = testedGraphs(report).map((graph) => testedSuite("graph", graph, project));
+  const suites = testedGraphs(report).map((graph) => {
+    const suite = testedSuite("graph", graph, project);
+    return { ...suite, findings: [...suite.findings, ...gateFindings(graph, suite.location)] };
+  });
   // A graph file that was named on the command line is spelled from the working folder, and not from the project's.
   const placed = suites.map((suite) =>
     project.graphs.some(({ path }) => path === suite.path)

@@ -88,7 +88,7 @@ export function verdictOf(compared: Compared): string {
       : "no transition found, but NOT PROVEN equivalent";
   if (transitions.length > 0) return `${moves}, and proven to be all`;
   return refusals
-    ? "no disposition changes, but the packs refuse different calls"
+    ? `no disposition changes, but the ${kind}s refuse different calls`
     : "no transition, but real cases differ";
 }
 
@@ -179,10 +179,11 @@ function outputWords({ from, to }: Pick<Move, "from" | "to">): string {
   );
 }
 
-/** Whether only the outputs change. */
+/** Whether only the outputs change, or the handoffs of a graph's other nodes. */
 export function keepsAnswer({ from, to, transition }: Move): boolean {
   return (
-    answerWords(from) === answerWords(to) && (transition?.outputs !== undefined || outputWords({ from, to }) !== "")
+    answerWords(from) === answerWords(to) &&
+    ((transition?.outputs ?? transition?.handoffs) !== undefined || outputWords({ from, to }) !== "")
   );
 }
 
@@ -193,6 +194,12 @@ export function isOnlyPossible({ transition, count: cases }: Move): boolean {
 
 /** What becomes of the outputs: in the first case that makes the move or, with no case, just which of them change. */
 export function outputChangeWords(move: Move): string {
+  const nodes = move.transition?.handoffs ?? [];
+  const handoffs = nodes.length > 0 ? `the handoff of ${listed(nodes.map(named), "or")} changes` : "";
+  return [changedOutputWords(move), handoffs].filter(Boolean).join("; ");
+}
+
+function changedOutputWords(move: Move): string {
   const shown = outputWords(move);
   if (shown) return `${move.count > 0 ? `for ${named(move.examples[0] ?? "")}` : "in one case"}, ${shown}`;
   const names = move.transition?.outputs ?? [];
@@ -235,8 +242,20 @@ export function leavesOf(value: Json, pointer = ""): [pointer: string, value: Js
 export function tellingFacts({
   witness,
   when,
-}: Pick<CountedTransition, "witness" | "when">): [pointer: string, value: Json][] {
-  const facts = witness.assumes ? [] : leavesOf(witness.facts).filter(([pointer]) => pointer !== "");
+  inputs,
+  shared,
+}: Pick<CountedTransition, "witness" | "when" | "inputs" | "shared">): [pointer: string, value: Json][] {
+  const byNode =
+    inputs &&
+    Object.fromEntries(
+      Object.entries(inputs).flatMap(([node, own]) => {
+        const facts = member(own, "facts");
+        return facts === undefined ? [] : [[node, facts]];
+      }),
+    );
+  const facts = witness.assumes
+    ? []
+    : leavesOf(shared?.facts ?? byNode ?? witness.facts).filter(([pointer]) => pointer !== "");
   // A region names a fact by its pointer, and a declared input as it is declared.
   const isNamed = (pointer: string): boolean =>
     [pointer, tokensOf(pointer).join(".")].some((name) => when.includes(`${name} `));

@@ -2,7 +2,7 @@ import type { Side } from "../../core/analysis/compare/cases.ts";
 import { abbreviate, count, sanitize } from "../../core/diagnostic/text.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { ComparisonReport } from "../../workspace/compare/compare.ts";
-import { type Detail, detailLines, witnessDetails } from "../analysis/witness.ts";
+import { type Detail, detailLines, exampleDetails } from "../analysis/witness.ts";
 import { andMore, columns, indent, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import type { View } from "../view.ts";
@@ -47,10 +47,11 @@ function moveLines(compared: Compared, move: Move, view: View): string[] {
   const ids = `${examples.map((id) => abbreviate(id)).join(", ")}${cases > examples.length ? ", …" : ""}`;
   const details: Detail[] = [
     ["through", transition && causesOf(transition).join(", ")],
+    ["nodes", transition?.nodes?.join(", ")],
     ["when", transition?.when],
     ["outputs", outputChangeWords(move)],
     ["cases", compared.inputs && (cases === 0 ? "none" : `${cases}: ${ids}`)],
-    ...witnessDetails(transition?.witness, transition?.when),
+    ...exampleDetails(transition ?? {}, transition?.when),
   ];
   const title = `${lead(compared)}${isOnlyPossible(move) ? "possible: " : ""}${view.strong(describeSide(from))} ${view.accent("->")} ${view.strong(describeSide(to))}`;
   return [title, ...indent(detailLines(details, view))];

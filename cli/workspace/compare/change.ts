@@ -1,5 +1,6 @@
 import { caseOf, casesIn, compareCases } from "../../core/analysis/compare/cases.ts";
 import { comparePacks, type PackComparison, type Transition } from "../../core/analysis/compare/compare.ts";
+import type { GraphTransition } from "../../core/analysis/graph/compare-graphs.ts";
 import { casesOf } from "../../core/analysis/space/witness.ts";
 import { ok, type Result, type Success } from "../../core/diagnostic/result.ts";
 import { quote } from "../../core/diagnostic/text.ts";
@@ -27,7 +28,7 @@ export interface VersionSide {
   readonly digest: string;
 }
 
-export interface CountedTransition extends Transition {
+export interface CountedTransition extends Transition, Partial<Omit<GraphTransition, keyof Transition>> {
   /** With real cases: how many of them make this transition, and the ids of the first few. */
   readonly count?: number;
   readonly examples?: readonly string[];

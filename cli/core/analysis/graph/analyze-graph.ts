@@ -12,14 +12,16 @@ import { searchFor } from "../analyze.ts";
 import type { AnalysisContext } from "../context.ts";
 import type { AnalysisFinding, FindingKind, Findings } from "../finding.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
-import { not } from "../logic/logic.ts";
+import { type Choice, type Claim, not } from "../logic/logic.ts";
 import { ActionIndex, fewestFiring } from "../model.ts";
 import { RegionFinder } from "../region/finder.ts";
 import { Replay } from "../replay.ts";
+import type { Space } from "../space/space.ts";
 import type { Witness } from "../space/witness.ts";
 import type { GraphModel, NodeModel } from "./compose.ts";
 import { confirmEnding, GraphSpace, type GraphWitness, inputsAt, inputsDocument, unconfirmed } from "./graph-space.ts";
 import { type LoadedGraph, trialRun } from "./loaded-graph.ts";
+import { placeOf } from "./sharing.ts";
 
 export interface ReachableResult extends GraphWitness {
   readonly disposition: Disposition;
@@ -32,15 +34,15 @@ export interface WholeGraphAnalysis extends Findings {
 }
 
 /** A rule that one graph has no use for is no fault of its pack, so redundant rules are not looked for. */
-const NODE_KINDS: readonly FindingKind[] = [
+const RULE_KINDS: readonly FindingKind[] = [
   "conflict",
   "overlap",
   "gap",
   "dead-rule",
   "dead-exception",
   "unreachable-outcome",
-  "unknown-formula",
 ];
+const NODE_KINDS: readonly FindingKind[] = [...RULE_KINDS, "unknown-formula"];
 
 const GRAPH_BUDGET = 2 * WORK_BUDGET;
 const WORDING_BUDGET = WORK_BUDGET / 10;
@@ -79,11 +81,20 @@ class NodeReplay extends Replay {
   }
 }
 
+/** The inputs that are complete for one node. The others may lack anything, and yet feed it an outcome. */
+function completeAt(space: Space, node: string): Space["complete"] {
+  const isOwn = ([choice]: [Choice, unknown]): boolean => {
+    const place = placeOf(space.dimensionOf(choice));
+    return place === undefined || place.replace(/^\//, "").split("/")[0] === node;
+  };
+  return new Map([...space.complete].filter(isOwn));
+}
+
 function nodeFindings(space: GraphSpace, graph: GraphModel, node: NodeModel, wording: Budget): Findings {
   const { step, model } = node;
   const replay = new NodeReplay(space, graph, node);
-  const open = (): AnalysisContext => {
-    const part = space.accepted.within(node.isEvaluated);
+  const contextWhere = (claim: () => Claim) => (): AnalysisContext => {
+    const part = space.accepted.within(claim(), completeAt(space.whole, step.node));
     return {
       space: part,
       conditions: model.conditions,
@@ -104,12 +115,27 @@ function nodeFindings(space: GraphSpace, graph: GraphModel, node: NodeModel, wor
     const { facts = {}, evidence = {} } = inputsAt(graph.graph, witness).nodes.get(step.node) ?? {};
     return { ...named, witness: { facts, evidence, assumes }, ...shown };
   };
-  const { dispositions: _, findings, ...proof } = searchFor(NODE_KINDS, open);
-  const told: AnalysisFinding[] = [];
+  // A formula may well be unknown where an edge brings nothing.
+  const isFullyFed = (): Claim => {
+    const values = node.feeds.flatMap(({ value, outputs }) => (outputs ? [...outputs.values()] : value));
+    const lacking = values.flatMap(({ cases }) => cases.filter(({ term }) => term.kind === "gap"));
+    return space.whole.logic.all([node.isEvaluated, ...lacking.map(({ when }) => not(when))]);
+  };
+  const searches = [
+    searchFor(
+      RULE_KINDS,
+      contextWhere(() => node.isEvaluated),
+    ),
+    ...(model.pack.facts ? [searchFor(["unknown-formula"], contextWhere(isFullyFed))] : []),
+  ];
+  const findings: AnalysisFinding[] = [];
   const tried = attempt(() => {
-    for (const finding of findings) told.push(placed(finding));
+    for (const finding of searches.flatMap((search) => search.findings)) findings.push(placed(finding));
   });
-  return tried.exact ? { ...proof, findings: told } : { ...tried, inexactKinds: NODE_KINDS, findings: told };
+  if (!tried.exact) return { ...tried, inexactKinds: NODE_KINDS, findings };
+  const reason = searches.find(({ exact }) => !exact)?.reason;
+  if (reason === undefined) return { exact: true, findings };
+  return { exact: false, reason, inexactKinds: searches.flatMap(({ inexactKinds = [] }) => inexactKinds), findings };
 }
 
 function* results(space: GraphSpace, graph: GraphModel): Generator<ReachableResult> {
@@ -126,7 +152,7 @@ function* results(space: GraphSpace, graph: GraphModel): Generator<ReachableResu
 /** An error at one node refuses the whole run, so only the first node to refuse is at fault. */
 function* refusedValues(space: GraphSpace, graph: GraphModel): Generator<AnalysisFinding> {
   const finder = space.finderIn(space.whole);
-  const earlier = [];
+  const earlier: Claim[] = [];
   for (const [node, { refusals }] of graph.nodes) {
     for (const [pointer, isRefused] of refusals) {
       const witness = finder.find([isRefused, ...earlier.map(not)])?.witness;

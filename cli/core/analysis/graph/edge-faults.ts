@@ -1,21 +1,24 @@
 import { nearest } from "../../diagnostic/nearest.ts";
 import { abbreviate, quote } from "../../diagnostic/text.ts";
 import { describePath } from "../../evaluate/words.ts";
+import { type Checked, partsOf } from "../../formula/syntax.ts";
 import type { Edge } from "../../graph/graph.ts";
 import { groupBy } from "../../json/group-by.ts";
-import { isAncestor, select } from "../../json/pointer.ts";
+import { isAncestor, pointerTo, select } from "../../json/pointer.ts";
 import { equalityKey, showValue } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { type Condition, isOrdered, operandsOf, type Pack } from "../../pack/pack.ts";
 import { type Leaf, visitLeaves } from "../../pack/sites.ts";
 import type { AnalysisFinding } from "../finding.ts";
 import type { ExampleGoal } from "./examples.ts";
+import { isAtOrAbove } from "./fed-inputs.ts";
 
 /** An edge, with the outcomes that can come along it and the pack that they reach. */
 export interface Join {
   readonly edge: Edge;
   readonly pointer: string;
   readonly outcomes: readonly string[];
+  readonly outputNames: readonly string[];
   readonly pack: Pack;
 }
 
@@ -43,8 +46,26 @@ function reads({ leaf }: Reader, fact: string): boolean {
   return leaf.op === "fact" && (leaf.path === fact || isAncestor(leaf.path, fact));
 }
 
-function* unread({ edge, pointer, outcomes, pack }: Join, readers: readonly Reader[]): Generator<EdgeFault> {
-  const { to, fact, evidence } = edge;
+/** The inputs and the evidence that a pack's formulas and outputs use. */
+function usesIn({ facts }: Pack): { readonly pointers: string[]; readonly evidence: string[] } {
+  const pointers = facts?.outputs.map(({ name }) => pointerTo([name])) ?? [];
+  const evidence: string[] = [];
+  const visit = (node: Checked): void => {
+    if (node.kind === "input") pointers.push(node.pointer);
+    if (node.kind === "evidence") evidence.push(node.id);
+    partsOf(node).forEach(visit);
+  };
+  for (const { body } of facts?.formulas ?? []) visit(body);
+  return { pointers, evidence };
+}
+
+function* unread(
+  { edge, pointer, outcomes, outputNames, pack }: Join,
+  readers: readonly Reader[],
+): Generator<EdgeFault> {
+  const { to, fact, outputs, evidence } = edge;
+  const uses = usesIn(pack);
+  const paths = [...readers.flatMap(({ leaf }) => (leaf.op === "fact" ? leaf.path : [])), ...uses.pointers];
   const fault = (part: string, message: string, meant?: string): EdgeFault => ({
     finding: { kind: "unread-edge", severity: "warning", pointer: `${pointer}/${part}`, message },
     edge,
@@ -52,16 +73,22 @@ function* unread({ edge, pointer, outcomes, pack }: Join, readers: readonly Read
     preferences: ({ model }) => [model.reachesRules],
     unsupplied: meant,
   });
-  if (fact !== undefined && !readers.some((reader) => reads(reader, fact))) {
-    const paths = readers.flatMap(({ leaf }) => (leaf.op === "fact" ? leaf.path : []));
+  if (fact !== undefined && !paths.some((path) => isAtOrAbove(path, fact))) {
     const meant = nearest(fact, paths);
     const hint = meant === undefined ? "" : ` (did you mean ${quote(meant)}?)`;
     const message = `the edge feeds ${describePath(fact)}, which no condition of node ${quote(to)} reads${hint}`;
     yield fault("fact", message, meant);
   }
+  const carried = outputs === undefined ? [] : outputNames.map((name) => outputs + pointerTo([name]));
+  const isRead = (output: string): boolean =>
+    paths.some((path) => isAtOrAbove(path, output) || isAncestor(output, path));
+  if (outputs !== undefined && !carried.some(isRead)) {
+    const message = `the edge feeds outputs to ${describePath(outputs)}, and node ${quote(to)} reads none of them`;
+    yield fault("outputs", message);
+  }
   const required = pack.evidenceRequirements.some(({ id, required }) => required && id === evidence?.id);
   const tested = readers.some(({ leaf }) => leaf.op !== "fact" && leaf.evidenceRequirement === evidence?.id);
-  if (evidence && !required && !tested) {
+  if (evidence && !required && !tested && !uses.evidence.includes(evidence.id)) {
     const message = `the edge feeds the evidence ${quote(evidence.id)}, which node ${quote(to)} neither requires nor tests`;
     yield fault("evidence", message);
   }

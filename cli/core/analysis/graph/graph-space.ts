@@ -8,6 +8,7 @@ import { isArray, isObject, type Json, type JsonObject, member } from "../../jso
 import { type Budget, Unproven } from "../logic/budget.ts";
 import { type Claim, not } from "../logic/logic.ts";
 import { endingKey } from "../replay.ts";
+import type { KnownInputs } from "../space/finder.ts";
 import type { Space } from "../space/space.ts";
 import type { Witness } from "../space/witness.ts";
 import { composeGraphs, evidenceKey, type GraphModel } from "./compose.ts";
@@ -87,17 +88,22 @@ export class GraphSpace {
   /** All inputs, and those on which no version refuses what an edge brings. */
   readonly whole: Space;
   readonly accepted: Space;
-  private readonly cases: readonly Witness[];
+  private readonly known: KnownInputs;
   private readonly common: ReturnType<typeof commonInputs>;
   private readonly runs = new WeakMap<Witness, Map<LoadedGraph, GraphRun>>();
 
-  /** `cases` are real ones, near which to look for inputs that give a formula some value. */
-  constructor(versions: readonly LoadedGraph[], budget: Budget, cases: readonly GraphInputs[] = []) {
+  /** `cases` are real ones, near which to look for inputs that give a formula some value. Witnesses stay near `base`. */
+  constructor(
+    versions: readonly LoadedGraph[],
+    budget: Budget,
+    cases: readonly GraphInputs[] = [],
+    base?: GraphInputs,
+  ) {
     const { space, models } = composeGraphs(versions, budget);
     this.models = models;
     this.whole = space;
     this.accepted = space.within(not(space.logic.any(models.map(({ isRefused }) => isRefused))));
-    this.cases = cases.map(witnessOf);
+    this.known = { cases: cases.map(witnessOf), base: base && witnessOf(base) };
     this.common = commonInputs(space);
   }
 
@@ -105,7 +111,7 @@ export class GraphSpace {
   finderIn(part: Space): SharingFinder {
     const nodes = [...(this.models.at(-1)?.nodes.values() ?? [])];
     const usual: Claim[] = nodes.map(({ hasOutcome }) => hasOutcome);
-    return new SharingFinder(part, this.common, usual, this.cases);
+    return new SharingFinder(part, this.common, usual, this.known);
   }
 
   /** Runs a witness through the graph's own evaluation. */

@@ -43,7 +43,8 @@ export function analyzeGraph(plan: Plan, packs: ReadonlyMap<string, AnalysedPack
     const upstream = nodes.get(edge.from);
     const downstream = nodes.get(edge.to);
     if (!upstream || !downstream) throw new RangeError(`edge ${index} joins a node that has no pack`);
-    const join = { edge, pointer: `/edges/${index}`, outcomes: upstream.outcomes, pack: downstream.pack };
+    const outputNames = upstream.pack.facts?.outputs.map(({ name }) => name) ?? [];
+    const join = { edge, pointer: `/edges/${index}`, outcomes: upstream.outcomes, outputNames, pack: downstream.pack };
     for (const fault of edgeFaults(join)) findings.push(illustrated(fault, examples));
     if (edge.fact !== undefined && !isExactFor(["unreachable-outcome"], upstream.analysis)) {
       reason ??= `the analysis of node ${quote(edge.from)} is not exact: ${upstream.analysis.reason}`;

@@ -25,7 +25,7 @@ import type { LoadedGraph } from "./loaded-graph.ts";
 import { placeOf, positioner } from "./sharing.ts";
 
 /** The kinds of finding that an input reaches. The others say that none does. */
-const REACHED_KINDS: readonly FindingKind[] = ["conflict", "overlap", "gap", "unknown-formula"];
+export const REACHED_KINDS: readonly FindingKind[] = ["conflict", "overlap", "gap", "unknown-formula"];
 const MOST_ARRIVALS = 500;
 
 export interface AnalysedGraph {

@@ -7,7 +7,7 @@ import { select, tokensOf } from "../../json/pointer.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import { type Json, member } from "../../json/value.ts";
 import { ALWAYS, type Claim, type Point } from "../logic/logic.ts";
-import { type Found, WitnessFinder } from "../space/finder.ts";
+import { type Found, type KnownInputs, WitnessFinder } from "../space/finder.ts";
 import { withValue } from "../space/moves.ts";
 import type { Dimension, Space } from "../space/space.ts";
 import type { Witness } from "../space/witness.ts";
@@ -99,8 +99,8 @@ export class SharingFinder extends WitnessFinder {
   private isSolved = false;
 
   /** `usual` are preferences for the nodes that a question leaves free. */
-  constructor(space: Space, common: readonly CommonInput[], usual: readonly Claim[], cases: readonly Witness[]) {
-    super(space, { cases });
+  constructor(space: Space, common: readonly CommonInput[], usual: readonly Claim[], known: KnownInputs) {
+    super(space, known);
     this.part = space;
     this.common = common;
     this.usual = usual;

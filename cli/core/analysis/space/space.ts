@@ -124,8 +124,8 @@ export class Space {
   }
 
   /** The part of the space where a claim holds. It shares the dimensions, and every claim, with the whole. */
-  within(claim: Claim): Space {
-    return Object.assign(Object.create(this), { coherent: this.logic.all([this.coherent, claim]) });
+  within(claim: Claim, complete = this.complete): Space {
+    return Object.assign(Object.create(this), { coherent: this.logic.all([this.coherent, claim]), complete });
   }
 
   /** Undefined if the packs declare no inputs. */

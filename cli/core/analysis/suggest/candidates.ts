@@ -31,10 +31,14 @@ export interface Candidate {
 }
 
 /** The id comes from the input, so that a candidate from a later run does not take the id of a different row. */
+export function candidateId(decisionId: string, input: Json): string {
+  const digest = bytesToHex(sha256(utf8ToBytes(equalityKey(input)))).slice(0, 10);
+  return `suggest:${shortForm(decisionId)}:input:${digest}`;
+}
+
 export function candidateOf(decisionId: string, { witness: { facts, evidence }, rationale }: Suggestion): Candidate {
-  const digest = bytesToHex(sha256(utf8ToBytes(equalityKey([facts, evidence])))).slice(0, 10);
   return {
-    id: `suggest:${shortForm(decisionId)}:input:${digest}`,
+    id: candidateId(decisionId, [facts, evidence]),
     origin: "generated",
     facts,
     ...(Object.keys(evidence).length > 0 && { evidenceAvailability: evidence }),
@@ -43,7 +47,7 @@ export function candidateOf(decisionId: string, { witness: { facts, evidence }, 
 }
 
 /** A candidate's members keep their order, while the names inside each are sorted. */
-export function candidatesText(candidates: readonly Candidate[]): string {
+export function candidatesText(candidates: readonly Pick<Candidate, "id" | "rationale">[]): string {
   const memberText = ([name, value]: [string, unknown]): string =>
     `      "${name}": ${stringify(value, { indent: true, sortKeys: true }).replaceAll("\n", "\n      ")}`;
   const items = candidates.map((candidate) => `    {\n${Object.entries(candidate).map(memberText).join(",\n")}\n    }`);

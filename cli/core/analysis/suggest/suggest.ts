@@ -14,7 +14,7 @@ export interface Suggestion {
 }
 
 /** A goal, and the inputs that are known to meet it. */
-interface Need {
+export interface Need {
   readonly purpose: Goal["purpose"];
   readonly open: boolean;
   metBy: readonly Trial[];
@@ -35,7 +35,7 @@ function rationaleOf(needs: readonly Need[], isNew: boolean): string {
 }
 
 /** Takes the input that meets the most needs, until none is left. What the rows leave open comes first. */
-function choose(needs: readonly Need[]): Suggestion[] {
+export function choose(needs: readonly Need[]): Suggestion[] {
   const chosen: Suggestion[] = [];
   let left = needs;
   while (left.length > 0) {
