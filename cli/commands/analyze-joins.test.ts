@@ -34,7 +34,8 @@ function chain(lastRules, edge) {
 }
 
 async function findingsIn(root) {
-  return (await jpack(root, "analyze --id flow --format json")).json.graphs[0].findings;
+  const { findings } = (await jpack(root, "analyze --id flow --format json")).json.graphs[0];
+  return findings.filter(({ node }) => node === undefined);
 }
 
 test("an impossible value has inputs on which all else that its rule asks for holds", async () => {

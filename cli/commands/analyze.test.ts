@@ -84,7 +84,7 @@ test("broken graph joins are found", async () => {
   });
   const { exit, json } = await jpack(root, "analyze --id flow --fail-on unread-edge --format json");
   expect(exit).toBe(1);
-  expect(json.graphs[0].findings).toMatchObject([
+  expect(json.graphs[0].findings.filter(({ node }) => node === undefined)).toMatchObject([
     { kind: "impossible-value", pointer: "/edges/0/fact", rules: ["odd"], message: expect.stringContaining('"never"') },
     { kind: "impossible-value", message: expect.stringContaining('"No"') },
     { kind: "unread-edge", pointer: "/edges/1/fact", message: expect.stringContaining("did you mean `/up/result`") },

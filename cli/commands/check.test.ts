@@ -67,7 +67,7 @@ describe("an error exits 1 and fails its own step", () => {
     [
       "a value that no edge can bring",
       { [PACK]: withRules(rule("maybe", fact("/in/answer", "equals", "maybe"), "yes")) },
-      ["error impossible-value"],
+      ["error impossible-value", "warning dead-rule"],
       ["analysis"],
     ],
   ])("%s", async (_, files, kinds, failed) => {
@@ -132,7 +132,7 @@ test("probes that no input can reach are set aside, in packs and in graphs", asy
   const { json } = await check(project({ [PACK]: { ...echo, specVersion: "0.6.0" } }));
   const aside = ({ coverage }) => coverage.filter(({ reachable }) => reachable === false).map(({ probe }) => probe);
   expect(aside(json.packs[0])).toEqual(["conflict"]);
-  expect(aside(json.graphs[0])).toEqual(["node:source:conflict", "node:end:conflict"]);
+  expect(aside(json.graphs[0])).toEqual(["node:source:conflict", "node:end:conflict", "node:end:no-match"]);
 });
 
 test("an invalid pack is told once, and not again for each row that it fails", async () => {

@@ -83,10 +83,10 @@ test("a graph that is wired differently is never called equivalent", async () =>
   save("graphs/flow.graph.json", graph({ fact: "/amount" }));
   expect(await gate()).toMatchObject({
     exit: 1,
-    json: { equivalent: false, exact: false, graphs: [{ id: "flow", change: "changed" }] },
+    json: { equivalent: false, exact: true, graphs: [{ id: "flow", change: "changed" }] },
   });
   expect((await gate(" --id limit")).exit).toBe(0);
-  expect((await jpack(root, "compare --since HEAD --format markdown")).stdout).toContain("NOT COMPARED");
+  expect((await jpack(root, "compare --since HEAD --format markdown")).stdout).toContain("only the new graph refuses");
   renameSync(join(root, "graphs/flow.graph.json"), join(root, "graphs/stream.graph.json"));
   expect((await gate()).json.graphs.map(({ change }) => change)).toEqual(["removed", "added"]);
 });

@@ -108,7 +108,8 @@ function nodeFindings(space: GraphSpace, graph: GraphModel, node: NodeModel, wor
     };
   };
   const placed = ({ witness, cells: _, ...finding }: AnalysisFinding): AnalysisFinding => {
-    const named = { ...finding, node: step.node, message: `at node ${quote(step.node)}, ${finding.message}` };
+    const message = `at node ${quote(step.node)} of the graph, ${finding.message}`;
+    const named = { ...finding, node: step.node, message };
     if (!witness) return named;
     const { assumes, ...shown } = space.shown(witness);
     if (!assumes) return { ...named, witness: replay.received(witness), ...shown };
