@@ -1,6 +1,7 @@
 import { presentRefusal } from "../argv/present.ts";
 import { defineCommand } from "../door/command.ts";
 import { list } from "../door/field.ts";
+import { expectLongRun } from "../host/long-running.ts";
 import { configField } from "./fields.ts";
 import { registry } from "./registry.ts";
 export const command = defineCommand({
@@ -23,6 +24,7 @@ export const command = defineCommand({
     );
     if (!tools.ok) return presentRefusal(invocation, tools.refusal);
     if (process.stdin.isTTY) terminal.stderr.write("jpack mcp: waiting for an MCP client on stdin; Ctrl-D ends it\n");
+    expectLongRun();
     const { done, stop } = serve({ tools: tools.value, config }, process.stdin, terminal);
     process.on("SIGINT", stop).on("SIGTERM", stop);
     return done;

@@ -2,6 +2,7 @@ import { presentRefusal, printNotes } from "../argv/present.ts";
 import { badArguments, EXIT } from "../core/diagnostic/result.ts";
 import { defineCommand } from "../door/command.ts";
 import { integer, list, text } from "../door/field.ts";
+import { expectLongRun } from "../host/long-running.ts";
 import { catchingSignals } from "../host/signals.ts";
 import { configField, supportedExtensionsField } from "./fields.ts";
 
@@ -25,6 +26,7 @@ export const command = defineCommand({
     if (auditDir === "") return presentRefusal(invocation, badArguments("--audit-dir needs a folder's name").refusal);
     const { startServer } = await import("../serve/server.ts");
     const note = (text: string): void => printNotes(invocation, [text]);
+    expectLongRun();
     return catchingSignals(async (signalled) => {
       const server = await startServer(context, { host, port, auditDir, supportedExtensions, note });
       if (!server.ok) return presentRefusal(invocation, server.refusal);

@@ -8,6 +8,7 @@ import type { Governor } from "../../govern/serve/governor.ts";
 import type { Door } from "../../govern/serve/stdio.ts";
 import { readReviewedSetup } from "../../govern/setup/setup.ts";
 import { stateOf } from "../../govern/state/log.ts";
+import { expectLongRun } from "../../host/long-running.ts";
 import { catchingSignals } from "../../host/signals.ts";
 import { configField } from "../fields.ts";
 
@@ -56,6 +57,7 @@ async function serve(given: Input, context: Context<"govern-state">, invocation:
     terminal.env,
     warn,
   );
+  expectLongRun();
   return catchingSignals(async (signalled) => {
     const door = await openDoor(governor, given, invocation);
     if (!door.ok) return door;
