@@ -1,7 +1,7 @@
 import type { LoadedPack } from "../core/evaluate/admit.ts";
 import type { Decision } from "../core/evaluate/disposition.ts";
 import { contributorsOf, type Observation } from "../core/evaluate/observation.ts";
-import { distinct, traceOf } from "../core/evaluate/trace.ts";
+import { distinct, doubtfulEntries } from "../core/evaluate/trace.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
 import { asUtf8, displayText, type Source } from "../core/json/source.ts";
@@ -67,15 +67,15 @@ function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: obj
   const { loaded, facts, evidence, observation } = decision;
   const { packId: id, packVersion: version, specVersion, source } = loaded;
   const pack = { id, version, specVersion, digest: digestOf(source.bytes) };
-  const trace = traceOf(observation);
+  const doubtful = doubtfulEntries(observation);
   const before = stringify({ ...opening(header, kind, [specVersion]), pack, graph });
   const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({
     ...closing(header, specVersion, observation.decision),
     contributors: contributorsOf(observation),
-    unknownCauses: distinctIfAny(trace.flatMap(({ unknownCauses = [] }) => unknownCauses)),
-    typeMismatches: distinctIfAny(trace.flatMap(({ typeMismatches = [] }) => typeMismatches)),
+    unknownCauses: distinctIfAny(doubtful.flatMap(({ unknownCauses = [] }) => unknownCauses)),
+    typeMismatches: distinctIfAny(doubtful.flatMap(({ typeMismatches = [] }) => typeMismatches)),
   });
   return `${before.slice(0, -1)},"inputs":${inputs},${after.slice(1)}`;
 }

@@ -7,7 +7,6 @@ import {
   fsyncSync,
   ftruncateSync,
   openSync,
-  write,
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
@@ -101,7 +100,8 @@ export async function writeInBackground<T>(work: Writing<T>): Promise<T> {
     const { file, bytes } = step.value;
     let failure: Failure | undefined;
     try {
-      checkWritten((await promisify(write)(file.fd, bytes)).bytesWritten, bytes);
+      // A write only fills the system's cache, which is quicker than handing it to another thread. The sync waits.
+      checkWritten(writeSync(file.fd, bytes), bytes);
       for (const fd of [file.fd, ...file.folders]) await promisify(fsync)(fd);
     } catch (thrown) {
       takeBack(step.value);

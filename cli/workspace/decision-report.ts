@@ -37,7 +37,7 @@ export interface DecisionMembers {
 
 export function decisionMembers(observation: Observation, facts: Json): DecisionMembers {
   const { pack, decision, unmetEvidence } = observation;
-  const warnings = uncomparableFacts(pack, facts);
+  const warnings = observation.hasFittingTypes ? [] : uncomparableFacts(pack, facts);
   return {
     disposition: decision.disposition,
     handoffTarget: decision.handoffTarget,

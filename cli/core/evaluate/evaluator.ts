@@ -8,7 +8,7 @@ import { type Decision, withOutputs } from "./disposition.ts";
 import { classify } from "./errors.ts";
 import { EvidenceStates, evidenceFault } from "./evidence.ts";
 import { leafCompiler } from "./leaves.ts";
-import { type Observation, recorder } from "./observation.ts";
+import { type Observation, placesIn, StepRecorder } from "./observation.ts";
 import { Resolver } from "./resolve.ts";
 import { Slots } from "./slots.ts";
 
@@ -51,6 +51,7 @@ function exhausted(pack: Pack): Failure {
 
 function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
   const { slots, evidence: states, resolver } = parts;
+  const places = placesIn(pack);
   const budget = WORK_LIMIT - resolver.circuit.size;
   const needsExtensions = pack.requiredExtensions.length > 0;
 
@@ -72,7 +73,7 @@ function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
     observe(facts, evidence, supported) {
       const failure = admit(facts, evidence, supported);
       if (failure) return failure;
-      const observer = recorder(pack, resolver.circuit);
+      const observer = new StepRecorder(places, resolver.circuit);
       const decision = resolver.resolve(observer).value;
       return ok({
         pack,
@@ -88,6 +89,7 @@ function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
 /** The rules never see the caller's facts: each slot is filled from the inputs and formulas. */
 function onPreparedFacts(pack: Pack, extension: FactsExtension, parts: EvaluatorParts): Evaluator {
   const { slots, evidence: states, resolver } = parts;
+  const places = placesIn(pack);
   const pointers = [...new Set(sitesOf(pack).map(({ comparison }) => comparison.path))];
   const readSlots = pointers.map((pointer) => slots.at(pointer));
   const program = extension.language.compile(extension, pointers);
@@ -126,7 +128,7 @@ function onPreparedFacts(pack: Pack, extension: FactsExtension, parts: Evaluator
       const computed = admit(facts, evidence, supported);
       if (!computed.ok) return computed;
       const computation = computed.value;
-      const observer = recorder(pack, resolver.circuit);
+      const observer = new StepRecorder(places, resolver.circuit);
       const core = resolver.resolve(observer).value;
       const decision = answer(core, computation);
       const unknownOutputs = decision.disposition === core.disposition ? [] : computation.unknownOutputs();

@@ -2,7 +2,7 @@ import { quote } from "../diagnostic/text.ts";
 import type { Derivation } from "../formula/extension.ts";
 import { pointerTo } from "../json/pointer.ts";
 import type { Json } from "../json/value.ts";
-import { FACTS_EXTENSION } from "../pack/pack.ts";
+import { type Exception, FACTS_EXTENSION, type Rule } from "../pack/pack.ts";
 import { type ShownComparison, shownComparisons } from "./explain-comparisons.ts";
 import { explainRows } from "./explain-table.ts";
 import { distanceOf, HOLDS, nearestOf } from "./nearness.ts";
@@ -69,12 +69,20 @@ function verdictWords(step: Step): string {
   return `is unknown and was ignored; if it holds, it ${effectOf(step)}`;
 }
 
+/** By how the clause came out. A batch says the same of it line after line. */
+const sentencesOfClause = new WeakMap<Rule | Exception, Map<string, string>>();
+
 function sentence(step: Step): string {
   const truth = truthOf(step);
   if (!step.clause) return truth === "false" ? "the pack does not apply" : "it is unknown whether the pack applies";
+  const sentences = sentencesOfClause.get(step.clause) ?? new Map<string, string>();
+  const known = sentences.get(truth);
+  if (known !== undefined) return known;
   const { id, description } = step.clause;
   const name = `${step.stage} ${quote(id)}`;
-  return describeClause(name, verdictWords(step), description === id ? undefined : description, truth === "true");
+  const text = describeClause(name, verdictWords(step), description === id ? undefined : description, truth === "true");
+  sentencesOfClause.set(step.clause, sentences.set(truth, text));
+  return text;
 }
 
 function blocks(step: Step): boolean {
@@ -90,8 +98,10 @@ function evidenceCauses({ pack, unmetEvidence }: Observation): Cause[] {
 }
 
 function noRuleHolds({ pack, steps, decision }: Observation): Cause[] {
-  const rules = steps.filter(({ stage }) => stage === "rule").map(truthOf);
-  if (rules.length === 0 || rules.includes("true") || rules.includes("skipped")) return [];
+  // The rules come last, if they are reached.
+  if (steps.at(-1)?.stage !== "rule") return [];
+  if (steps.some((step) => step.stage === "rule" && (truthOf(step) === "true" || truthOf(step) === "skipped")))
+    return [];
   if (decision.disposition.reasons.includes("unknown")) return [];
   const message = `no rule holds, ${pack.fallbackOutcome ? `so the fallback ${quote(pack.fallbackOutcome)} applies` : "and the pack has no fallback"}`;
   return [{ pointer: pack.fallbackOutcome ? "/fallbackOutcome" : "/rules", message, comparisons: [] }];
@@ -154,17 +164,18 @@ function explainClauses(
     comparisons: typeof step.verdict === "string" ? [] : shownComparisons(step.verdict, observation, facts),
   });
   const { kind, outcomeId, reasons } = decision.disposition;
-  const deciding = steps.filter((step) => blocks(step) || truthOf(step) === (step.clause ? "true" : "false"));
-  // An ignored unknown is worth a word only where knowing it could have changed the answer.
-  const ignored = steps.filter((step) => truthOf(step) === "unknown" && !blocks(step) && outcomeOf(step) !== outcomeId);
-  const told = [...deciding, ...(kind === "outcome" || reasons.includes("no-match") ? ignored : [])].slice(
-    0,
-    MOST_CAUSES,
-  );
-  const [held, passedOver] = [
-    told.filter((step) => deciding.includes(step)),
-    told.filter((step) => !deciding.includes(step)),
-  ];
+  const tellsIgnored = kind === "outcome" || reasons.includes("no-match");
+  const deciding: Step[] = [];
+  const ignored: Step[] = [];
+  for (const step of steps) {
+    const truth = truthOf(step);
+    if (truth === (step.clause ? "true" : "false") || blocks(step)) deciding.push(step);
+    // An ignored unknown is worth a word only where knowing it could have changed the answer.
+    else if (truth === "unknown" && tellsIgnored && outcomeOf(step) !== outcomeId) ignored.push(step);
+  }
+  const held = deciding.slice(0, MOST_CAUSES);
+  const passedOver = ignored.slice(0, MOST_CAUSES - held.length);
+  const told = [...held, ...passedOver];
   const fallback = noRuleHolds(observation);
   const alternatives = alternativesFor(expectedOutcome, observation).filter((step) => !told.includes(step));
   const failed = fallback.length > 0 ? steps.filter((step) => step.stage === "rule" && truthOf(step) === "false") : [];

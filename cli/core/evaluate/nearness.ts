@@ -52,18 +52,27 @@ export function distanceOf({ condition, truth, parts, fact }: Verdict, wanted = 
       return distanceOf(parts[0] as Verdict, !wanted);
     case "all":
     case "any": {
-      const distances = parts.map((part) => distanceOf(part, wanted));
-      if ((condition.op === "all") === wanted) return distances.reduce(sumOf, HOLDS);
-      return distances.reduce((least, next) => (compare(next, least) < 0 ? next : least), NEVER);
+      const needsEvery = (condition.op === "all") === wanted;
+      let whole = needsEvery ? HOLDS : NEVER;
+      for (const part of parts) {
+        const distance = distanceOf(part, wanted);
+        if (needsEvery) whole = sumOf(whole, distance);
+        else if (compare(distance, whole) < 0) whole = distance;
+      }
+      return whole;
     }
   }
 }
 
 /** The nearest few, the nearest first. Equals keep the author's order. */
-export function nearestOf<T>(candidates: readonly T[], distance: (candidate: T) => Distance): T[] {
-  return candidates
-    .map((candidate) => ({ candidate, distance: distance(candidate) }))
-    .sort((a, b) => compare(a.distance, b.distance))
-    .slice(0, MOST_NEAREST)
-    .map(({ candidate }) => candidate);
+export function nearestOf<T>(candidates: readonly T[], measure: (candidate: T) => Distance): T[] {
+  const nearest: { readonly candidate: T; readonly distance: Distance }[] = [];
+  for (const candidate of candidates) {
+    const distance = measure(candidate);
+    const place = nearest.findLastIndex((other) => compare(other.distance, distance) <= 0) + 1;
+    if (place === MOST_NEAREST) continue;
+    nearest.splice(place, 0, { candidate, distance });
+    if (nearest.length > MOST_NEAREST) nearest.pop();
+  }
+  return nearest.map(({ candidate }) => candidate);
 }

@@ -4,7 +4,7 @@ import type { Condition, Exception, Pack, Rule } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
 import type { Check, Circuit, Snapshot } from "./circuit.ts";
 import type { Decision } from "./disposition.ts";
-import { AVAILABILITIES } from "./evidence.ts";
+import { AVAILABILITIES, type EvidenceState } from "./evidence.ts";
 import type { Observer } from "./resolve.ts";
 import type { Truth } from "./truth.ts";
 
@@ -36,7 +36,7 @@ export interface Observation {
   readonly decision: Decision;
   readonly steps: readonly Step[];
   readonly unmetEvidence: readonly UnmetEvidence[];
-  /** Whether each fact has the one type that the pack tests it for equality with, so that a trace has no mismatch. */
+  /** If true, every comparison can take the fact that it reads, so there is no type mismatch and no warning of one. */
   readonly hasFittingTypes: boolean;
   /** For a pack with `jpack.facts`: its inputs and formulas. */
   readonly computation?: Computation;
@@ -71,27 +71,44 @@ class LazyVerdict implements Verdict {
   }
 }
 
-export function recorder(pack: Pack, circuit: Circuit): Observer & Pick<Observation, "steps" | "unmetEvidence"> {
-  let snapshot: Snapshot | undefined;
-  const steps: Step[] = [];
-  const unmetEvidence: UnmetEvidence[] = [];
+/** Where a clause stands, which is the same in every decision. */
+type Place = Pick<Step, "pointer" | "clause">;
+export type Places = Readonly<Record<Stage, readonly Place[]>>;
+
+export function placesIn({ exceptions, rules }: Pack): Places {
   return {
-    steps,
-    unmetEvidence,
-    clause(stage, index, check) {
-      snapshot ??= circuit.snapshot();
-      const verdict = typeof check === "string" ? check : new LazyVerdict(check, snapshot);
-      if (stage === "rule") steps.push({ stage, pointer: `/rules/${index}`, clause: pack.rules[index], verdict });
-      else if (stage === "applicability") steps.push({ stage, pointer: "/applicability", clause: undefined, verdict });
-      else steps.push({ stage, pointer: `/exceptions/${index}`, clause: pack.exceptions[index], verdict });
-    },
-    evidence(required) {
-      for (const variable of required) {
-        const state = AVAILABILITIES[variable.state] ?? "unknown";
-        if (state !== "present") unmetEvidence.push({ requirement: variable.id, state });
-      }
-    },
+    applicability: [{ pointer: "/applicability", clause: undefined }],
+    exception: exceptions.map((clause, index) => ({ pointer: `/exceptions/${index}`, clause })),
+    rule: rules.map((clause, index) => ({ pointer: `/rules/${index}`, clause })),
   };
+}
+
+/** Takes down the steps of one decision. */
+export class StepRecorder implements Observer {
+  readonly steps: Step[] = [];
+  readonly unmetEvidence: UnmetEvidence[] = [];
+  private readonly places: Places;
+  private readonly circuit: Circuit;
+  private snapshot: Snapshot | undefined = undefined;
+
+  constructor(places: Places, circuit: Circuit) {
+    this.places = places;
+    this.circuit = circuit;
+  }
+
+  clause(stage: Stage, index: number, check: Check | "suppressed" | "skipped"): void {
+    this.snapshot ??= this.circuit.snapshot();
+    const { pointer, clause } = this.places[stage][index] as Place;
+    const verdict = typeof check === "string" ? check : new LazyVerdict(check, this.snapshot);
+    this.steps.push({ stage, pointer, clause, verdict });
+  }
+
+  evidence(required: readonly EvidenceState[]): void {
+    for (const variable of required) {
+      const state = AVAILABILITIES[variable.state] ?? "unknown";
+      if (state !== "present") this.unmetEvidence.push({ requirement: variable.id, state });
+    }
+  }
 }
 
 /** The comparisons and evidence tests that gave a condition its value. */

@@ -4,7 +4,7 @@ import { isOrdered, operandsOf, type Pack } from "../pack/pack.ts";
 import { visitLeaves } from "../pack/sites.ts";
 import { operandTypes } from "./comparable.ts";
 import { intern, Operands, Slot } from "./slot.ts";
-import { Thresholds } from "./thresholds.ts";
+import { NOT_DECIMAL, Thresholds } from "./thresholds.ts";
 
 export interface Branch {
   readonly name: string;
@@ -57,9 +57,10 @@ export class Slots {
   }
 
   haveFittingTypes(): boolean {
-    for (const { value, hasOperands, operandTypes } of this.byPath.values()) {
-      if (hasOperands && value !== undefined && !(operandTypes.size === 1 && operandTypes.has(typeOf(value))))
-        return false;
+    for (const { value, hasOperands, operandTypes, thresholds, rank } of this.byPath.values()) {
+      if (value === undefined) continue;
+      if (thresholds !== undefined && rank.state === NOT_DECIMAL) return false;
+      if (hasOperands && !(operandTypes.size === 1 && operandTypes.has(typeOf(value)))) return false;
     }
     return true;
   }

@@ -88,3 +88,10 @@ function entryFor({ stage, clause, verdict }: Step, hasFittingTypes: boolean): T
 export function traceOf({ steps, hasFittingTypes }: Observation): TraceEntry[] {
   return steps.map((step) => entryFor(step, hasFittingTypes));
 }
+
+/** The entries of the trace that may hold `unknownCauses` or `typeMismatches`. Most decisions have none. */
+export function doubtfulEntries({ steps, hasFittingTypes }: Observation): TraceEntry[] {
+  const isDoubtful = ({ verdict }: Step): boolean =>
+    typeof verdict !== "string" && (!hasFittingTypes || verdict.truth === "unknown");
+  return steps.filter(isDoubtful).map((step) => entryFor(step, hasFittingTypes));
+}
