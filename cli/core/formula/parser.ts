@@ -8,6 +8,7 @@ import {
   type Expression,
   FormulaFault,
   orFault,
+  type Span,
   type Test,
 } from "./syntax.ts";
 import { CalendarDate, DateTime, Duration } from "./time.ts";
@@ -29,6 +30,9 @@ const WORDS_BEFORE_CALL = /[a-z]+(?: +(?!(?:and|or|in|between|then|else|return|s
 const BARE_DATE = /\d{4}-\d\d-\d\d(?:T[\d:]+(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?/y;
 const EVIDENCE = /evidence:[a-z][a-z0-9]*(?:-[a-z0-9]+)*/y;
 const STARTS_VALUE = /\[\s*[^\s,)\]]/y;
+/** The comma of `1,500`, and the same after `<` or `>`. */
+const GROUPING_COMMA = /(?<=(?<![\w.])\d{1,3}),\d{3}(?!\d)/y;
+const GROUPING_COMMA_IN_BOUND = /(?<=[<>]=? ?-?\d{1,3}),\d{3}(?!\d)/y;
 
 const TIME_LITERALS: ReadonlyMap<string, { parse(text: string): Scalar | undefined; readonly example: string }> =
   new Map([
@@ -51,6 +55,8 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/@/y, 'write `date("…")`, `date and time("…")` or `duration("…")`'],
   [/\.\./y, "a range stands in brackets after `in`, as in `x in [1..5]`"],
   [/(?:AND|OR|And|Or)\b/y, "write it in lower case"],
+  [/not\s+in\b/y, "write `not(x in …)`"],
+  [/is\b/y, "write `x = null`, or `x != null`"],
   [/instance\s+of/y, "`instance of` is not supported: every value has a declared type"],
   [/,\d{3}\b/y, "write a number without separators"],
 ];
@@ -71,7 +77,7 @@ export class Parser {
   /** With `readBareDate`, a date may stand without `date("…")` around it. */
   constructor(text: string, names: Vocabulary, dialect: Dialect, readBareDate?: (text: string) => Scalar | undefined) {
     this.readBareDate = readBareDate;
-    this.scanner = new Scanner(text);
+    this.scanner = new Scanner(text, dialect === "jpack");
     this.dialect = dialect;
     this.vocabularies = [names, this.ownNames];
   }
@@ -184,6 +190,9 @@ export class Parser {
     const start = scanner.at;
     const includesLow = scanner.takeOneOf(["[", "(", "]"]) === "[";
     const low = this.nested(() => this.sum());
+    if (this.dialect === "jpack" && scanner.sees("...")) {
+      throw new FormulaFault(scanner.spanOf(3), "the third dot would be a decimal point", "write two: [1..5]");
+    }
     this.expect("..");
     const high = this.nested(() => {
       this.isInRange = true;
@@ -268,10 +277,21 @@ export class Parser {
   }
 
   private separated<T>(close: string, item: () => T): T[] {
+    const { scanner } = this;
     const items = [item()];
-    while (this.scanner.take(",")) items.push(item());
-    if (!this.scanner.take(close)) throw this.unexpected(`\`,\` or ${quote(close)}`);
-    return items;
+    // `[100,200]` is two numbers, but `min(rent, 1,500)` and `in (> 1,500)` were not meant to hold a 1.
+    let grouping: Span | undefined;
+    let isTelling = false;
+    while (scanner.sees(",")) {
+      if (scanner.peek(GROUPING_COMMA)) grouping ??= scanner.spanOf(1);
+      isTelling ||= scanner.sees(", ") || scanner.peek(GROUPING_COMMA_IN_BOUND) !== undefined;
+      scanner.take(",");
+      items.push(item());
+    }
+    if (!scanner.take(close)) throw this.unexpected(`\`,\` or ${quote(close)}`);
+    if (grouping === undefined || !isTelling || this.dialect === "dmn") return items;
+    const hint = "write a number without separators; for two numbers, put a space after the comma";
+    throw new FormulaFault(grouping, "this comma would make two numbers of one", hint);
   }
 
   private primary(): Expression {
@@ -352,6 +372,9 @@ export class Parser {
     }
     const name = this.name("a value");
     if (scanner.sees("(")) return this.call(name, start);
+    if (name === "not" && scanner.word !== undefined && !KEYWORDS.has(scanner.word)) {
+      throw new FormulaFault(scanner.since(start), "`not` needs brackets", "write `not(…)`");
+    }
     if (name === "?") this.placeholders++;
     return { kind: "name", name, ...scanner.since(start) };
   }

@@ -6,6 +6,8 @@ const WORD = /[\p{L}_?][\p{L}\p{N}\p{M}_]*/uy;
 const PIECE = /[\p{L}\p{N}\p{M}_]+|\s+|./suy;
 const NUMBER = /(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?/y;
 const SPACE = /\s+|\/\/.*/y;
+/** A comment of one word, as in `total // 12`, where other languages divide. */
+const LIKE_DIVISION = /\/\/ *[\p{L}\p{N}_.]+ *(?:$|[)<>=+*])/muy;
 /** A longer name of several words must stand between backticks. */
 const LONGEST_BARE_NAME = 500;
 const CODE_POINT = /u([\da-fA-F]{4})|U([\da-fA-F]{6})/y;
@@ -78,9 +80,11 @@ export class Scanner {
   at = 0;
   /** Where the last thing taken ended. */
   end = 0;
+  private readonly refusesMisreadings: boolean;
 
-  constructor(text: string) {
+  constructor(text: string, refusesMisreadings: boolean) {
     this.text = text;
+    this.refusesMisreadings = refusesMisreadings;
     this.moveTo(0);
   }
 
@@ -93,6 +97,10 @@ export class Scanner {
     this.at = end;
     for (;;) {
       const space = matchAt(SPACE, this.text, this.at);
+      if (space?.startsWith("//") && end > 0 && this.refusesMisreadings && this.peek(LIKE_DIVISION)) {
+        const hint = "write `floor(a / b)` to divide, or `/* … */` for a comment";
+        throw new FormulaFault(this.spanOf(2), "`//` would start a comment", hint);
+      }
       if (space !== undefined) this.at += space.length;
       else if (!this.text.startsWith("/*", this.at)) return;
       else {
