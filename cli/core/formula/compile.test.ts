@@ -19,6 +19,7 @@ const CASES = [
   ["(-1) ** 1e30", "1"],
   ["decimal(1000 * (0.05 / 12) / (1 - (1 + 0.05 / 12) ** -360), 2)", "5.37"],
   ["1 / 0", UNKNOWN],
+  ["max([100,200]) // the larger one", "200"],
   ["10 + null", UNKNOWN],
   ['"a" + "\\u00e9"', "aé"],
   ["[floor(-1.5), ceiling(-1.5), abs(-2), modulo(-7, 3), modulo(7.5, -2)]", ["-2", "-1", "2", "2", "-0.5"]],
@@ -105,6 +106,27 @@ test("a long list is real use, and a loop over it inside another is not", () => 
   expect(compute("1 in ns", { ns: [...ns, null] })).toBe(UNKNOWN);
   expect(compute("for x in ns, y in ns return x", { ns })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
   expect(compute("for x in ns return ns", { ns })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
+});
+
+test("a long list of findings can be held to many patterns, hosts and filters", () => {
+  const found = Array.from({ length: 20_000 }, (_, index) => ({
+    path: `packages/service-${index % 50}/src/components/widgets/file-${index}.ts`,
+    url: `https://security.example.com/advisories/${index}`,
+  }));
+  const inputs = { "found[].path": "text", "found[].url": "text" };
+  const times = (length, text) => `[${Array(length).fill(text).join(", ")}]`;
+  const patterns = times(40, '"**/*.pem"');
+  const formulas = [
+    `count(found[some pattern in ${patterns} satisfies glob(path, pattern)])`,
+    `count(${times(12, 'count(found[host(url) = "other.example"])')})`,
+    `count(${times(12, 'count(found[contains(lower case(path), "secret")])')})`,
+  ];
+  expect(formulas.map((formula) => compute(formula, { found }, { inputs }))).toEqual(["0", "12", "12"]);
+}, 60_000);
+
+test("the names in a list of records count as work, since each item is written out with them", () => {
+  const formula = `for x in ns return {"${"n".repeat(100_000)}": true}`;
+  expect(compute(formula, { ns: Array(20_000).fill(0) })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
 });
 
 test("huge numbers are refused", () => {

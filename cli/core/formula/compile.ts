@@ -12,6 +12,7 @@ import {
   areEqual,
   compareScalars,
   costOf,
+  costOfCopy,
   costOfDigits,
   gather,
   isList,
@@ -310,6 +311,9 @@ export class Compiler {
   }
 
   private values(nodes: readonly Checked[]): (frame: Frame) => Value[] {
+    // Made once, so that a loop does not pay for a list of constants at each item.
+    const constants = nodes.flatMap((node) => (node.kind === "literal" ? [node.value ?? Unknown.NULL] : []));
+    if (constants.length === nodes.length) return () => constants;
     const parts = nodes.map((node) => this.expression(node));
     return (frame) => {
       frame.spend((parts.length + 1) * ITEM_COST);
@@ -372,7 +376,7 @@ export class Compiler {
     }
     if (type.kind === "text") {
       return this.binary(left, right, (a: string, b: string, budget) => {
-        budget.spend(ITEM_COST + a.length + b.length);
+        budget.spend(ITEM_COST + costOfCopy(a) + costOfCopy(b));
         return a + b;
       });
     }

@@ -32,6 +32,7 @@ import {
 import {
   compareScalars,
   costOf,
+  costOfCopy,
   costOfDigits,
   gather,
   isList,
@@ -90,7 +91,7 @@ const NOT_WHOLE = Unknown.because("a scale is not a whole number");
 const NO_HOST = Unknown.because("a text is not a URL with a host");
 const NO_SUCH_TIME = Unknown.because("there is no such date, time or duration");
 const EMPTY_DELIMITER = Unknown.because("a delimiter is empty");
-const URL_COST = 50;
+const URL_COST = 20;
 
 function signature<Operands extends readonly Known[]>(
   parameters: readonly Parameter[],
@@ -184,7 +185,7 @@ function integerIfAll(...types: readonly (Type | undefined)[]): Type {
 
 function ofText(result: Type, apply: (text: string) => Value): Signature {
   return signature([A_TEXT], result, ([text]: [string], budget) => {
-    budget.spend(text.length);
+    budget.spend(costOfCopy(text));
     return apply(text);
   });
 }
@@ -195,7 +196,7 @@ function ofTwoTexts(apply: (text: string, part: string, budget: Budget) => boole
 
 /** Positions count code points from 1, or from the end if they are negative. */
 function substring([text, from, length]: [string, Decimal] | [string, Decimal, Decimal], budget: Budget): Value {
-  budget.spend(text.length);
+  budget.spend(costOfCopy(text));
   const characters = [...text];
   const position = from.toInteger() ?? 0;
   const taken = length === undefined ? characters.length : (length.toInteger() ?? -1);
@@ -213,7 +214,7 @@ function split([text, delimiter]: [string, string], budget: Budget): Value {
 }
 
 function host([url]: [string], budget: Budget): Value {
-  budget.spend(URL_COST + url.length);
+  budget.spend(URL_COST + costOfCopy(url));
   return (URL.canParse(url) && new URL(url).hostname.toLowerCase()) || NO_HOST;
 }
 

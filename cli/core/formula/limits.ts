@@ -6,6 +6,8 @@ export const MOST_DIGITS = 50_000;
 export const MOST_WORK = 20_000_000;
 /** Units for an item of a new list. This is what bounds the memory of a decision. */
 export const ITEM_COST = 10;
+/** Units for a member of a record that is written out. */
+export const MEMBER_COST = 3;
 /** Brackets, calls and the like inside one another. */
 export const MOST_NESTING = 64;
 /** Operations that each take the result of the one before, as in a long sum. */

@@ -2,7 +2,7 @@ import { compareText } from "../json/order.ts";
 import { pointerTo } from "../json/pointer.ts";
 import { type Json, setMember } from "../json/value.ts";
 import { Decimal } from "./decimal.ts";
-import { type Budget, ITEM_COST } from "./limits.ts";
+import { type Budget, ITEM_COST, MEMBER_COST } from "./limits.ts";
 import type { CalendarDate, DateTime, Duration } from "./time.ts";
 
 export type Scalar = Decimal | string | boolean | CalendarDate | DateTime | Duration;
@@ -119,6 +119,16 @@ export function costOf(value: Known): number {
   return value instanceof Decimal ? 1 + costOfDigits(value) : 1;
 }
 
+/** Units of work for making a text of this length, which takes memory as well as time. */
+export function costOfCopy(text: string): number {
+  return text.length >> 2;
+}
+
+/** A record's members cost less than a list's items, but once it is written out it holds their names too. */
+function costOfRecord({ names }: RecordValue): number {
+  return names.reduce((cost, name) => cost + MEMBER_COST + costOfCopy(name), 0);
+}
+
 /** 0 for a short number. */
 export function costOfDigits({ length }: Decimal): number {
   return length === 0 ? 0 : length + ((length * length) >>> 13);
@@ -129,10 +139,10 @@ export function unknownIn(value: Value, budget: Budget, counts?: (gap: Unknown) 
   if (value instanceof Unknown) return counts === undefined || counts(value) ? value.with() : undefined;
   const parts = value instanceof RecordValue ? value.values : value;
   if (!isList(parts)) {
-    budget.spend(typeof parts === "string" ? parts.length >> 1 : costOf(parts));
+    budget.spend(typeof parts === "string" ? costOfCopy(parts) : costOf(parts));
     return undefined;
   }
-  budget.spend(parts.length * ITEM_COST);
+  budget.spend(value instanceof RecordValue ? costOfRecord(value) : parts.length * ITEM_COST);
   let unknown: Unknown | undefined;
   for (const part of parts) unknown = gather(unknown, unknownIn(part, budget, counts));
   return unknown;
