@@ -72,12 +72,13 @@ async function decide(
     inputs: inputs.value,
   });
   if (!served.ok) return served;
-  const { decision, warnings, explanation, rehearsal, handoffs, record } = served.value;
+  const { decision, warnings, values, explanation, rehearsal, handoffs, record } = served.value;
   return ok({
     ...(decision as api.Decision),
     ...(warnings && {
       warnings: warnings.map(({ path, message, hint }) => ({ path, message, ...(hint && { hint }) })),
     }),
+    ...(values && { values: values as api.Values }),
     ...(explanation && { explanation: publicExplanation(explanation) }),
     ...(rehearsal && { rehearsal }),
     [kind]: { ...identity },

@@ -45,6 +45,14 @@ test("an unresolved case is a 200, with what it needs if that is asked for", asy
   expect((await server.decide({ facts: { in: { answer: 7 } } })).json.warnings[0].path).toBe("/in/answer");
 });
 
+test("the formulas' values come with the explanation", async () => {
+  await using server = await startServer(exampleProject());
+  const ask = async (explain) =>
+    (await server.ask("/v1/packs/means-test/decide", { facts: { members: [] }, explain })).json;
+  expect((await ask(true)).values).toMatchObject({ size: "0", benefit: null });
+  expect((await ask(false)).values).toBeUndefined();
+});
+
 test("a graph takes shared facts or inputs by node", async () => {
   const root = echoProject(AUDITED);
   await using server = await startServer(root);

@@ -44,7 +44,7 @@ export interface DocumentIdentity {
 
 export interface ProjectDecision<Outcome extends string = string>
   extends Decision<Outcome>,
-    Partial<Pick<ExplainedDecision, "explanation" | "warnings">> {
+    Partial<Pick<ExplainedDecision, "explanation" | "values" | "warnings">> {
   readonly rehearsal?: true;
   /** One of these two is present. */
   readonly pack?: DocumentIdentity;

@@ -90,6 +90,7 @@ function answerSchema({ kind }: Policy, types: string, schemas: Schemas): object
     handoffTarget: ref("Target"),
     outputs: Object.hasOwn(schemas, `${types}Outputs`) ? ref(`${types}Outputs`) : undefined,
     warnings: listOf(ref("TypeWarning")),
+    values: OPEN,
     explanation: OPEN,
     rehearsal: FLAG,
     [kind]: ref("Identity"),

@@ -23,10 +23,11 @@ export interface RefusalReport extends Report {
 }
 
 export function refusalReport(refusal: Refusal): RefusalReport {
+  const pointer = refusal.factPointer ?? "";
   return {
     status: refusal.exit === EXIT.unsupported ? "unsupported" : "error",
     evaluationError: refusal.evaluationError,
-    diagnostics: [{ ...diagnostic("operation", "", "", refusal.message, refusal), code: refusal.code }],
+    diagnostics: [{ ...diagnostic("operation", "", pointer, refusal.message, refusal), code: refusal.code }],
     causes: refusal.causes,
   };
 }

@@ -14,7 +14,7 @@ import type { GraphInputs } from "../core/graph/inputs.ts";
 import type { Plan } from "../core/graph/plan.ts";
 import { deciderOf } from "../core/graph/run.ts";
 import { caseFault, caseInputs } from "../core/graph/shared-inputs.ts";
-import type { Json } from "../core/json/value.ts";
+import type { Json, JsonObject } from "../core/json/value.ts";
 import type { Pack } from "../core/pack/pack.ts";
 import { sitesOf } from "../core/pack/sites.ts";
 import { digestOf } from "../host/digest.ts";
@@ -52,6 +52,8 @@ export interface Identity {
 export interface ServedDecision extends Recorded {
   readonly decision: Decision;
   readonly warnings?: readonly (TypeWarning & { readonly node?: string })[] | undefined;
+  /** Comes with the explanation. For a graph, those of the result node. */
+  readonly values?: JsonObject | undefined;
   readonly explanation?: (Explanation & { readonly nodes?: readonly object[] }) | undefined;
   readonly rehearsal?: true | undefined;
   /** For a graph: every node that asks for one. */
@@ -123,6 +125,7 @@ function decidePack(decider: PackDecider, request: DecisionRequest, supportedExt
   return recorded(decider, records, {
     decision: observation.decision,
     warnings: ifAny(uncomparableFacts(evaluator.pack, facts)),
+    values: request.explain ? observation.computation?.values() : undefined,
     explanation: request.explain ? explain(observation, undefined, facts) : undefined,
     rehearsal,
   });
@@ -151,11 +154,13 @@ function decideGraph(decider: GraphDecider, packs: ReadonlyMap<string, Pack>, re
     node: each.node,
     skippedBy: each.skippedBy?.node,
     disposition: each.observation.decision.disposition,
+    values: each.observation.computation?.values(),
     explanation: explainNode(each),
   }));
   return recorded(decider, records, {
     decision: result.observation.decision,
     warnings: ifAny(warnings),
+    values: request.explain ? result.observation.computation?.values() : undefined,
     explanation: request.explain ? { ...explainNode(deciderOf(result)), nodes: explained } : undefined,
     rehearsal: decider.isRehearsal || undefined,
     handoffs: nodes.flatMap(handoffOf),
@@ -263,11 +268,12 @@ export function findPolicy(service: Service, kind: Policy["kind"], id: string): 
 
 /** A decision as `serve` sends it. */
 export function answerMembers({ kind, identity }: Policy, served: ServedDecision): object {
-  const { decision, warnings, explanation, rehearsal, handoffs, record, diagnostics } = served;
+  const { decision, warnings, values, explanation, rehearsal, handoffs, record, diagnostics } = served;
   const { canonical: _, ...answer } = decision;
   return {
     ...answer,
     warnings,
+    values,
     explanation,
     rehearsal,
     [kind]: identity,

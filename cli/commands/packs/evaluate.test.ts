@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fs from "node:fs";
-import { folderWith } from "../../argv/testing/run.ts";
+import { folderWith, jpack } from "../../argv/testing/run.ts";
 import { sha256 } from "../../audit/testing/scratch.ts";
+import { factsPack } from "../../core/evaluate/testing/packs.ts";
 import { chain } from "../../core/graph/testing/fixtures.ts";
 import { CITES, contrary, project, TRAIL, YES } from "../testing/records.ts";
 
@@ -122,4 +123,11 @@ test("chain: false writes plain records", async () => {
   const { decide, records } = project({ audit: { dir: "audit/", chain: false } });
   await decide();
   expect(Object.keys(records()[0]).slice(0, 2)).toEqual(["recordVersion", "run"]);
+});
+
+test("a wrong input's diagnostic has its pointer", async () => {
+  const pack = JSON.stringify(factsPack({ inputs: { "members[].born": "date" } }));
+  const root = folderWith({ "pack.json": pack, "facts.json": '{"members": [{"born": "2023-02-29"}]}' });
+  const { stdout } = await jpack(root, "evaluate pack.json --facts facts.json --format json");
+  expect(JSON.parse(stdout).diagnostics).toMatchObject([{ code: "JPS-FACTS-INPUT", instancePath: "/members/0/born" }]);
 });
