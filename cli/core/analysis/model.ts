@@ -14,7 +14,7 @@
 import { type Decision, decided, decisionKey, type Reason, undecided } from "../evaluate/disposition.ts";
 import { groupBy } from "../json/group-by.ts";
 import type { Exception, Pack, Rule } from "../pack/pack.ts";
-import { BoxIndex } from "./geometry/box.ts";
+import { type Box, BoxIndex } from "./geometry/box.ts";
 import { ALWAYS, type Choice, type Claim, type Logic, NEVER, not } from "./logic/logic.ts";
 import { Conditions } from "./space/conditions.ts";
 import type { Space } from "./space/space.ts";
@@ -35,6 +35,7 @@ export interface Action<Clause extends Rule | Exception = Rule | Exception> {
 export class ActionIndex<Clause extends Rule | Exception> {
   private readonly space: Space;
   private readonly actions: readonly Action<Clause>[];
+  private readonly found = new WeakMap<Box<Choice>, readonly Action<Clause>[]>();
   private index: BoxIndex<Choice> | undefined;
 
   constructor(space: Space, actions: readonly Action<Clause>[]) {
@@ -43,13 +44,17 @@ export class ActionIndex<Clause extends Rule | Exception> {
   }
 
   /** In the pack's order. Some may only seem to, but none is left out. */
-  within(claims: readonly Claim[]): Action<Clause>[] {
+  within(claims: readonly Claim[]): readonly Action<Clause>[] {
     const { hulls, budget } = this.space;
     this.index ??= new BoxIndex(this.actions.map(({ acts }) => hulls.of(acts).box));
     const { box } = hulls.ofAll(claims);
+    const known = box && this.found.get(box);
+    if (known) return known;
     const found = box ? this.index.meeting(box) : [];
     budget.spend((this.actions.length >> 2) + 10 * found.length);
-    return found.map((at) => this.actions[at] as Action<Clause>);
+    const actions = found.map((at) => this.actions[at] as Action<Clause>);
+    if (box) this.found.set(box, actions);
+    return actions;
   }
 }
 

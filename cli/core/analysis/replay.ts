@@ -2,15 +2,14 @@ import type { Result } from "../diagnostic/result.ts";
 import { type Decision, decisionKey } from "../evaluate/disposition.ts";
 import { compile, type Evaluator } from "../evaluate/evaluator.ts";
 import type { Truth } from "../evaluate/truth.ts";
-import { Compiler, Frame } from "../formula/compile.ts";
-import type { FactsExtension } from "../formula/extension.ts";
+import { Compiler, type Evaluate, Frame } from "../formula/compile.ts";
+import type { FactsExtension, Formula } from "../formula/extension.ts";
 import { LimitReached, Budget as WorkLimit } from "../formula/limits.ts";
 import { InputFault, inputsReader } from "../formula/prepare.ts";
 import type { Checked } from "../formula/syntax.ts";
 import type { Row, Table } from "../formula/table.ts";
 import { type FindRows, rowFinder } from "../formula/table-run.ts";
 import { Unknown, unknownIn } from "../formula/value.ts";
-import type { Json } from "../json/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import { Unproven } from "./logic/budget.ts";
 import type { Witness } from "./space/witness.ts";
@@ -22,29 +21,40 @@ export function endingKey({ outputs: _, ...ending }: Decision): string {
   return decisionKey(ending);
 }
 
-/** The evaluator's own compiler, on parts of a pack's formulas that no decision shows. */
-class FormulaReplay {
-  readonly compiler: Compiler;
-  private readonly frames = new WeakMap<Witness, Frame>();
-  private readonly compute: (facts: Json, frame: Frame) => void;
+/** A frame with the same inputs and formulas, and its own variables and limit. */
+function sharing({ evidence, inputs, formulas }: Frame): Frame {
+  return Object.assign(new Frame(evidence), { inputs, formulas });
+}
 
-  constructor({ dialect, tree, formulas }: FactsExtension) {
-    this.compiler = new Compiler(dialect, new Map(formulas.map(({ name }, position) => [name, position])));
-    const readInputs = inputsReader(tree);
-    // Nothing that an author writes can name a condition.
-    const bodies = formulas.map(({ body, isCondition }) => (isCondition ? undefined : this.compiler.expression(body)));
-    this.compute = (facts, frame) => {
-      frame.inputs = readInputs(facts, frame);
-      for (const body of bodies) frame.formulas.push(body?.(frame) ?? Unknown.NULL);
+/** The evaluator's own compiler, for parts of a pack's formulas. It computes a formula only when one of them reads it. */
+class FormulaReplay extends Compiler {
+  private readonly extension: FactsExtension;
+  private readonly readInputs: ReturnType<typeof inputsReader>;
+  private readonly frames = new WeakMap<Witness, Frame>();
+  private readonly bodies: Evaluate[] = [];
+
+  constructor(extension: FactsExtension) {
+    super(extension.dialect);
+    this.extension = extension;
+    this.readInputs = inputsReader(extension.tree);
+  }
+
+  override expression(node: Checked): Evaluate {
+    if (node.kind !== "formula") return super.expression(node);
+    const { formulas } = this.extension;
+    const position = formulas.findIndex(({ name }) => name === node.name);
+    return (frame) => {
+      this.bodies[position] ??= this.expression((formulas[position] as Formula).body);
+      frame.formulas[position] ??= this.bodies[position](sharing(frame));
+      return frame.formulas[position];
     };
   }
 
   on<T>(witness: Witness, look: (frame: Frame) => T): T {
-    const frame = new Frame(witness.evidence);
     try {
       const known = this.frames.get(witness);
-      if (known) Object.assign(frame, { inputs: known.inputs, formulas: known.formulas });
-      else this.compute(witness.facts, frame);
+      const frame = known ? sharing(known) : new Frame(witness.evidence);
+      if (!known) frame.inputs = this.readInputs(witness.facts, frame);
       this.frames.set(witness, frame);
       return look(frame);
     } catch (error) {
@@ -104,7 +114,7 @@ export class Replay {
     if (witness.assumes) return witness;
     const { formulas } = this;
     const part = rows.length > 0 ? { ...table, order: rows } : table;
-    const find = this.finders.get(part) ?? rowFinder({ ...part, hitPolicy: "collect" }, formulas.compiler);
+    const find = this.finders.get(part) ?? rowFinder({ ...part, hitPolicy: "collect" }, formulas);
     this.finders.set(part, find);
     const holding = formulas.on(witness, find);
     if (holding instanceof Unknown || holding.length !== rows.length) throw new Unproven(UNCONFIRMED);
@@ -114,7 +124,7 @@ export class Replay {
   /** The truth of a row that stands, or might stand, in the table. */
   rowTruth(table: Table, row: Row): (witness: Witness) => Truth {
     const { formulas } = this;
-    const find = rowFinder({ ...table, rows: [row], order: [0] }, formulas.compiler);
+    const find = rowFinder({ ...table, rows: [row], order: [0] }, formulas);
     return (witness) => {
       const holding = formulas.on(witness, find);
       return holding instanceof Unknown ? "unknown" : holding.length > 0 ? "true" : "false";
@@ -124,7 +134,7 @@ export class Replay {
   /** The expression must be unknown on the witness. */
   whyUnknown(witness: Witness, node: Checked): string {
     const { formulas } = this;
-    const value = formulas.on(witness, formulas.compiler.expression(node));
+    const value = formulas.on(witness, formulas.expression(node));
     const gap = unknownIn(value, new WorkLimit(Number.POSITIVE_INFINITY), ({ isMissing }) => !isMissing);
     if (!gap) throw new Unproven(UNCONFIRMED);
     const [reason = "a value is null"] = gap.origins().flatMap((origin) => ("reason" in origin ? origin.reason : []));

@@ -1,7 +1,7 @@
 import { type AnalysisContext, choicesOf } from "../context.ts";
 import type { AnalysisFinding } from "../finding.ts";
 import { type Box, intersection, sideOf } from "../geometry/box.ts";
-import { merged, uncovered } from "../geometry/uncovered.ts";
+import { merged, someUncovered, uncovered } from "../geometry/uncovered.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
 import { ALWAYS, type Choice, NEVER, not } from "../logic/logic.ts";
 import { isSubset } from "../logic/runs.ts";
@@ -38,7 +38,7 @@ function gapBoxes({ space, model }: AnalysisContext): Box<Choice>[] | undefined 
     const complete = intersection([space.complete, within]);
     const found = complete ? merged([...uncovered(complete, boxes, budget)], budget) : [];
     if (found.length > 0) return found;
-    const [odd] = uncovered(within, boxes, budget);
+    const odd = someUncovered(within, space.complete, boxes, budget);
     return odd ? [odd] : [];
   });
   return tried.exact && tried.value.length <= SPARE_BOXES + BOXES_PER_RULE * boxes.length ? tried.value : undefined;

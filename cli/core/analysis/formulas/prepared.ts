@@ -54,6 +54,7 @@ export class PreparedFacts {
   /** No output is unknown, so an outcome stands. */
   readonly hasOutputs: Claim;
   private readonly nodes = new Map<string, Checked>();
+  private readonly asked = new Map<Comparison, Truths>();
   private readonly truths = new Map<string, Truths>();
 
   constructor(formulas: Formulas) {
@@ -69,10 +70,13 @@ export class PreparedFacts {
 
   /** Each comparison must first be asked for before the space is closed. */
   of(comparison: Comparison): Truths {
+    const known = this.asked.get(comparison);
+    if (known) return known;
     const { path, operator, value } = comparison;
-    const key = `${operator} ${typeof value === "string" ? `"${value}"` : equalityKey(value)} ${JSON.stringify(path)}`;
+    const key = `${operator} ${path.length} ${path} ${typeof value === "string" ? `"${value}` : `=${equalityKey(value)}`}`;
     const truths = this.truths.get(key) ?? this.translate(comparison);
     this.truths.set(key, truths);
+    this.asked.set(comparison, truths);
     return truths;
   }
 

@@ -102,6 +102,8 @@ export class Symbolics {
   private readonly terms = new Map<string, Term>();
   private readonly values = new Map<string, Symbolic>();
   private readonly claims = new Map<string, Claim>();
+  private readonly comparisons = new Map<string, Truths>();
+  private readonly singles = new Map<Term, Symbolic>();
   private readonly sources = new Map<Symbolic, Sources>();
   private isClosed = false;
 
@@ -135,7 +137,9 @@ export class Symbolics {
   }
 
   just(term: Term): Symbolic {
-    return this.cases([{ when: ALWAYS, term }]);
+    const value = this.singles.get(term) ?? this.cases([{ when: ALWAYS, term }]);
+    this.singles.set(term, value);
+    return value;
   }
 
   of(value: Value): Symbolic {
@@ -231,6 +235,13 @@ export class Symbolics {
   }
 
   compare(operator: ComparisonOperator, left: Symbolic, right: Symbolic): Truths {
+    const key = `${left.id}${operator}${right.id}`;
+    const truths = this.comparisons.get(key) ?? this.compareAnew(operator, left, right);
+    this.comparisons.set(key, truths);
+    return truths;
+  }
+
+  private compareAnew(operator: ComparisonOperator, left: Symbolic, right: Symbolic): Truths {
     const known = [not(this.hasGap(left)), not(this.hasGap(right))];
     const isEquality = operator === "=" || operator === "!=";
     const holds = isEquality

@@ -1,4 +1,4 @@
-import { intersect, isSubset, type Runs } from "../logic/runs.ts";
+import { intersect, isSubset, overlaps, type Runs } from "../logic/runs.ts";
 
 /** One direction of a space, with the positions from 0 up to its size. */
 export interface Axis {
@@ -29,7 +29,7 @@ export function intersection<A extends Axis>(boxes: readonly Box<A>[]): Box<A> |
 export function meets<A extends Axis>(one: Box<A>, other: Box<A>): boolean {
   for (const [axis, runs] of one) {
     const side = other.get(axis);
-    if (side && intersect(runs, side).length === 0) return false;
+    if (side && !overlaps(runs, side)) return false;
   }
   return true;
 }

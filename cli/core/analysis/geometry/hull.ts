@@ -1,4 +1,4 @@
-import { type Choice, type Claim, type Logic, not } from "../logic/logic.ts";
+import { ALWAYS, type Choice, type Claim, type Logic, not } from "../logic/logic.ts";
 import { type Runs, unite } from "../logic/runs.ts";
 import { type Box, intersection } from "./box.ts";
 
@@ -18,6 +18,8 @@ function around(parts: readonly Hull[]): Hull {
   const boxes = possible.flatMap(({ box }) => box ?? []);
   const [first] = boxes;
   if (!first || boxes.length === 1) return possible[0] ?? NOWHERE;
+  const everything = possible.find((part) => part.isExact && part.box?.size === 0);
+  if (everything) return everything;
   const box = new Map<Choice, Runs>();
   for (const choice of first.keys()) {
     if (boxes.every((each) => each.has(choice)))
@@ -45,10 +47,11 @@ export class Hulls {
   }
 
   ofAll(claims: readonly Claim[]): Hull {
-    if (claims.length === 1) return this.of(claims[0] as Claim);
+    const telling = claims.filter((claim) => claim !== ALWAYS);
+    if (telling.length === 1) return this.of(telling[0] as Claim);
     const boxes: Box<Choice>[] = [];
     let isExact = true;
-    for (const claim of claims) {
+    for (const claim of telling) {
       const hull = this.of(claim);
       if (!hull.box) return NOWHERE;
       boxes.push(hull.box);

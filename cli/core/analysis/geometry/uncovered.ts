@@ -3,8 +3,8 @@
 // cut again at 21 and at `member`, and what no row reaches is left: `age [18..21)`, and `age >= 21 and not member`.
 
 import type { Budget } from "../logic/budget.ts";
-import { complement, intersect, isSubset, type Runs, unite } from "../logic/runs.ts";
-import { type Axis, type Box, sideOf } from "./box.ts";
+import { complement, intersect, isSubset, overlaps, type Runs, unite } from "../logic/runs.ts";
+import { type Axis, type Box, intersection, sideOf } from "./box.ts";
 
 /** A box with a side for every axis, in the order of a list of axes. */
 type Sides = readonly Runs[];
@@ -68,7 +68,7 @@ function alongSides({ sides, boxes }: Part, axis: number): Cut[] {
   for (const box of boxes) {
     const low = box[axis] as Runs;
     if (low.length === 2 || isSubset(side, low)) continue;
-    const touching = boxes.filter((other) => intersect(other[axis] as Runs, low).length > 0).length;
+    const touching = boxes.filter((other) => overlaps(other[axis] as Runs, low)).length;
     const within = boxes.filter((other) => isSubset(other[axis] as Runs, low)).length;
     if (cuts.push({ axis, low, cost: costOf(touching, boxes.length - within, boxes.length) }) === SIDES_TRIED) break;
   }
@@ -119,6 +119,31 @@ export function* uncovered<A extends Axis>(
   for (const piece of piecesOf({ sides, boxes: clipped }, axes, budget)) {
     yield new Map([...within, ...axes.map((axis, index) => [axis, piece[index] as Runs] as const)]);
   }
+}
+
+/**
+ * One uncovered box, in `preferred` if there is one. A position that every box has is the worst place to look: what is
+ * uncovered there is uncovered at any other too. A missing value is often one, and would spoil every cut.
+ */
+export function someUncovered<A extends Axis>(
+  within: Box<A>,
+  preferred: Box<A>,
+  boxes: readonly Box<A>[],
+  budget: Budget,
+): Box<A> | undefined {
+  const best = intersection([within, preferred]);
+  if (boxes.length === 0) return best ?? within;
+  const [found] = best ? uncovered(best, boxes, budget) : [];
+  if (found) return found;
+  const rest = new Map(within);
+  for (const axis of new Set(boxes.flatMap((box) => [...box.keys()]))) {
+    const common = boxes.reduce((sofar, box) => intersect(sofar, sideOf(box, axis)), sideOf(within, axis));
+    const others = intersect(sideOf(within, axis), complement(common, axis.size));
+    const [only = 0] = intersect(common, sideOf(best ?? within, axis)).concat(common);
+    rest.set(axis, others.length > 0 ? others : [only, only + 1]);
+  }
+  const isSearched = best !== undefined && [...rest].every(([axis, side]) => isSubset(side, sideOf(best, axis)));
+  return isSearched ? undefined : uncovered(rest, boxes, budget).next().value;
 }
 
 /** Joins disjoint boxes that differ on one axis only, until no two do. All must name the same axes. */

@@ -49,6 +49,17 @@ export function intersect(one: Runs, other: Runs): Runs {
   return runs;
 }
 
+export function overlaps(one: Runs, other: Runs): boolean {
+  let a = 0;
+  let b = 0;
+  while (a < one.length && b < other.length) {
+    if ((one[a + 1] as number) <= (other[b] as number)) a += 2;
+    else if ((other[b + 1] as number) <= (one[a] as number)) b += 2;
+    else return true;
+  }
+  return false;
+}
+
 export function complement(runs: Runs, size: number): Runs {
   const start = runs[0] === 0 ? runs.slice(1) : [0, ...runs];
   return start.at(-1) === size ? start.slice(0, -1) : [...start, size];

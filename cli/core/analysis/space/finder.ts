@@ -3,8 +3,8 @@ import { DOCUMENT_BYTES } from "../../json/limits.ts";
 import { readJson } from "../../json/read.ts";
 import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
-import { type Box, intersection, sideOf } from "../geometry/box.ts";
-import { uncovered } from "../geometry/uncovered.ts";
+import { type Box, sideOf } from "../geometry/box.ts";
+import { someUncovered } from "../geometry/uncovered.ts";
 import { Unproven } from "../logic/budget.ts";
 import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
 import { intersect, type Runs, runsWhere } from "../logic/runs.ts";
@@ -52,16 +52,19 @@ function limitFault(facts: string): string | undefined {
 interface Preferences {
   readonly first: readonly Runs[];
   readonly last: readonly Runs[];
+  /** Those of both that rule something out. */
+  readonly narrowing: readonly Runs[];
 }
 
 function preferencesOf(dimension: Dimension, base: Point | undefined): Preferences {
   const betterThan = (limit: Grade): Runs => runsWhere(dimension.samples, ({ grade }) => grade < limit);
   const only = (position: number): Runs => [position, position + 1];
   const kept = base ? only(base(dimension.choice)) : [0, dimension.choice.size];
-  return {
-    first: [betterThan(GRADE.odd), kept, betterThan(GRADE.missing), betterThan(GRADE.strained)],
-    last: [betterThan(GRADE.invented), only(usualPosition(dimension))],
-  };
+  const first = [betterThan(GRADE.odd), kept, betterThan(GRADE.missing), betterThan(GRADE.strained)];
+  const last = [betterThan(GRADE.invented), only(usualPosition(dimension))];
+  const distinct = new Map([...first, ...last].map((runs) => [runs.join(), runs]));
+  distinct.delete([0, dimension.choice.size].join());
+  return { first, last, narrowing: [...distinct.values()] };
 }
 
 /** Finds the inputs that a person would most readily believe. What geometry can settle, the solver is not asked. */
@@ -103,9 +106,9 @@ export class WitnessFinder {
   /** The most believable point of a box. */
   pick(box: Box<Choice>): Point {
     const positions = new Map<Choice, number>();
-    for (const [choice, { first, last }] of this.preferences) {
+    for (const [choice, { narrowing }] of this.preferences) {
       let side = sideOf(box, choice);
-      for (const runs of first.concat(last)) {
+      for (const runs of narrowing) {
         const narrower = intersect(side, runs);
         if (narrower.length > 0) side = narrower;
       }
@@ -131,13 +134,12 @@ export class WitnessFinder {
   outside(claims: readonly Claim[], avoided: readonly Claim[]): Point | undefined {
     const { hulls, logic, coherent, complete, budget } = this.space;
     const required = [...claims, coherent];
-    const { box } = hulls.ofAll(required);
+    const { box, isExact } = hulls.ofAll(required);
     if (!box) return undefined;
     const boxes = avoided.map((claim) => hulls.of(claim)).flatMap((hull) => (hull.isExact && hull.box) || []);
-    const firstIn = (within: Box<Choice> | undefined): Box<Choice> | undefined =>
-      within && uncovered(within, boxes, budget).next().value;
-    const piece = firstIn(intersection([box, complete])) ?? firstIn(box);
+    const piece = someUncovered(box, complete, boxes, budget);
     if (!piece) return undefined;
+    if (isExact && boxes.length === avoided.length) return this.pick(piece);
     for (let point = this.pick(piece); ; point = this.solution()) {
       const holds = logic.truthsAt(point);
       const met = avoided.filter(holds);
@@ -194,7 +196,7 @@ export class WitnessFinder {
     return this.preferredClaims;
   }
 
-  private claimsFor(part: keyof Preferences): Claim[] {
+  private claimsFor(part: "first" | "last"): Claim[] {
     const claims = Array.from(this.preferences, ([choice, preferences]) =>
       preferences[part].map((runs) => this.space.logic.among(choice, runs)),
     );
