@@ -1,11 +1,12 @@
 // Prints what `analyze` and `compare` cost as packs grow, and where the work budget ends.
 //   bun scripts/bench/analysis.ts [PACK_FILE...]
-// Each figure is one run of dist/jpack, start-up and JSON output included. Build first.
+// Figures are of dist/jpack, start-up and JSON output included. Build first.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { dice } from "../../cli/core/analysis/testing/dice.ts";
 import { documentWith, is, outcomes, pigeonholes } from "../../cli/core/analysis/testing/packs.ts";
+import { asJson, asMarkdown, grownTable } from "../../cli/core/analysis/testing/tables.ts";
 import { all, exception, fact, rule } from "../../cli/core/evaluate/testing/packs.ts";
 import { columns } from "../../cli/report/layout.ts";
 
@@ -21,6 +22,14 @@ const HOLE_COUNTS = [6, 7, 8];
 const RESULTS = ["accept", "refer", "refuse"];
 const LABELS = [2, 2, 3, 4, 4, 6];
 const AMOUNTS = 4;
+const TABLE_RUNS = 3;
+const NOISY = grownTable(1500, 7);
+const TABLES = [
+  ["Markdown, unique", "unique.pack.md", asMarkdown(NOISY)],
+  ["Markdown, first", "first.pack.md", asMarkdown(NOISY, "first")],
+  ["Markdown, faultless", "faultless.pack.md", asMarkdown(grownTable(1500, 7, 0))],
+  ["JSON", "table.pack.json", JSON.stringify(asJson(NOISY), null, 2)],
+] as const;
 
 /** Rules of three to five tests over ten facts. Nothing keeps them apart, so the conflicts grow with the square. */
 function tangledPack(rules: number): PackDocument {
@@ -81,6 +90,44 @@ function measure(command: string, packs: readonly PackDocument[]): string[] {
   ];
 }
 
+interface Run {
+  readonly seconds: number;
+  readonly mebibytes: number;
+  readonly output: string;
+}
+
+function run(command: string, file: string): Run {
+  const start = performance.now();
+  const { stdout, exitCode, resourceUsage } = Bun.spawnSync([EXECUTABLE, command, file, "--format", "json"]);
+  const seconds = (performance.now() - start) / 1000;
+  if (exitCode !== 0) throw new Error(`${command} exited with ${exitCode}: ${stdout.toString().slice(0, 500)}`);
+  return { seconds, mebibytes: resourceUsage.maxRSS / 2 ** 20, output: stdout.toString() };
+}
+
+/** The two commands take turns, and the fastest run of each counts. */
+function measureTable(name: string, text: string): string[] {
+  const file = join(folder, name);
+  writeFileSync(file, text);
+  const turns = Array.from({ length: TABLE_RUNS }, () => [run("validate", file), run("analyze", file)] as const);
+  const fastest = (runs: readonly Run[]): Run =>
+    runs.reduce((best, each) => (each.seconds < best.seconds ? each : best));
+  const validation = fastest(turns.map(([first]) => first));
+  const analysis = fastest(turns.map(([, second]) => second));
+  const { exact, findings } = JSON.parse(analysis.output).packs[0];
+  if (!exact) throw new Error(`the analysis of ${name} is not exact`);
+  const counts = ["conflict", "overlap", "gap"].map(
+    (wanted) => findings.filter(({ kind }: { kind: string }) => kind === wanted).length,
+  );
+  const times = analysis.seconds / validation.seconds;
+  return [
+    validation.seconds.toFixed(2),
+    analysis.seconds.toFixed(2),
+    times.toFixed(1),
+    analysis.mebibytes.toFixed(0),
+    ...counts.map(String),
+  ];
+}
+
 try {
   const packs = [
     ...process.argv.slice(2).map((path) => [basename(path), packIn(path)] as const),
@@ -95,6 +142,19 @@ try {
     ...measure("compare", [pack, withoutOneRule(pack)]),
   ]);
   console.log(columns([header, ...rows]).join("\n"));
+  const tableHeader = [
+    "table of 1,500 by 7",
+    "validate s",
+    "analyze s",
+    "times",
+    "MiB",
+    "conflicts",
+    "overlaps",
+    "gaps",
+  ];
+  console.log(
+    `\n${columns([tableHeader, ...TABLES.map(([name, file, text]) => [name, ...measureTable(file, text)])]).join("\n")}`,
+  );
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

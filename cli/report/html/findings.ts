@@ -3,6 +3,7 @@ import { count, quote } from "../../core/diagnostic/text.ts";
 import type { Cause } from "../../core/evaluate/explain.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { Derivation } from "../../core/formula/extension.ts";
+import { stringify } from "../../core/json/stringify.ts";
 import { isObject } from "../../core/json/value.ts";
 import { KINDS, type Row, type RunFinding } from "../ci/results.ts";
 import { describeLeftOut } from "../explanation.ts";
@@ -47,13 +48,18 @@ function excerptOf({ excerpt }: Location): Content {
 }
 
 export function findingCard(finding: RunFinding): Markup {
-  const { kind, severity, location, hint, when, witness } = finding;
+  const { kind, severity, location, hint, when, cells, witness } = finding;
   return card(TONES[severity], severity, KINDS[kind].title, location, [
     html`<p>${message(finding.message)}</p>`,
     when && html`<p><i>When</i> ${code(when)}</p>`,
+    cells && html`<p><i>A row to add:</i> ${code(`| ${Object.values(cells).join(" | ")} |`)}</p>`,
     finding.pointer === undefined && location && excerptOf(location),
     hint && html`<p class="faint">${message(hint)}</p>`,
-    witness && givenList("A case that shows it", [witness]),
+    witness &&
+      givenList(
+        witness.assumes ? `A case that would show it, given ${stringify(witness.assumes)}` : "A case that shows it",
+        [witness],
+      ),
   ]);
 }
 

@@ -13,6 +13,7 @@ import { GRADE } from "../values/samples.ts";
 /** Rules that are not laid out like a table leave a gap that is better told as one region than in so many boxes. */
 const BOXES_PER_RULE = 4;
 const SPARE_BOXES = 8;
+const PIECES_PER_BOX = 4;
 const BOXES_BUDGET = WORK_BUDGET / 4;
 
 function describeGap(grade: number): string {
@@ -33,15 +34,20 @@ function gapBoxes({ space, model }: AnalysisContext): Box<Choice>[] | undefined 
   const { box: within } = scope;
   if (!within) return [];
   const boxes = acting.flatMap(({ box }) => box ?? []);
+  const most = SPARE_BOXES + BOXES_PER_RULE * boxes.length;
   const budget = new Budget(BOXES_BUDGET);
   const tried = attempt(() => {
     const complete = intersection([space.complete, within]);
-    const found = complete ? merged([...uncovered(complete, boxes, budget)], budget) : [];
+    const pieces: Box<Choice>[] = [];
+    for (const piece of complete ? uncovered(complete, boxes, budget) : []) {
+      if (pieces.push(piece) > PIECES_PER_BOX * most) return undefined;
+    }
+    const found = merged(pieces, budget);
     if (found.length > 0) return found;
     const odd = someUncovered(within, space.complete, boxes, budget);
     return odd ? [odd] : [];
   });
-  return tried.exact && tried.value.length <= SPARE_BOXES + BOXES_PER_RULE * boxes.length ? tried.value : undefined;
+  return tried.exact && tried.value && tried.value.length <= most ? tried.value : undefined;
 }
 
 export function* gaps(context: AnalysisContext): Generator<AnalysisFinding> {

@@ -113,7 +113,9 @@ export class RegionFinder {
       search.findBounds();
       return search.findAlternatives(point);
     });
-    const { bounds = new Map(), alternatives = [] }: Partial<Region> = search ?? {};
+    const { bounds: measured = new Map(), alternatives = [] }: Partial<Region> = search ?? {};
+    // What the search had no time to measure is at least as narrow as the hull.
+    const bounds = tried.exact ? measured : new Map([...(this.space.hulls.of(claim).box ?? []), ...measured]);
     return { bounds, alternatives, complete: tried.exact && tried.value };
   }
 }

@@ -21,9 +21,18 @@ export function either(ways: readonly Way[]): Way {
   return [`(${ways.map((way) => (way.length > 1 ? `(${way.join(" and ")})` : way.join(""))).join(" or ")})`];
 }
 
+/** The findings of a large table share most of their sides. */
+const described = new WeakMap<Choice, Map<string, Way>>();
+
 function describeBox(space: Space, box: Box<Choice>): Way {
   const narrowed = [...box].filter(([{ size }, side]) => !isSubset([0, size], side));
-  return narrowed.flatMap(([choice, side]) => either(termOf(space.dimensionOf(choice), side)));
+  return narrowed.flatMap(([choice, side]) => {
+    const known = described.get(choice) ?? new Map<string, Way>();
+    const key = side.join();
+    const way = known.get(key) ?? either(termOf(space.dimensionOf(choice), side));
+    described.set(choice, known.set(key, way));
+    return way;
+  });
 }
 
 interface Factored {
@@ -55,8 +64,8 @@ function factor(ways: readonly Way[]): Factored {
 }
 
 function describeAlternatives(space: Space, { alternatives, complete }: Region): Way {
-  const described = alternatives.map((box) => describeBox(space, box));
-  const ways = [...new Map(described.map((way) => [way.toSorted().join("\n"), way])).values()];
+  const boxes = alternatives.map((box) => describeBox(space, box));
+  const ways = [...new Map(boxes.map((way) => [way.toSorted().join("\n"), way])).values()];
   const factored = complete && ways.length <= MOST_FACTORED ? factor(ways) : undefined;
   if (factored && (factored.phrases <= MOST_PHRASES || ways.length <= MOST_EXAMPLES)) return factored.way;
   return either([...ways.slice(0, MOST_EXAMPLES), ["in other ways"]]);
