@@ -5,7 +5,7 @@ import { sourceFromText } from "../../json/source.ts";
 import { stringify } from "../../json/stringify.ts";
 import { type Box, sideOf } from "../geometry/box.ts";
 import { someUncovered } from "../geometry/uncovered.ts";
-import { Unproven } from "../logic/budget.ts";
+import { attempt, Budget, Unproven } from "../logic/budget.ts";
 import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
 import { intersect, type Runs, runsWhere } from "../logic/runs.ts";
 import type { Search } from "../logic/search.ts";
@@ -32,6 +32,7 @@ export interface KnownInputs {
 const CHARACTER_STEPS = 8;
 /** The solver is told of this many more claims to avoid each time that its answer runs into some. */
 const AVOIDED_AT_ONCE = 8;
+const CUTTING_STEPS_PER_BOX = 3000;
 
 /** For a fact that plays no part. A flag is more often off than on. */
 function usualPosition({ samples }: Dimension): number {
@@ -137,9 +138,12 @@ export class WitnessFinder {
     const { box, isExact } = hulls.ofAll(required);
     if (!box) return undefined;
     const boxes = avoided.map((claim) => hulls.of(claim)).flatMap((hull) => (hull.isExact && hull.box) || []);
-    const piece = someUncovered(box, complete, boxes, budget);
+    // Boxes that are not laid out like a table can take exponentially many cuts, and are left to the solver.
+    const allowance = new Budget(CUTTING_STEPS_PER_BOX * (1 + boxes.length), budget);
+    const cut = attempt(() => someUncovered(box, complete, boxes, allowance));
+    const piece = cut.exact ? cut.value : box;
     if (!piece) return undefined;
-    if (isExact && boxes.length === avoided.length) return this.pick(piece);
+    if (cut.exact && isExact && boxes.length === avoided.length) return this.pick(piece);
     for (let point = this.pick(piece); ; point = this.solution()) {
       const holds = logic.truthsAt(point);
       const met = avoided.filter(holds);
