@@ -243,3 +243,19 @@ test("a table that was converted to JSON is that one edit", async () => {
     { equivalent: true, edits: [{ message: "the decision is now written as rules" }] },
   ]);
 });
+
+test("a graph's outcomes have the labels of its result's pack, and come before moves between undecided cases", async () => {
+  const labelled = {
+    ...echo,
+    outcomes: [
+      { id: "yes", label: "Agreed" },
+      { id: "no", label: "Declined" },
+    ],
+  };
+  const { root, save } = committed({ "packs/echo.pack.json": labelled, [GRAPH]: chain });
+  save(GRAPH, { ...chain, edges: [{ ...chain.edges[0], fact: "/in/other" }] });
+  const cards = (await review(root, "--format html")).stdout.split('<div class="move">').slice(1);
+  const hasOutcome = cards.map((card) => /Agreed|Declined/.test(card));
+  expect(hasOutcome[0]).toBe(true);
+  expect(hasOutcome).toEqual(hasOutcome.toSorted().reverse());
+});

@@ -5,7 +5,7 @@ import { count, listed } from "../../core/diagnostic/text.ts";
 import type { Plan } from "../../core/graph/plan.ts";
 import { stringify } from "../../core/json/stringify.ts";
 import type { Pack } from "../../core/pack/pack.ts";
-import { PACKS } from "../../workspace/compare/change.ts";
+import { type Change, PACKS } from "../../workspace/compare/change.ts";
 import type { ComparisonReport } from "../../workspace/compare/compare.ts";
 import { PLANS } from "../../workspace/compare/graphs.ts";
 import { TOOL } from "../../workspace/members.ts";
@@ -28,6 +28,7 @@ import {
   type Move,
   movesOf,
   outputChangeWords,
+  overviewOf,
   proofWords,
   regionWords,
   tellingFacts,
@@ -138,14 +139,27 @@ function exampleLine(shown: Parameters<typeof tellingFacts>[0]): Content {
   return facts.length > 0 && html`<p><i>For example:</i> ${joined(facts, ", ")}</p>`;
 }
 
-function moveCard(move: Move, compared: Compared): Markup {
+/** The packs whose outcomes a pack or graph gives, before and after. */
+type Deciders = Change[typeof PACKS];
+
+function decidersOf(compared: Compared, all: readonly Compared[]): Deciders {
+  if (compared.kind === "pack") return compared[PACKS];
+  const of = (side: "old" | "next") => {
+    const graph = compared[PLANS]?.[side]?.graph;
+    const id = graph?.nodes.get(graph.result)?.pack;
+    return all.find((each) => each.kind === "pack" && each.id === id)?.[PACKS]?.[side];
+  };
+  return { old: of("old"), next: of("next") };
+}
+
+function moveCard(move: Move, deciders: Deciders): Markup {
   const { from, to, transition, count: cases } = move;
-  const { old, next } = compared[PACKS] ?? {};
+  const { old, next } = deciders ?? {};
   const outputs = outputChangeWords(move);
   // A DMN editor never shows the ids of rows.
   const causes = transition && next?.pack.facts?.dialect !== "dmn" ? causesOf(transition) : [];
   const fate = keepsAnswer(move)
-    ? html`<i>stays, with other outputs</i>`
+    ? html`<i>stays, with other ${transition?.handoffs && !transition.outputs ? "handoffs" : "outputs"}</i>`
     : html`<i>becomes</i>${answer(to, next?.pack, "now")}`;
   return html`<div class="move"><header>${answer(from, old?.pack, "was")}${fate}
     ${cases > 0 && html`<strong class="count">${count(cases, "case")}</strong>`}
@@ -161,17 +175,19 @@ function listCard(change: ListChange): Markup {
     ${regionList(change.when)}${exampleLine(change)}</div>`;
 }
 
-function moveParts(compared: Compared): Content {
+function moveParts(compared: Compared, deciders: Deciders): Content {
   const moves = movesOf(compared);
   const cardsOf = (isMet: boolean): Markup[] =>
-    moves.filter((move) => move.count > 0 === isMet).map((move) => moveCard(move, compared));
+    moves.filter((move) => move.count > 0 === isMet).map((move) => moveCard(move, deciders));
   const cases = describeCases(compared);
   const noun = caseNoun(compared);
   const unmet = cardsOf(false);
+  const overview = unmet.length > MOST_MOVES.open ? overviewOf(moves.filter((move) => move.count === 0)) : "";
   const hidden = [unmet.slice(0, MOST_MOVES.all), leftOut(unmet.length, MOST_MOVES.all, "way")];
   return [
     cases && [html`<h3>Which ${noun}s move</h3><p>${cases}.</p>`, listing(cardsOf(true), "way", MOST_MOVES)],
     html`<h3>Who ${cases && "else "}could move</h3>`,
+    overview !== "" && html`<p>${count(unmet.length, "way")}. ${overview}</p>`,
     listing((compared.listChanges ?? []).map(listCard), "list change", MOST_MOVES),
     cases
       ? unmet.length > 0 && fold(`${count(unmet.length, "way")} that no ${noun} met`, hidden)
@@ -192,7 +208,7 @@ function titleOf(compared: Compared): Content {
   return prose(compared.kind === "pack" ? ((next ?? old)?.pack.title ?? compared.name) : compared.name);
 }
 
-function sectionOf(compared: Compared, index: number): Markup {
+function sectionOf(compared: Compared, index: number, deciders: Deciders): Markup {
   const { kind, name, change, tests, new: side } = compared;
   const edits = editWords(compared);
   const version = side?.packVersion ?? side?.graphVersion;
@@ -205,7 +221,7 @@ function sectionOf(compared: Compared, index: number): Markup {
     <h3>What was edited</h3>
     ${edits.length > 0 ? sentences(edits, "edit") : html`<p>Nothing in the ${kind} itself.</p>`}${illustration(compared)}
     ${tests && html`<h3>Which tests changed</h3>${tests.length > 0 ? sentences(testsByWeight(compared).map(testWords), "test") : html`<p>None.</p>`}`}
-    ${change !== "added" && change !== "removed" && moveParts(compared)}${warnings}
+    ${change !== "added" && change !== "removed" && moveParts(compared, deciders)}${warnings}
   </section>`;
 }
 
@@ -228,7 +244,7 @@ export function reviewPage(report: ComparisonReport): string {
   const body = html`<header class="top"><h1>${headlineOf(report)}</h1></header>
     ${"since" in report && html`<p class="faint">The review of all that has changed since ${code(report.since)}</p>`}
     ${links.length > 1 && html`<ul class="sentences">${links}</ul>`}
-    ${touched.map(sectionOf)}
+    ${touched.map((each, index) => sectionOf(each, index, decidersOf(each, all)))}
     ${untouched.length > 0 && html`<p>Unchanged: ${joined(untouched, " ")}</p>`}
     ${provenance(report, touched)}`;
   return wholePage(headlineOf(report), STYLE + REVIEW_STYLE, body);

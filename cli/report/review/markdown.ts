@@ -22,6 +22,7 @@ import {
   type Move,
   movesOf,
   outputChangeWords,
+  overviewOf,
   proofWords,
   regionWords,
   tellingFacts,
@@ -112,14 +113,17 @@ function moveBlocks(compared: Compared): Block[] {
   const cases = describeCases(compared);
   const title = `**Who ${cases ? "else " : ""}could move**`;
   const proof = `${proofWords(compared)} ${compared.exact ? "This is proven." : "**Nothing more is proven.**"}`;
-  const open = cases ? [] : possible.slice(0, MOST_POSSIBLE.open);
+  // The moves of a graph that was not itself edited follow from those of its packs, which stand above.
+  const isFolded = cases !== undefined || compared.change === "unchanged";
+  const open = isFolded ? [] : possible.slice(0, MOST_POSSIBLE.open);
   const rest = possible.slice(open.length);
   const summary = cases
     ? `${count(rest.length, "way")} that no ${caseNoun(compared)} met`
-    : count(rest.length, "more way");
+    : count(rest.length, isFolded ? "way" : "more way");
   const lists = (compared.listChanges ?? []).map(
     (each) => `${listChangeWords(each)} when ${whoWords(each.when, LONGEST_FOLDED_CONDITION)}`,
   );
+  const overview = possible.length > MOST_POSSIBLE.open ? overviewOf(possible) : "";
   const met = moves.filter((move) => move.count > 0).map(metWords);
   return [
     ...(cases ? [[`**Which ${caseNoun(compared)}s move**: ${cases}.`], ...listing(met, "way", MOST_MET)] : []),
@@ -131,7 +135,7 @@ function moveBlocks(compared: Compared): Block[] {
       rest.map((move) => moveWords(move, LONGEST_FOLDED_CONDITION)),
       MOST_POSSIBLE.folded,
     ),
-    possible.length + lists.length > 0 ? [proof] : [],
+    possible.length + lists.length > 0 ? [`${overview}${overview && " "}${proof}`] : [],
   ];
 }
 

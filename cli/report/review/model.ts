@@ -118,7 +118,22 @@ function dispositionsOf({ old, new: next }: Difference): string {
     : "";
 }
 
-/** Those that move the most real cases come first, and those that change only a handoff last. */
+/** How many of its two ends are outcomes. */
+function outcomesIn({ from, to }: Move): number {
+  return [from, to].filter((side) => "disposition" in side && side.disposition.kind === "outcome").length;
+}
+
+/** For a list too long to read: how much of it bears on an outcome. */
+export function overviewOf(moves: readonly Move[]): string {
+  const minor = moves.filter((move) => outcomesIn(move) === 0).length;
+  const what = "why a case has no outcome, or who is asked";
+  if (minor === 0) return "";
+  return minor === moves.length
+    ? `All ${grouped(minor)} change only ${what}.`
+    : `${grouped(minor)} of the ${grouped(moves.length)} change only ${what}.`;
+}
+
+/** Those that move the most real cases come first, and then those that give, take or change an outcome. */
 export function movesOf({ transitions, differences = [] }: Compared): Move[] {
   const alike = groupBy(differences, dispositionsOf);
   const proven = transitions.map((transition): Move => {
@@ -146,8 +161,7 @@ export function movesOf({ transitions, differences = [] }: Compared): Move[] {
     const { old, new: next } = group[0] as Difference;
     return { from: old, to: next, count: group.length, examples: group.slice(0, MOST_EXAMPLES).map(({ id }) => id) };
   });
-  const rank = ({ transition }: Move): number => (transition?.settings?.[0] === "escalation" ? 1 : 0);
-  return [...proven, ...seen].sort((a, b) => b.count - a.count || rank(a) - rank(b));
+  return [...proven, ...seen].sort((a, b) => b.count - a.count || outcomesIn(b) - outcomesIn(a));
 }
 
 /** `approve`, or "no decision (something is unknown), handed to `Finance`". */
