@@ -82,6 +82,11 @@ test("a failing row of a sheet has its line, and blames a node only if it shows 
   expect(rows[1].firstWrongNode).toMatchObject({ node: "fare", detail: "expected short, got long" });
 });
 
+test("a skipped node is not blamed for the disposition that it took", async () => {
+  const root = claimProject({ "matrices/claim.rows.csv": "covered,expect\nno,unresolved\n" });
+  expect((await json(root, "test-graphs claim")).rows[0].firstWrongNode.node).toBe("fare");
+});
+
 test("a misspelt node's column, and a row with both kinds of input, are refused", async () => {
   const detail = async (files) => (await json(claimProject(files), "test-graphs")).graphs[0].detail;
   expect(await detail({ "matrices/claim.rows.csv": SHEET.replace(":fare", ":faer") })).toContain("did you mean `fare`");

@@ -103,7 +103,9 @@ export function diagnoseRow(graph: Graph, row: GraphRow, answer: Answer): Partia
     return { firstWrongNode: { node: answer.node, pack, detail: "it refused to decide" }, ...decided };
   }
   const silent = nodes.filter(({ node }) => expectationsOf(graph, row, node).length === 0);
-  const { run, detail, expectedOutcome } = unmet.expectedOutcome === undefined ? unmet : traceBack(unmet, silent);
+  // Whatever was expected of a skipped node, its disposition is that of the node which it waited for.
+  const isTraceable = unmet.expectedOutcome !== undefined || unmet.run.skippedBy !== undefined;
+  const { run, detail, expectedOutcome } = isTraceable ? traceBack(unmet, silent) : unmet;
   const warnings = uncomparableFacts(run.observation.pack, run.facts);
   const others = unvouched(graph, run, silent, nodes);
   return {

@@ -57,6 +57,20 @@ test.each([
   expect(await verdictOf({ pack: undefined, graph: "both" }, files, given)).toBe(verdict);
 });
 
+test("a result that needs an outcome does not pass a call to which the node before it does not apply", async () => {
+  const nodes = { scope: { pack: "payments" }, main: { pack: "open" } };
+  const files = (needsOutcome) => ({
+    "packs/payments.pack.json": packWith({ applicability: fact("/tool", "equals", "other") }),
+    "packs/open.pack.json": packWith(),
+    "graphs/both.graph.json": {
+      ...{ formatVersion: "1", id: "both", version: "1.0.0", nodes, result: "main" },
+      edges: [{ from: "scope", to: "main", fact: "/scope", needsOutcome }],
+    },
+  });
+  expect(await verdictOf({ pack: undefined, graph: "both" }, files(false))).toBe("SEAL");
+  expect(await verdictOf({ pack: undefined, graph: "both" }, files(true))).toBe("VOID");
+});
+
 test.each(["pack", "graph"])("requireComparableFacts stops a call that a %s would let through", async (kind) => {
   // `arguments` holds a number, which never equals the text "7".
   const rules = [rule("seven", fact("/arguments/amount", "equals", "7"), "no")];

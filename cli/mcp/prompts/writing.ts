@@ -92,8 +92,10 @@ export const authorGraph: Prompt = {
 
    - An edge with "fact" writes the id of the earlier outcome at that pointer. The later pack must read the pointer, and compare it with those very ids. With no outcome nothing is written, so the fact is unknown.
    - An edge with "evidence": {"id": "…"} marks that requirement present for any outcome, a rejection too. With no outcome it is unknown, or absent with "onUnresolved": "absent". Use a fact when it matters which outcome it was.
-   - Edges form no cycle, and no two feed the same fact or evidence. Every node runs; nodes share nothing but what edges carry.
-3. Call experimental_rehearse_graph with the draft as graph, and inputs of the form {"<node>": {"facts": {…}, "evidence": {…}}}. Leave out whatever an edge feeds. Try each outcome of each earlier node, and a case that it cannot decide. Read handoffs even when the result is an outcome.
+   - An edge with "outputs": "/pointer" writes the earlier pack's outputs there, as one object.
+   - An edge with "needsOutcome": true skips the later node if the earlier one gives no outcome, and hands on its disposition. Use it when "not-applicable" should stay so.
+   - Edges form no cycle, and no two feed the same fact or evidence.
+3. Call experimental_rehearse_graph with the draft as graph, and the facts and evidence, which all nodes share. Leave out whatever an edge feeds. Try each outcome of each earlier node, and a case that it cannot decide. Read handoffs even when the result is an outcome.
 
 Add only edges that the relationship calls for. If a pack does not read what it should be fed, say what must change in it; do not bend the graph around it.
 
