@@ -87,6 +87,11 @@ function isMoment({ kind }: Type): boolean {
   return kind === "date" || kind === "date-time";
 }
 
+function holdsDuration(type: Type): boolean {
+  if (type.kind === "record") return [...type.members.values()].some(holdsDuration);
+  return type.kind === "list" ? holdsDuration(type.item) : type.kind === "duration";
+}
+
 function mismatchHint(a: Type, b: Type): string | undefined {
   const has = (kind: Type["kind"]): boolean => a.kind === kind || b.kind === kind;
   if (has("date") && has("date-time")) return "`date(…)` gives the date of a date-time";
@@ -340,8 +345,15 @@ export class Checker {
       const message = `${typeInWords(subject)} cannot be compared with ${typeInWords(other)}`;
       throw new FormulaFault(place, message, mismatchHint(subject, other));
     }
+    this.refuseDurations(both, place);
     if (operator === "=" || operator === "!=" || hasOrder(both)) return;
     throw new FormulaFault(place, `${typeInWords(both)} has no order`, mismatchHint(subject, other));
+  }
+
+  /** FEEL has two types of duration, which it does not compare with each other, and we have one. */
+  private refuseDurations(compared: Type, place: Span): void {
+    if (this.environment.dialect === "jpack" || !holdsDuration(compared)) return;
+    throw new FormulaFault(place, "comparing durations is not supported");
   }
 
   private comparison(node: Written<"compare">): Checked {
@@ -451,6 +463,7 @@ export class Checker {
       const message = `${quote(name)} needs ${parameter.words}, but this is ${typeInWords(operand.type)}`;
       throw new FormulaFault(operand, message, isNested ? "join the lists with `flatten`" : undefined);
     }
+    if (name === "list contains" || name === "distinct values") this.refuseDurations(firstType, span);
     if (name === "split") this.requirePlainDelimiter(operands[1] as Checked);
     return { kind: "call", name, operands, type: signature.result(firstType, secondType), ...span };
   }

@@ -1,7 +1,7 @@
 import { tokensOf } from "../json/pointer.ts";
 import { type Json, member } from "../json/value.ts";
 import { Decimal } from "./decimal.ts";
-import { DIVIDES_BY_ZERO, joined, OUT_OF_RANGE, type Signature, signatureFor } from "./functions.ts";
+import { DIVIDES_BY_ZERO, inDialect, joined, OUT_OF_RANGE, type Signature, signatureFor } from "./functions.ts";
 import { Budget, ITEM_COST, LimitReached } from "./limits.ts";
 import type { Dialect } from "./parser.ts";
 import type { ArithmeticOperator, Checked, ComparisonOperator, Test } from "./syntax.ts";
@@ -367,11 +367,16 @@ export class Compiler {
     if (type.kind === "number") {
       const first = this.expression(left);
       const second = this.expression(right);
-      return (frame) => {
+      const exact: Evaluate = (frame) => {
         const a = first(frame);
         const b = second(frame);
         if (a instanceof Decimal && b instanceof Decimal) return calculate(operator, a, b, frame);
         return gather(gather(undefined, a), b) as Unknown;
+      };
+      if (this.dialect === "jpack") return exact;
+      return (frame) => {
+        const result = exact(frame);
+        return result instanceof Decimal ? inDialect(result, "dmn") : result;
       };
     }
     if (type.kind === "text") {

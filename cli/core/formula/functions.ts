@@ -7,6 +7,7 @@ import {
   DateTime,
   Duration,
   dateOf,
+  isFeelTime,
   type Moment,
   wholeDays,
   wholeMinutes,
@@ -88,6 +89,7 @@ export const DIVIDES_BY_ZERO = Unknown.because("it divides by zero");
 export const OUT_OF_RANGE = Unknown.because("a position is out of range");
 const EMPTY_LIST = Unknown.because("a list is empty");
 const NOT_WHOLE = Unknown.because("a scale is not a whole number");
+const NO_SUCH_SCALE = Unknown.because("a scale is outside what DMN allows");
 const NO_HOST = Unknown.because("a text is not a URL with a host");
 const NO_SUCH_TIME = Unknown.because("there is no such date, time or duration");
 const EMPTY_DELIMITER = Unknown.because("a delimiter is empty");
@@ -117,12 +119,12 @@ function aggregate<Item extends Scalar>(
   return { ...whole, gathers: true };
 }
 
-function total(items: readonly Decimal[], budget: Budget): Decimal {
+function total(items: readonly Decimal[], budget: Budget, dialect: Dialect): Decimal {
   let sum = items[0] ?? Decimal.ZERO;
   for (let index = 1; index < items.length; index++) {
     const item = items[index] as Decimal;
     budget.spend(costOfDigits(sum) + costOfDigits(item));
-    sum = sum.plus(item);
+    sum = inDialect(sum.plus(item), dialect);
   }
   return sum;
 }
@@ -166,10 +168,21 @@ export function joined(lists: List, budget: Budget): List | Unknown {
   return unknown ?? items;
 }
 
+/** The exponents of decimal128, which FEEL's numbers are. */
+export function isFeelScale(digits: number): boolean {
+  return digits >= -6111 && digits <= 6175;
+}
+
+/** Our sums and products are exact, and FEEL's keep 34 digits. */
+export function inDialect(number: Decimal, dialect: Dialect): Decimal {
+  return dialect === "dmn" && number.length > 0 ? (number.dividedBy(Decimal.ONE) as Decimal) : number;
+}
+
 function toScale(rounding: Rounding): Signature {
-  return signature([A_NUMBER, A_NUMBER], NUMBER, ([value, scale]: [Decimal, Decimal], budget) => {
+  return signature([A_NUMBER, A_NUMBER], NUMBER, ([value, scale]: [Decimal, Decimal], budget, dialect) => {
     const digits = scale.toInteger();
     if (digits === undefined) return NOT_WHOLE;
+    if (dialect === "dmn" && !isFeelScale(digits)) return NO_SUCH_SCALE;
     budget.spend(Math.max(0, -digits));
     return value.rounded(digits, rounding);
   });
@@ -187,6 +200,14 @@ function ofText(result: Type, apply: (text: string) => Value): Signature {
   return signature([A_TEXT], result, ([text]: [string], budget) => {
     budget.spend(costOfCopy(text));
     return apply(text);
+  });
+}
+
+function timeFromText(result: Type, parse: (text: string) => Scalar | undefined): Signature {
+  return signature([A_TEXT], result, ([text]: [string], budget, dialect) => {
+    budget.spend(text.length);
+    const value = parse(text);
+    return value === undefined || (dialect === "dmn" && !isFeelTime(text)) ? NO_SUCH_TIME : value;
   });
 }
 
@@ -239,12 +260,13 @@ const SIGNATURES = {
     aggregate<Decimal>(
       NUMBERS,
       (list) => integerIfAll(itemOf(list)),
-      (items, budget, dialect) => (dialect === "dmn" && items.length === 0 ? Unknown.NULL : total(items, budget)),
+      (items, budget, dialect) =>
+        dialect === "dmn" && items.length === 0 ? Unknown.NULL : total(items, budget, dialect),
     ),
   ],
   mean: [
-    aggregate<Decimal>(NUMBERS, NUMBER, (items, budget) => {
-      return total(items, budget).dividedBy(Decimal.integer(items.length)) ?? EMPTY_LIST;
+    aggregate<Decimal>(NUMBERS, NUMBER, (items, budget, dialect) => {
+      return total(items, budget, dialect).dividedBy(Decimal.integer(items.length)) ?? EMPTY_LIST;
     }),
   ],
   min: [extreme(-1)],
@@ -285,8 +307,8 @@ const SIGNATURES = {
     signature([ofKind("text or a date-time", "text", "date", "date-time")], DATE, dateFrom),
     signature([A_NUMBER, A_NUMBER, A_NUMBER], DATE, dateFromParts),
   ],
-  "date and time": [ofText(DATE_TIME, (text) => DateTime.parse(text) ?? NO_SUCH_TIME)],
-  duration: [ofText(DURATION, (text) => Duration.parse(text) ?? NO_SUCH_TIME)],
+  "date and time": [timeFromText(DATE_TIME, DateTime.parse)],
+  duration: [timeFromText(DURATION, Duration.parse)],
   years: [elapsed(wholeYears)],
   months: [elapsed(wholeMonths)],
   days: [elapsed(wholeDays)],

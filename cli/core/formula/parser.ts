@@ -11,7 +11,7 @@ import {
   type Span,
   type Test,
 } from "./syntax.ts";
-import { CalendarDate, DateTime, Duration } from "./time.ts";
+import { CalendarDate, DateTime, Duration, isFeelTime } from "./time.ts";
 import type { Scalar } from "./value.ts";
 
 /** `dmn` reads and computes as FEEL does, in the few places where our own formats are stricter or simpler. */
@@ -423,7 +423,7 @@ export class Parser {
     if (!literal || only?.kind !== "literal" || typeof only.value !== "string") {
       return { kind: "call", name, operands, ...span };
     }
-    const value = literal.parse(only.value);
+    const value = this.dialect === "dmn" && !isFeelTime(only.value) ? undefined : literal.parse(only.value);
     if (value !== undefined) return { kind: "literal", value, ...span };
     throw new FormulaFault(only, `there is no ${name} ${quote(only.value)}`, `write it like "${literal.example}"`);
   }

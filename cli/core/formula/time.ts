@@ -9,6 +9,7 @@ const DAYS_BEFORE_EPOCH = 719_528;
 const TIME = /^[Tt]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d{1,100}))?(?:[Zz]|([+-])([01]\d|2[0-3]):([0-5]\d))$/;
 const DURATION =
   /^(-?)P(?!$)(?:(\d{1,9})Y)?(?:(\d{1,9})M)?(?:(\d{1,9})W)?(?:(\d{1,9})D)?(?:T(?!$)(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,12})S)?)?$/;
+const NOT_IN_FEEL = /[Wtz]|^-?P\d+[YM].*[DT]|T.*[+-](?:14:(?!00)|1[5-9]|2)/;
 
 function isLeapYear(year: number): boolean {
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
@@ -187,6 +188,11 @@ export class DateTime {
     const whole = new Date(this.epochSecond * 1000).toISOString().slice(0, 19);
     return `${whole}${this.fraction && `.${this.fraction}`}Z`;
   }
+}
+
+/** FEEL takes its texts from XML Schema: no weeks, no months beside days, no small letters, no offset past 14 hours. */
+export function isFeelTime(text: string): boolean {
+  return !NOT_IN_FEEL.test(text);
 }
 
 export type Moment = CalendarDate | DateTime;

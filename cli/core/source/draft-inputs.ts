@@ -21,6 +21,7 @@ export function suggestInputs({ start, formulas, tables, conclusion }: Draft): s
   const asModel = (table: DraftTable): ModelTable => ({
     ...table,
     columns: table.columns.map((column) => ({ ...column, variable: "" })),
+    outputs: table.outputs.map((output) => ({ ...output, typeRef: undefined, allowed: undefined })),
     rows: table.rows.map((row) => ({
       ...row,
       tests: row.tests.map(asFeel),
@@ -41,6 +42,7 @@ export function suggestInputs({ start, formulas, tables, conclusion }: Draft): s
     finals: [],
     clocks: new Map(),
     vocabulary,
+    declarations: new Map(),
   });
   const rows = [
     ...inputs

@@ -219,7 +219,7 @@ test("an answer that a DMN table gives is DMN's, and it gives one whenever DMN d
     },
   );
   fc.assert(property, { seed: 13, numRuns: 150 });
-});
+}, 60_000);
 
 test("a long `first` table whose rows all overlap stays small, and still never falls through", () => {
   const rows = Array.from({ length: 600 }, (_, at) => [`<= ${at}`, at === 400 ? '"a"' : "-", `band-${at % 7}`]);

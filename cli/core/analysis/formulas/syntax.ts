@@ -2,6 +2,7 @@
 
 import { Decimal } from "../../formula/decimal.ts";
 import type { FactsExtension, Input } from "../../formula/extension.ts";
+import { isFeelScale } from "../../formula/functions.ts";
 import { type Cell, type Checked, operandsOfTest, partsOf, type Test } from "../../formula/syntax.ts";
 import type { Table } from "../../formula/table.ts";
 import { spellName, spellScalar } from "../../formula/table-words.ts";
@@ -183,7 +184,10 @@ function callCanFail({ name, operands }: Checked & { kind: "call" }, dialect: st
   if (name === "modulo") return !literalNumber(second)?.sign;
   if (name === "split") return second?.kind !== "literal" || !second.value;
   if (name === "date") return second !== undefined || first?.type.kind === "text";
-  if (ROUNDING_FUNCTIONS.has(name)) return second !== undefined && !literalNumber(second)?.isInteger();
+  if (ROUNDING_FUNCTIONS.has(name)) {
+    const scale = second === undefined ? 0 : literalNumber(second)?.toInteger();
+    return scale === undefined || (dialect === "dmn" && !isFeelScale(scale));
+  }
   return !TOTAL_FUNCTIONS.has(name);
 }
 

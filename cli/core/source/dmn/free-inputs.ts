@@ -1,10 +1,8 @@
 import { type Diagnostic, diagnostic } from "../../diagnostic/diagnostic.ts";
 import { abbreviate, quote } from "../../diagnostic/text.ts";
-import type { FactsExtension } from "../../formula/extension.ts";
 import { Vocabulary } from "../../formula/scanner.ts";
-import { givesList, type Unread } from "../../formula/table.ts";
+import type { Unread } from "../../formula/table.ts";
 import { spellName } from "../../formula/table-words.ts";
-import { itemOf, typeInWords } from "../../formula/type.ts";
 import { pointerTo } from "../../json/pointer.ts";
 import { type Compiled, compileDraft, type Refused } from "../compile.ts";
 import { EXTENSION } from "../document.ts";
@@ -12,7 +10,7 @@ import type { Draft, DraftColumn, DraftInput, DraftTable } from "../draft.ts";
 import { fingerprint, UniqueNames } from "../ids.ts";
 import { locateIn } from "../places.ts";
 import { type SourceFaults, standingFor, type Written } from "../written.ts";
-import { fitsTypeRef } from "./declared-type.ts";
+import { type Breach, findBreaches } from "./breaches.ts";
 import { builtInType, inputName, typeOfCells } from "./inputs.ts";
 import type { Feel, Model } from "./model.ts";
 import type { ModelDraft } from "./read.ts";
@@ -27,6 +25,7 @@ export interface CompiledModel extends Compiled {
 /** Each round frees what the checker refused, which may uncover more in what depends on it. */
 const MOST_ROUNDS = 50;
 const LONGEST_NAME = 60;
+const FREED = "`jpack analyze` and `jpack compare` still work, and take it as a free input";
 
 /** An edit to the expression renames its input, so no comparison of two models can overlook it. */
 function nameFor(source: string): string {
@@ -78,30 +77,21 @@ class Freeing {
     }
   }
 
-  noteMistyped(typeRefs: ModelDraft["typeRefs"], { formulas }: FactsExtension): void {
-    const bodies = new Map(formulas.map(({ name, body }) => [name, body]));
-    const standIns = new Set(this.unread.map(({ input = "" }) => pointerTo([input])));
-    for (const [name, typeRef = ""] of typeRefs) {
-      const body = bodies.get(name.text);
-      if (body === undefined || (body.kind === "input" && standIns.has(body.pointer))) continue;
-      // A table that collects is often declared with the type of one row's result.
-      const isCollected = body.kind === "table" && givesList(body.table.hitPolicy);
-      const given = isCollected ? [body.type, itemOf(body.type)] : [body.type];
-      if (given.some((type) => fitsTypeRef(type, typeRef, this.types))) continue;
-      const conversion = `converting ${typeInWords(body.type)} to its declared type ${quote(typeRef)}`;
-      this.note(name, quote(name.text), `${conversion} is not supported`);
-      const pointer = pointerTo(["extensions", EXTENSION, "formulas", name.text]);
+  noteBreaches(breaches: readonly Breach[]): void {
+    for (const { at, place, cause, formula } of breaches) {
+      this.note(at, place, cause, "`jpack analyze` and `jpack compare` still work, and take the value as it is");
+      const pointer = pointerTo(["extensions", EXTENSION, "formulas", formula]);
       this.unread.push({ pointer, message: this.lacks.at(-1)?.message ?? "" });
     }
   }
 
-  private note(written: Written, place: string, lack: string | undefined): boolean {
+  private note(written: Written, place: string, lack: string | undefined, advice = FREED): boolean {
     const fault = this.refused.get(written)?.fault;
     const cause = lack ?? fault?.message;
     if (cause === undefined) return false;
     const message = /^(?:row \d+ of|the header) /.test(cause) ? cause : `${place}: ${cause}`;
     const location = locateIn(written, fault?.part);
-    const hint = fault?.hint ?? "`jpack analyze` and `jpack compare` still work, and take it as a free input";
+    const hint = fault?.hint ?? advice;
     this.lacks.push(diagnostic("capability", "CAPABILITY-DMN", "", message, { hint, location }));
     return true;
   }
@@ -175,17 +165,16 @@ class Freeing {
   }
 }
 
-export function compileModel(
-  { draft: written, imports, types, typeRefs, lacks }: ModelDraft,
-  faults: SourceFaults,
-): CompiledModel | Refused[] {
+export function compileModel(model: ModelDraft, faults: SourceFaults): CompiledModel | Refused[] {
+  const { draft: written, imports, types, lacks } = model;
   const freeing = new Freeing(types);
   freeing.noteImports(imports);
   let draft = freeing.free(written, [], lacks);
   for (let round = 1; ; round++) {
     const compiled = compileDraft(draft, faults);
     if (!Array.isArray(compiled)) {
-      freeing.noteMistyped(typeRefs, compiled.checked);
+      // A free input's type is a guess, which would show breaches that the model does not have.
+      if (freeing.lacks.length === 0) freeing.noteBreaches(findBreaches(model, compiled.checked));
       const { unread } = freeing;
       const finish: Compiled["finish"] = (pack) => {
         const finished = compiled.finish(pack);

@@ -7,7 +7,7 @@ import { pointerTo } from "../../json/pointer.ts";
 import type { DraftInput } from "../draft.ts";
 import { standingFor, type Written } from "../written.ts";
 import { expressionsIn, innerExpressions, namesBoundBy } from "./expressions.ts";
-import type { Feel, ItemType, Model, ModelTable } from "./model.ts";
+import { type Feel, type ItemType, type Model, type ModelTable, typeNamed } from "./model.ts";
 import type { ResolvedModel } from "./resolve.ts";
 
 // Finds a model's inputs. A type comes from the model where it gives one, and else from how the value is used. A wrong
@@ -199,7 +199,7 @@ class InputFinder {
   }
 
   private declareAs(fact: Fact, typeRef: string | undefined): void {
-    this.declare(fact, { typeRef, allowed: undefined, isCollection: false, components: new Map() }, 0);
+    this.declare(fact, typeNamed(typeRef), 0);
   }
 
   private root(name: string, at: Written): Fact {

@@ -18,8 +18,14 @@ export interface ModelColumn extends DraftColumn {
   readonly variable: string;
 }
 
+export interface ModelOutput extends DraftOutput {
+  readonly typeRef: string | undefined;
+  readonly allowed: Written | undefined;
+}
+
 export interface ModelTable extends DraftTable {
   readonly columns: readonly ModelColumn[];
+  readonly outputs: readonly ModelOutput[];
 }
 
 export type Logic =
@@ -38,7 +44,9 @@ export interface ModelDecision {
 }
 
 export interface KnowledgeModel {
-  readonly parameters: readonly string[];
+  readonly parameters: readonly { readonly name: string; readonly typeRef: string | undefined }[];
+  /** Each type that the model declares for the result. */
+  readonly results: readonly string[];
   readonly logic: Logic;
 }
 
@@ -47,6 +55,10 @@ export interface ItemType {
   readonly allowed: Written | undefined;
   readonly isCollection: boolean;
   readonly components: ReadonlyMap<string, ItemType>;
+}
+
+export function typeNamed(typeRef: string | undefined, allowed?: Written): ItemType {
+  return { typeRef, allowed, isCollection: false, components: new Map() };
 }
 
 /** What a DMN file says, from 1.1 to 1.5. None of its FEEL has been read. */
@@ -100,6 +112,10 @@ function nameOf(element: XmlElement): Written | undefined {
   return name ? spaced(name) : attributeOf(element, "id");
 }
 
+function logicOf(owner: XmlElement): XmlElement | undefined {
+  return owner.children.find((child) => BOXED_EXPRESSIONS.includes(child.name));
+}
+
 function readType(element: XmlElement): ItemType {
   const constraint = childOf(element, "allowedValues") ?? childOf(element, "typeConstraint");
   return {
@@ -143,17 +159,36 @@ class ModelReader {
         typeRef: typeRefOf(childOf(element, "variable")),
       })),
       decisions: childrenOf(root, "decision").map((element) => this.readDecision(element)),
-      knowledge: byName(childrenOf(root, "businessKnowledgeModel"), (element, name) => {
-        const definition = childOf(element, "encapsulatedLogic");
-        const parameters = childrenOf(definition, "formalParameter").map((parameter) => nameOf(parameter)?.text ?? "");
-        return { parameters, logic: this.readLogic(definition ?? element, name, undefined) };
-      }),
+      knowledge: byName(childrenOf(root, "businessKnowledgeModel"), (element, name) =>
+        this.readKnowledge(element, name),
+      ),
+    };
+  }
+
+  /** Modellers put the result's type on the body, on the variable, or in the function type of the variable. */
+  private readKnowledge(element: XmlElement, name: Written): KnowledgeModel {
+    const definition = childOf(element, "encapsulatedLogic");
+    const parameters = childrenOf(definition, "formalParameter").map((parameter) => ({
+      name: nameOf(parameter)?.text ?? "",
+      typeRef: typeRefOf(parameter),
+    }));
+    const ofFunctions = [childOf(element, "variable"), definition].map(typeRefOf).map((typeRef) => {
+      const defined = childrenOf(this.root, "itemDefinition").find((item) => nameOf(item)?.text === typeRef);
+      const signature = childOf(defined, "functionItem");
+      if (signature) return withoutPrefix(attributeOf(signature, "outputTypeRef"));
+      return typeRef === "function" ? undefined : typeRef;
+    });
+    const results = [typeRefOf(definition && logicOf(definition)), ...ofFunctions].filter((each) => each !== undefined);
+    return {
+      parameters,
+      results: [...new Set(results)],
+      logic: this.readLogic(definition ?? element, name, undefined),
     };
   }
 
   private readDecision(element: XmlElement): ModelDecision {
     const name = nameOf(element) ?? standingFor(element.tag, "Decision");
-    const typeRef = typeRefOf(childOf(element, "variable"));
+    const typeRef = typeRefOf(childOf(element, "variable")) ?? typeRefOf(logicOf(element));
     const required = childrenOf(element, "informationRequirement").flatMap((each) =>
       childrenOf(each, "requiredDecision"),
     );
@@ -178,14 +213,14 @@ class ModelReader {
   }
 
   private readLogic(owner: XmlElement, name: Written, typeRef: string | undefined): Logic {
-    const element = owner.children.find((child) => BOXED_EXPRESSIONS.includes(child.name));
+    const element = logicOf(owner);
     if (element?.name === "decisionTable") return { kind: "table", table: this.readTable(element, name, typeRef) };
     if (element?.name === "invocation") return this.readInvocation(element, typeRef);
     return { kind: "formula", formula: this.readLiteral(owner, typeRef) };
   }
 
   private readLiteral(owner: XmlElement, typeRef: string | undefined): Feel {
-    const element = owner.children.find((child) => BOXED_EXPRESSIONS.includes(child.name));
+    const element = logicOf(owner);
     if (element?.name === "literalExpression") return this.readFeel(element, typeRef ?? typeRefOf(element));
     const lack = element ? `a boxed ${quote(element.name)} is not supported` : `this ${owner.name} has no logic`;
     return { ...standingFor((element ?? owner).tag, element ? outline(element) : ""), typeRef, lack };
@@ -221,17 +256,20 @@ class ModelReader {
     const clauses = childrenOf(element, "output");
     if (clauses.length === 0) this.faults.add("DMN", element.tag, `the table of ${quote(name.text)} has no output`);
     const types = clauses.map((clause) => typeRefOf(clause) ?? (clauses.length === 1 ? typeRef : undefined));
-    const outputs = clauses.map((clause, index): DraftOutput => {
+    const outputs = clauses.map((clause, index): ModelOutput => {
       const entry = childOf(clause, "defaultOutputEntry");
       const fallback = entry && this.readFeel(entry, types[index]);
       const unnamed = standingFor(clause.tag, clauses.length === 1 ? name.text : `output ${index + 1}`);
       const output = spaced(attributeOf(clause, "name") ?? attributeOf(clause, "label") ?? unnamed);
       const component = this.types.get(typeRef ?? "")?.components.get(output.text);
       const ofType = component?.allowed ?? this.types.get(types[index] ?? component?.typeRef ?? "")?.allowed;
+      const allowed = filledContent(childOf(childOf(clause, "outputValues"), "text"));
       return {
         name: output,
+        typeRef: typeRefOf(clause),
+        allowed,
         fallback: fallback?.text ? fallback : undefined,
-        order: filledContent(childOf(childOf(clause, "outputValues"), "text")) ?? ofType,
+        order: allowed ?? ofType,
       };
     });
     const rows = childrenOf(element, "rule").map((rule, index): DraftRow => {

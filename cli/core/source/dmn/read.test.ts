@@ -192,6 +192,96 @@ describe("what jpack cannot read is refused by name, and is a free input for ana
   });
 });
 
+describe("a value that could break its declaration is refused", () => {
+  const item = (name, typeRef, allowed) =>
+    `<itemDefinition name="${name}"><typeRef>${typeRef}</typeRef><allowedValues><text>${allowed}</text></allowedValues></itemDefinition>`;
+  const input = (name, typeRef) => `<inputData name="${name}"><variable typeRef="${typeRef}"/></inputData>`;
+  const typed = (logic, typeRef) => logic.replace(">", ` typeRef="${typeRef}">`);
+  const takes = (typeRef, body) => knowledge("f", [`n" typeRef="${typeRef}`], body);
+  const TYPES = [
+    item("tGrade", "string", '"a", "b"'),
+    item("tScore", "number", "[0..100]"),
+    item("tDie", "number", "[1..6]"),
+    input("grade", "tGrade"),
+    input("word", "string"),
+    input("score", "tScore"),
+    input("die", "tDie"),
+  ];
+  const gives = (typeRef, text) => decision("D", `<variable typeRef="${typeRef}"/>${literal(text)}`);
+  const calls = (text) => decision("D", literal(text));
+  const listing = (cell) =>
+    decision("D", decisionTable("FIRST", ["die"], [{ name: "v", values: '"a", "b"' }], [["-", cell]]));
+  const testing = (header) =>
+    decisionTable("FIRST", [header], ["v"], [["1", "1"]]).replace(
+      "</input>",
+      "<inputValues><text>[1..6]</text></inputValues></input>",
+    );
+
+  test.each([
+    [
+      [takes("number", literal("n")), calls("f(word)")],
+      "the argument `n` of `f`: converting text to its declared type `number`",
+    ],
+    [[takes("number", literal("1")), calls("f(word)")], "the argument `n` of `f`"],
+    [
+      [takes("tDie", literal("n")), calls("for x in [1, 7] return f(x)")],
+      "`7` is not among its allowed values, `[1..6]`",
+    ],
+    [[takes("tDie", literal("n")), calls("f(score)")], "holding `score` to its allowed values"],
+    [[takes("number", typed(literal("n > 1"), "number")), calls("f(die)")], "the result of `f`: converting a Boolean"],
+    [
+      [takes("number", typed(decisionTable("FIRST", ["n"], ["v"], [["-", '"c"']]), "tGrade")), calls("f(1)")],
+      "the result of `f`",
+    ],
+    [[gives("tGrade", 'if die > 1 then "a" else "c"')], '`"c"` is not among its allowed values'],
+    [[gives("tScore", "score + 1")], "holding a computed value to its allowed values"],
+    [[gives("dayTimeDuration", "1")], "its declared type `dayTimeDuration`"],
+    [[listing('"c"')], "row 1 of `D`, column `v`"],
+    [[listing("word")], "holding `word`"],
+    [[decision("D", testing("score"))], "the header `score` of `D`"],
+  ])("%#", (elements, wanted) => {
+    expect(faultsOf(model(...TYPES, ...elements), "m.dmn")).toEqual([expect.stringContaining(wanted)]);
+    expect(open(...TYPES, ...elements).evaluator.ok).toBe(false);
+  });
+
+  test.each([
+    [[takes("tScore", typed(literal("n"), "tScore")), calls("f(f(die))")], "3"],
+    [[takes("tGrade", literal("1")), calls("f(grade)")], "1"],
+    [
+      [takes("tDie", literal("n * 2")), calls("for x in [1, die] return f(x)")],
+      ["2", "6"],
+    ],
+    [[gives("tGrade", "if die > 3 then null else {g: grade}.g")], "a"],
+    [[listing("grade")], "a"],
+  ])("but not one that cannot (%#)", (elements, wanted) => {
+    expect(run(open(...TYPES, ...elements), { grade: "a", die: 3 }).outputs).toEqual({ D: wanted });
+  });
+});
+
+describe("where FEEL is narrower than our formulas", () => {
+  const opened = (text) => open(decision("D", literal(text)));
+  test.each([
+    'date and time("2026-01-01T00:00:00+19:00")',
+    'duration("P1Y2D")',
+    'duration("P1W")',
+    'duration("P1Y") = duration("P365D")',
+    'list contains([duration("P1Y")], duration("P365D"))',
+  ])("%s is refused", (text) => {
+    expect(unwrap(opened(text).validation).status).toBe("unsupported");
+  });
+
+  test.each(['date and time("2026-01-01T00:00:00" + "-14:01")', "round half up(1.5, 6176)", "decimal(1.5, -6112)"])(
+    "%s is unknown",
+    (text) => expect(run(opened(text), {}).result).toBe("unknown"),
+  );
+
+  test("every result has at most 34 digits", () => {
+    expect(run(opened("[1 / 3 + 100 - 100, sum(1 / 3, 100, -100)]"), {}).outputs.D).toEqual(
+      Array(2).fill(`0.${"3".repeat(31)}`),
+    );
+  });
+});
+
 describe("XML", () => {
   const GOOD = model(decision("D", literal('"a & b"')));
   test("prefixes, comments, references and CDATA are read", () => {

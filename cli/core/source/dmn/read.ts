@@ -11,6 +11,10 @@ export interface ModelDraft {
   readonly imports: Model["imports"];
   readonly types: Model["types"];
   readonly typeRefs: ResolvedModel["typeRefs"];
+  /** The draft's tables, with what the model declares of their columns. */
+  readonly tables: readonly ModelTable[];
+  /** Undefined if no knowledge model with a declared type is called. */
+  readonly withCallsMarked: () => ({ readonly draft: Draft } & Pick<ResolvedModel, "declarations">) | undefined;
   /** The pieces of FEEL that cannot be evaluated, with the reasons. */
   readonly lacks: ReadonlyMap<Written, string>;
 }
@@ -42,9 +46,10 @@ export function readDmn(file: Written, faults: SourceFaults): ModelDraft | undef
   const root = readXml(file, faults);
   const model = root && readModel(root, faults);
   if (model === undefined) return undefined;
-  const resolved = resolveModel(model);
+  const resolved = resolveModel(model, "plain");
   const { inputs, lacks } = findInputs(model, resolved);
-  const { formulas, tables, finals, typeRefs } = resolved;
+  const { formulas, finals, typeRefs } = resolved;
+  const tables = resolved.tables.map(tidied);
   const question =
     finals.length === 1 ? model.decisions.find(({ name }) => name.text === finals[0]?.text)?.question : undefined;
   const draft: Draft = {
@@ -52,8 +57,20 @@ export function readDmn(file: Written, faults: SourceFaults): ModelDraft | undef
     settings: question ? { question } : {},
     inputs,
     formulas,
-    tables: tables.map(tidied),
+    tables,
     conclusion: { dialect: "dmn", finals },
   };
-  return { draft, imports: model.imports, types: model.types, typeRefs, lacks };
+  const withCallsMarked: ModelDraft["withCallsMarked"] = () => {
+    if (resolved.declarations.size === 0) return undefined;
+    const marked = resolveModel(model, "marked");
+    const { formulas, declarations } = marked;
+    // An argument that no body uses may read an input that nothing else does.
+    const names = new Set(inputs.map(({ name }) => name.text));
+    const further = findInputs(model, marked).inputs.filter(({ name }) => !names.has(name.text));
+    return {
+      draft: { ...draft, inputs: [...inputs, ...further], formulas, tables: marked.tables.map(tidied) },
+      declarations,
+    };
+  };
+  return { draft, imports: model.imports, types: model.types, typeRefs, tables, withCallsMarked, lacks };
 }

@@ -7,7 +7,16 @@ import { spellName } from "../../formula/table-words.ts";
 import { UniqueNames } from "../ids.ts";
 import { standingFor, type Written } from "../written.ts";
 import { expressionsIn, innerExpressions, namesBoundBy } from "./expressions.ts";
-import type { Feel, ItemType, KnowledgeModel, Logic, Model, ModelDecision, ModelTable } from "./model.ts";
+import {
+  type Feel,
+  type ItemType,
+  type KnowledgeModel,
+  type Logic,
+  type Model,
+  type ModelDecision,
+  type ModelTable,
+  typeNamed,
+} from "./model.ts";
 
 // In a model, what a name means depends on the decision that uses it. In a pack there is one set of names. So each
 // piece of FEEL is rewritten: `PMT(loan, 12)` to the body of PMT, Camunda's `desiredDish` to the decision `Dish`
@@ -24,7 +33,21 @@ export interface ResolvedModel {
   /** The inputs that stand for the clock, with their types. */
   readonly clocks: ReadonlyMap<string, string>;
   readonly vocabulary: Vocabulary;
+  /** What knowledge models declare of each call's arguments and result, by the marks of those values. */
+  readonly declarations: ReadonlyMap<string, Declaration>;
 }
+
+export interface Declaration {
+  readonly declared: ItemType;
+  readonly at: Written;
+  readonly place: string;
+}
+
+/**
+ * Inlining loses sight of arguments and results. For checking them, `marked` writes `f(x)` as
+ * the member `#2` of `{"#1": x, "#2": body}`, which has the same value.
+ */
+export type Calls = "plain" | "marked";
 
 /** What a name stands for, or why it cannot be used. */
 type Meaning = { readonly text: string } | { readonly lack: string };
@@ -62,7 +85,11 @@ function namesOf({ types, inputs, decisions, knowledge }: Model): string[] {
     ...[...types.values()].flatMap(componentNames),
     ...inputs.keys(),
     ...decisions.flatMap(({ name, logic }) => [name.text, ...outputNames(logic)]),
-    ...[...knowledge].flatMap(([name, { parameters, logic }]) => [name, ...parameters, ...outputNames(logic)]),
+    ...[...knowledge].flatMap(([name, { parameters, logic }]) => [
+      name,
+      ...parameters.map((each) => each.name),
+      ...outputNames(logic),
+    ]),
   ];
 }
 
@@ -78,10 +105,13 @@ class Resolver {
   private readonly formulas: { name: Written; formula: Feel }[] = [];
   private readonly tables: ModelTable[] = [];
   private readonly clocks = new Map<string, string>();
+  private readonly declarations = new Map<string, Declaration>();
+  private readonly calls: Calls;
   private inlined = 0;
 
-  constructor(model: Model, shadowed: ReadonlySet<ModelDecision>) {
+  constructor(model: Model, shadowed: ReadonlySet<ModelDecision>, calls: Calls) {
     this.model = model;
+    this.calls = calls;
     this.vocabulary = new Vocabulary(namesOf(model));
     this.freshNames = new UniqueNames(" ");
     this.byId = new Map(model.decisions.map((decision) => [decision.id, decision]));
@@ -101,9 +131,9 @@ class Resolver {
     const required = new Set(decisions.flatMap(({ requires }) => requires));
     const last = decisions.filter(({ id }) => !required.has(id));
     const finals = (last.length > 0 ? last : decisions).map((decision) => this.nameOf(decision));
-    const { formulas, tables, clocks, vocabulary } = this;
+    const { formulas, tables, clocks, vocabulary, declarations } = this;
     const typeRefs = new Map(decisions.map((decision) => [this.nameOf(decision), decision.typeRef]));
-    return { formulas, tables, typeRefs, finals, clocks, vocabulary };
+    return { formulas, tables, typeRefs, finals, clocks, vocabulary, declarations };
   }
 
   private nameOf(decision: ModelDecision): Written {
@@ -146,7 +176,7 @@ class Resolver {
   private resolveFormula(logic: Exclude<Logic, { kind: "table" }>, around: Surroundings): Feel {
     if (logic.kind === "formula") return this.rewrite(logic.formula, "formula", around);
     const { callee, bindings } = logic;
-    const parameters = this.model.knowledge.get(callee.text)?.parameters;
+    const parameters = this.model.knowledge.get(callee.text)?.parameters.map(({ name }) => name);
     const given = (parameters ?? [...bindings.keys()]).map((parameter) => bindings.get(parameter));
     const text = `${spellName(callee.text)}(${given.map((argument) => argument?.text || "null").join(", ")})`;
     const unknown = parameters ? undefined : `${quote(callee.text)} is not a business knowledge model of this file`;
@@ -217,7 +247,8 @@ class Resolver {
       const knowledge = this.model.knowledge.get(node.name);
       if (knowledge) {
         const given = node.operands.map((operand) => this.textOf(feel, operand, around));
-        return this.inline(standingFor(feel, node.name), knowledge, given, around);
+        const callee = standingFor(feel, node.name);
+        return this.mark(callee, knowledge, given, this.inline(callee, knowledge, given, around));
       }
       if (CLOCKS.has(node.name) && node.operands.length === 0) return this.clock(node.name);
     }
@@ -254,6 +285,27 @@ class Resolver {
     return spellName(input);
   }
 
+  private mark(at: Written, { parameters, results }: KnowledgeModel, given: readonly string[], body: string): string {
+    const called = quote(at.text);
+    const values = [
+      ...parameters.map(({ name, typeRef }, index) => ({
+        typeRef,
+        text: given[index],
+        place: `the argument ${quote(name)} of ${called}`,
+      })),
+      ...results.map((typeRef) => ({ typeRef, text: body, place: `the result of ${called}` })),
+    ].filter(({ typeRef }) => typeRef !== undefined);
+    const members = values.map(({ typeRef, text, place }) => {
+      const mark = `#${this.declarations.size + 1}`;
+      this.declarations.set(mark, { declared: typeNamed(typeRef), at, place });
+      return { mark, text };
+    });
+    if (this.calls === "plain" || members.length === 0) return body;
+    // The result is the last of them, unless it has no declared type.
+    if (results.length === 0) members.push({ mark: "#", text: body });
+    return `({${members.map(({ mark, text }) => `"${mark}": ${text}`).join(", ")}}.\`${members.at(-1)?.mark}\`)`;
+  }
+
   private inline(
     callee: Written,
     { parameters, logic }: KnowledgeModel,
@@ -270,7 +322,7 @@ class Resolver {
     const enclosed = given.map((text) =>
       /^[\p{L}\p{N}_. ]+$/u.test(text) && !/ (?:and|or|in|then|return|satisfies) /.test(text) ? text : `(${text})`,
     );
-    const scope = new Map(parameters.map((parameter, index) => [parameter, { text: enclosed[index] as string }]));
+    const scope = new Map(parameters.map(({ name }, index) => [name, { text: enclosed[index] as string }]));
     const inside = { scope, bound: [], isInFilter: false, calls: [...around.calls, callee.text] };
     if (logic.kind !== "table") {
       const body = this.resolveFormula(logic, inside);
@@ -287,9 +339,9 @@ class Resolver {
   }
 }
 
-export function resolveModel(model: Model): ResolvedModel {
+export function resolveModel(model: Model, calls: Calls): ResolvedModel {
   // A decision that shares its name with a variable gives way, since callers already send the variable.
-  const first = new Resolver(model, new Set());
+  const first = new Resolver(model, new Set(), calls);
   const resolved = first.resolve();
-  return first.shadowed.size === 0 ? resolved : new Resolver(model, first.shadowed).resolve();
+  return first.shadowed.size === 0 ? resolved : new Resolver(model, first.shadowed, calls).resolve();
 }
