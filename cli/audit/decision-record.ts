@@ -5,7 +5,7 @@ import { distinct, doubtfulEntries } from "../core/evaluate/trace.ts";
 import { FORMAT_VERSION, type Graph } from "../core/graph/graph.ts";
 import type { GraphRun, NodeRun } from "../core/graph/run.ts";
 import { asUtf8, displayText, type Source } from "../core/json/source.ts";
-import { minify, stringify } from "../core/json/stringify.ts";
+import { minify, stringify, stringifyOwn } from "../core/json/stringify.ts";
 import type { Json } from "../core/json/value.ts";
 import type { Citation } from "../core/matrix/citations.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
@@ -68,7 +68,7 @@ function evaluationRecord(header: RunHeader, decision: PackDecision, graph?: obj
   const { packId: id, packVersion: version, specVersion, source } = loaded;
   const pack = { id, version, specVersion, digest: digestOf(source.bytes) };
   const doubtful = doubtfulEntries(observation);
-  const before = stringify({ ...opening(header, kind, [specVersion]), pack, graph });
+  const before = stringifyOwn({ ...opening(header, kind, [specVersion]), pack, graph });
   const [factsText, evidenceText] = [facts, evidence].map((input) => inputText(input, graph !== undefined));
   const inputs = `{"facts":${factsText},"evidence":${evidenceText},"evidenceSupplied":${evidence !== undefined}}`;
   const after = stringify({

@@ -124,7 +124,7 @@ function decidePack(decider: PackDecider, request: DecisionRequest, supportedExt
   const { observation, records } = decided.value;
   return recorded(decider, records, {
     decision: observation.decision,
-    warnings: ifAny(uncomparableFacts(evaluator.pack, facts)),
+    warnings: observation.hasFittingTypes ? undefined : ifAny(uncomparableFacts(evaluator.pack, facts)),
     values: request.explain ? observation.computation?.values() : undefined,
     explanation: request.explain ? explain(observation, undefined, facts) : undefined,
     rehearsal,
