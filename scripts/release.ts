@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
 import { type Entry, tarGz, zip } from "./release/archive.ts";
-import { buildExecutable } from "./release/executable.ts";
+import { buildExecutable, fastestCodeFor } from "./release/executable.ts";
 import { inScratchFolder, ROOT } from "./release/folders.ts";
 import { bunNotice, NOTICES_FILE, packageNotices } from "./release/notices.ts";
 import { HOST, PLATFORMS, type Platform } from "./release/platforms.ts";
@@ -22,7 +22,7 @@ async function buildArchive(platform: Platform, scratch: string): Promise<Uint8A
   const runtime = await fetchRuntime(platform, scratch);
   const name = `jpack${platform.suffix}`;
   const target = [`--target=bun-${platform.name}`, `--compile-executable-path=${runtime}`];
-  const inputs = await buildExecutable(join(scratch, name), target);
+  const inputs = await buildExecutable(join(scratch, name), fastestCodeFor(platform.name), target);
   const executable = readFileSync(join(scratch, name));
   const entry = (path: string, bytes: Uint8Array, mode = 0o644): Entry => ({ path, bytes, mode });
   const archive = (platform.archive === "zip" ? zip : tarGz)([
