@@ -137,52 +137,60 @@ function pairsIn(table, truths) {
   );
 }
 
-test.each(seeds(40))("tables: every finding, and gaps pasted back complete the table (seed %d)", (seed) => {
-  const isExact = seed % 2 === 0;
-  const maker = formulaMaker(seed, isExact);
-  const inputs = maker.inputs.filter(({ facts }) => !("xs" in facts));
-  const tables = maker.tables();
-  const evaluator = fromPage(tables);
-  holdsToEvaluator(evaluator, inputs);
-  const analysis = analyzePack(evaluator.pack);
-  expect(analysis.reason ?? "").not.toContain("fault");
-  if (isExact) expect(analysis.exact).toBe(true);
-  checkDispositions(evaluator, inputs, analysis);
+// On the last two, a column is unknown for every input.
+test.each([...seeds(40), 141, 570])(
+  "tables: every finding, and gaps pasted back complete the table (seed %d)",
+  (seed) => {
+    const isExact = seed % 2 === 0;
+    const maker = formulaMaker(seed, isExact);
+    const inputs = maker.inputs.filter(({ facts }) => !("xs" in facts));
+    const tables = maker.tables();
+    const evaluator = fromPage(tables);
+    holdsToEvaluator(evaluator, inputs);
+    const analysis = analyzePack(evaluator.pack);
+    expect(analysis.reason ?? "").not.toContain("fault");
+    if (isExact) expect(analysis.exact).toBe(true);
+    checkDispositions(evaluator, inputs, analysis);
 
-  for (const table of tablesOf(evaluator.pack)) {
-    const truths = rowTruths(evaluator, table, inputs);
-    const found = (...kinds) =>
-      analysis.findings.filter((each) => kinds.includes(each.kind) && each.table === table.name);
-    const isTaken = (row, at) =>
-      row[at] === true && (!isFirstHit(table.hitPolicy) || row.slice(0, at).every((truth) => truth === false));
-    const dead = table.rows.filter((_, at) => !truths.some((row) => isTaken(row, at))).map(({ id }) => id);
-    const listedDead = found("dead-rule").map(({ rules }) => rules[0]);
-    expect(dead).toEqual(isExactFor(["dead-rule"], analysis) ? listedDead : expect.arrayContaining(listedDead));
-    const pairs = found("conflict", "overlap");
-    const real = pairs.filter(({ witness }) => !witness.assumes).map(({ rules }) => rules.join(" "));
-    expect(pairsIn(table, truths)).toEqual(expect.arrayContaining(real));
-    if (table.hitPolicy === "unique")
-      expect(pairs.map(({ rules }) => rules.join(" "))).toEqual(expect.arrayContaining(pairsIn(table, truths)));
+    for (const table of tablesOf(evaluator.pack)) {
+      const truths = rowTruths(evaluator, table, inputs);
+      const found = (...kinds) =>
+        analysis.findings.filter((each) => kinds.includes(each.kind) && each.table === table.name);
+      const isTaken = (row, at) =>
+        row[at] === true && (!isFirstHit(table.hitPolicy) || row.slice(0, at).every((truth) => truth === false));
+      const dead = table.rows.filter((_, at) => !truths.some((row) => isTaken(row, at))).map(({ id }) => id);
+      const listedDead = found("dead-rule").map(({ rules }) => rules[0]);
+      expect(dead).toEqual(isExactFor(["dead-rule"], analysis) ? listedDead : expect.arrayContaining(listedDead));
+      const pairs = found("conflict", "overlap");
+      const real = pairs.filter(({ witness }) => !witness.assumes).map(({ rules }) => rules.join(" "));
+      expect(pairsIn(table, truths)).toEqual(expect.arrayContaining(real));
+      if (table.hitPolicy === "unique")
+        expect(pairs.map(({ rules }) => rules.join(" "))).toEqual(expect.arrayContaining(pairsIn(table, truths)));
 
-    if (["collect", "collect count"].includes(table.hitPolicy)) continue;
-    const written = tables[table.name];
-    const added = found("gap").map(({ cells }) => [
-      ...Object.values(cells),
-      ...written.rows[0].slice(written.headers.length),
-    ]);
-    const filled = fromPage({ ...tables, [table.name]: { ...written, rows: [...written.rows, ...added] } });
-    const after = rowTruths(
-      filled,
-      tablesOf(filled.pack).find(({ name }) => name === table.name),
-      inputs,
-    );
-    const wrong = inputs.filter((input, at) => {
-      const taken = after[at].slice(written.rows.length).filter((truth) => truth === true).length;
-      const isGap = truths[at].every((truth) => truth === false);
-      // A column that is itself unknown leaves a pasted row unknown too.
-      return isComplete(input) && !after[at].includes("unknown") && taken !== Number(isGap);
-    });
-    expect({ added, wrong }).toEqual({ added, wrong: [] });
-  }
-  checkComparison(evaluator, fromPage(maker.editCell(tables)), inputs, isExact);
-});
+      if (["collect", "collect count"].includes(table.hitPolicy)) continue;
+      const written = tables[table.name];
+      const hasGap = inputs.some((input, at) => isComplete(input) && truths[at].every((truth) => truth === false));
+      if (hasGap) expect(found("gap")).not.toEqual([]);
+      // One that no row can fill, since a column is unknown there.
+      if (found("gap").some(({ cells }) => !cells)) continue;
+      const added = found("gap").map(({ cells }) => [
+        ...Object.values(cells),
+        ...written.rows[0].slice(written.headers.length),
+      ]);
+      const filled = fromPage({ ...tables, [table.name]: { ...written, rows: [...written.rows, ...added] } });
+      const after = rowTruths(
+        filled,
+        tablesOf(filled.pack).find(({ name }) => name === table.name),
+        inputs,
+      );
+      const wrong = inputs.filter((input, at) => {
+        const taken = after[at].slice(written.rows.length).filter((truth) => truth === true).length;
+        const isGap = truths[at].every((truth) => truth === false);
+        // A column that is itself unknown leaves a pasted row unknown too.
+        return isComplete(input) && !after[at].includes("unknown") && taken !== Number(isGap);
+      });
+      expect({ added, wrong }).toEqual({ added, wrong: [] });
+    }
+    checkComparison(evaluator, fromPage(maker.editCell(tables)), inputs, isExact);
+  },
+);

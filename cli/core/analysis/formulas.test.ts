@@ -167,3 +167,12 @@ test("a collect table says who gains and who loses each value", () => {
     ["lost", "bag", 'tier is "gold"'],
   ]);
 });
+
+test("a gap is found where a column is unknown and another rules out every row", () => {
+  const pack = pageOf({
+    Inputs: ["Input|Type", "total|integer 6", "size|integer 0, 2"],
+    "Decision (first)": ["total / size|size|-> outcome", "< 5|2|yes", ">= 5|2|no", "1000|3|no"],
+  });
+  const gaps = findingsOf(pack, "gap").filter(({ witness }) => !witness.assumes);
+  expect(gaps).toMatchObject([{ witness: { facts: { size: "0" } } }]);
+});

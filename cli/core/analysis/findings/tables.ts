@@ -76,9 +76,12 @@ export class TableSearch {
     if (!tried.exact || !tried.value)
       doubts.set("gap", `the table ${quote(table.name)} has too many gaps to list them all`);
     const result = this.isDecision ? "there is no outcome" : `${quote(table.name)} is unknown`;
+    const boxes: Claim[] = [];
     for (const box of merged(pieces, space.budget)) {
-      const found = finder.findOutside([...grid.claimsFor(box, whole), ...within, falsehoods], []);
+      const claims = [...grid.claimsFor(box, whole), falsehoods];
+      const found = finder.findOutside([...claims, ...within], []);
       if (!found) continue;
+      boxes.push(space.logic.all(claims));
       yield {
         kind: "gap",
         severity: "warning",
@@ -90,6 +93,22 @@ export class TableSearch {
         message: `no row of ${quote(table.name)} holds for some complete inputs, so ${result} for them`,
       };
     }
+    // Where a column is unknown, an input lies in no box, and yet other columns may make every row false.
+    const isUnplaced = grid.isUnplaced(whole);
+    if (doubts.has("gap") || !finder.outside([isUnplaced, ...within], [])) return;
+    const found = finder.findOutside(
+      [isUnplaced, ...within],
+      [...boxes, ...this.encoding.rows.map(({ isFalse }) => not(isFalse))],
+    );
+    if (!found) return;
+    yield {
+      kind: "gap",
+      severity: "warning",
+      pointer: table.pointer,
+      table: table.name,
+      witness: this.confirmed(found.witness, []),
+      message: `no row of ${quote(table.name)} holds for some complete inputs on which one of its columns is unknown, so ${result} for them`,
+    };
   }
 
   *deadRows(): Generator<AnalysisFinding> {

@@ -12,7 +12,7 @@ import { domainOf } from "../formulas/free.ts";
 import type { Symbolic, Symbolics } from "../formulas/symbolic.ts";
 import type { TableEncoding } from "../formulas/table.ts";
 import { type Box, sideOf } from "../geometry/box.ts";
-import { type Claim, NEVER } from "../logic/logic.ts";
+import { type Claim, NEVER, not } from "../logic/logic.ts";
 import { complement, has, intersect, isSubset, type Runs, runsOf, unite } from "../logic/runs.ts";
 import { scaleTerm } from "../region/terms.ts";
 import { either } from "../region/words.ts";
@@ -33,6 +33,7 @@ interface CellAxis {
 export type GridAxis = ValueAxis | CellAxis;
 
 const NULL: Runs = [0, 1];
+const FAILS: Runs = [0, 1];
 const HOLDS: Runs = [1, 2];
 const OPPOSITES = { "=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
 
@@ -44,7 +45,7 @@ function isPlain({ plain }: TestCell, { type }: Column): boolean {
 function domainsOf({ cases }: Symbolic): readonly Domain[] {
   const terms = cases.map(({ term }) => term).filter(({ kind }) => kind !== "gap");
   const constants = terms.flatMap((term) => (term.kind === "constant" ? [term.value] : []));
-  if (constants.length === terms.length) return [domainOf("=", constants)];
+  if (constants.length > 0 && constants.length === terms.length) return [domainOf("=", constants)];
   const [only] = terms;
   return terms.length === 1 && only?.kind === "variable" ? only.variable.domains : [];
 }
@@ -133,6 +134,17 @@ export class Grid {
   /** What an input must meet to lie in a part of `whole`. */
   claimsFor(box: Box<GridAxis>, whole: Box<GridAxis>): Claim[] {
     return this.narrowed(box, whole).map(([axis, side]) => this.claimOn(axis, side));
+  }
+
+  /** An input has no position on some axis of `whole`. */
+  isUnplaced(whole: Box<GridAxis>): Claim {
+    const { logic } = this.symbolics;
+    const placed = this.axes.map((axis) =>
+      "cell" in axis
+        ? logic.any([this.claimOn(axis, FAILS), this.claimOn(axis, HOLDS)])
+        : this.claimOn(axis, sideOf(whole, axis)),
+    );
+    return not(logic.all(placed));
   }
 
   describe(box: Box<GridAxis>, whole: Box<GridAxis>): string {
