@@ -2,6 +2,7 @@
 
 import { quote } from "../../diagnostic/text.ts";
 import type { FactsExtension, Input } from "../../formula/extension.ts";
+import { usesOf } from "../../formula/program.ts";
 import type { Checked } from "../../formula/syntax.ts";
 import type { Table, Unread } from "../../formula/table.ts";
 import { spellScalar } from "../../formula/table-words.ts";
@@ -68,23 +69,40 @@ function calculationsIn({ columns, rows }: Table): Checked[] {
   return [...new Set(nodes)].filter(({ kind }) => !["literal", "input", "formula", "path"].includes(kind));
 }
 
-/** By name, what each formula or table calculates that the analysis cannot follow, as text. */
-function unfollowed(space: Space, pack: Pack): Map<string, string> {
+/** By name, what each formula or table calculates that the analysis cannot follow. */
+function unfollowed(space: Space, pack: Pack): Map<string, Checked[]> {
   const formulas = space.preparedFacts(pack)?.formulas;
   if (!formulas) return new Map();
-  const textOf = (nodes: readonly Checked[]): string =>
-    [...new Set(nodes.filter((node) => restsOnFreeValues(space, formulas, node)).map((node) => spelt(node)))]
-      .sort()
-      .join("\n");
-  const written = writtenFormulas(formulas.extension).map(({ name, body }) => [name, textOf([body])] as const);
-  return new Map([...written, ...tablesOf(pack).map((table) => [table.name, textOf(calculationsIn(table))] as const)]);
+  const freeIn = (nodes: readonly Checked[]): Checked[] =>
+    nodes.filter((node) => restsOnFreeValues(space, formulas, node));
+  const written = writtenFormulas(formulas.extension).map(({ name, body }) => [name, freeIn([body])] as const);
+  return new Map([...written, ...tablesOf(pack).map((table) => [table.name, freeIn(calculationsIn(table))] as const)]);
 }
 
 function writtenFormulas({ formulas }: FactsExtension): FactsExtension["formulas"] {
   return formulas.filter(({ isCondition, body }) => !isCondition && body.kind !== "table");
 }
 
-/** The formulas and tables in which a calculation changed that the analysis cannot follow. */
+function textOf(nodes: readonly Checked[] = []): string {
+  return [...new Set(nodes.map((node) => spelt(node)))].sort().join("\n");
+}
+
+/** The edited formulas, such as a cap or a rate, that these calculations take an operand from. */
+function editedOperands(calculations: readonly Checked[], old: Pack, next: Pack): string[] {
+  const bodiesIn = ({ facts }: Pack) => new Map(facts?.formulas.map(({ name, body }) => [name, body]));
+  const before = bodiesIn(old);
+  const after = bodiesIn(next);
+  const used = new Set(calculations.flatMap((node) => [...usesOf(node).formulas]));
+  // A set's iteration reaches what is added on the way.
+  for (const name of used) for (const inner of usesOf(after.get(name) as Checked).formulas) used.add(inner);
+  return [...used].filter((name) => {
+    const former = before.get(name);
+    const body = after.get(name) as Checked;
+    return former && body.kind !== "table" && body.type.kind !== "boolean" && spelt(former) !== spelt(body);
+  });
+}
+
+/** The formulas and tables in which a calculation changed that the analysis cannot follow, or what one reads. */
 export function unfollowedChanges(space: Space, old: Pack, next: Pack): string[] {
   const before = unfollowed(space, old);
   const after = unfollowed(space, next);
@@ -92,7 +110,9 @@ export function unfollowedChanges(space: Space, old: Pack, next: Pack): string[]
   const isSameValue = (name: string): boolean =>
     valueIn(old, name) !== undefined && valueIn(old, name) === valueIn(next, name);
   const names = [...new Set([...after.keys(), ...before.keys()])];
-  return names.filter((name) => (before.get(name) ?? "") !== (after.get(name) ?? "") && !isSameValue(name));
+  const edited = names.filter((name) => textOf(before.get(name)) !== textOf(after.get(name)));
+  const operands = editedOperands([...after.values()].flat(), old, next);
+  return [...new Set([...edited, ...operands])].filter((name) => !isSameValue(name));
 }
 
 /**

@@ -154,10 +154,20 @@ interface Computation extends Named {
   readonly sources: Sources;
 }
 
-function labelFor(value: Symbolic, { node }: Operand): string {
-  const label = labelOfValue(value);
-  if (label.includes("…")) return spelt(node);
-  return / [-+*/] /.test(label) && !label.endsWith(")") ? `(${label})` : label;
+/** Whether an operator stands outside all brackets. */
+function isOperation(label: string): boolean {
+  let depth = 0;
+  for (const [sign] of label.matchAll(/[()[\]]| (?:[-+*/]|\*\*|then) /g)) {
+    if (sign.length === 1) depth += "([".includes(sign) ? 1 : -1;
+    else if (depth === 0) return true;
+  }
+  return false;
+}
+
+function labelFor(value: Symbolic, { node }: Operand, outer: Checked): string {
+  const own = labelOfValue(value);
+  const label = own.includes("…") ? spelt(node) : own;
+  return outer.kind !== "call" && isOperation(label) ? `(${label})` : label;
 }
 
 export class FreeValues {
@@ -228,7 +238,9 @@ export class FreeValues {
     const key = `${operation.dialect} ${scalarType(operation.node.type)} ${operation.spelt(ids, true)}`;
     const known = this.computations.get(key);
     if (known) return known;
-    const labels = operands.map((value, index) => labelFor(value, operation.operands[index] as Operand));
+    const labels = operands.map((value, index) =>
+      labelFor(value, operation.operands[index] as Operand, operation.node),
+    );
     const computation: Computation = {
       key,
       label: abbreviate(operation.spelt(labels, false), LONGEST_LABEL),

@@ -26,13 +26,15 @@ const described = new WeakMap<Choice, Map<string, Way>>();
 
 function describeBox(space: Space, box: Box<Choice>): Way {
   const narrowed = [...box].filter(([{ size }, side]) => !isSubset([0, size], side));
-  return narrowed.flatMap(([choice, side]) => {
+  const phrases = narrowed.flatMap(([choice, side]) => {
     const known = described.get(choice) ?? new Map<string, Way>();
     const key = side.join();
     const way = known.get(key) ?? either(termOf(space.dimensionOf(choice), side));
     described.set(choice, known.set(key, way));
     return way;
   });
+  // Two free values may read alike, and `factor` would never get past a phrase that stands twice.
+  return [...new Set(phrases)];
 }
 
 interface Factored {

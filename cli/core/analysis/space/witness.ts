@@ -2,7 +2,7 @@ import { arrayIndex, select, selectTokens, tokensOf } from "../../json/pointer.t
 import { isArray, isObject, type Json, type JsonObject, member, setMember } from "../../json/value.ts";
 import type { Row } from "../../matrix/matrix.ts";
 import type { Reading } from "../formulas/reading.ts";
-import { ORDERS, type TypedDimension } from "../formulas/variable.ts";
+import { type Named, ORDERS, type TypedDimension } from "../formulas/variable.ts";
 import type { Choice, Claim, Point } from "../logic/logic.ts";
 import { withValue } from "./moves.ts";
 import type { Branch, EvidenceDimension, FactDimension, Space } from "./space.ts";
@@ -20,7 +20,7 @@ export function casesOf(rows: readonly Row[]): Witness[] {
 }
 
 /** Each assumption is tried for whether it is needed, unless there are more than this. */
-const MOST_PRUNED = 50;
+const MOST_PRUNED = 500;
 
 function container({ branches }: Branch, point: Point, base: Json | undefined): Json | undefined {
   const members = new Map<string, Json>(isObject(base) || isArray(base) ? Object.entries(base) : []);
@@ -75,6 +75,17 @@ function typedFacts(space: Space, point: Point, base: Witness | undefined): Json
   return facts;
 }
 
+/** Two free values may read alike, as when one calculation uses a formula that changed. The second gets a number. */
+function distinctNames(): (value: Named) => string {
+  const alike = new Map<string, Named[]>();
+  return (value) => {
+    const known = alike.get(value.label) ?? [];
+    if (!known.includes(value)) alike.set(value.label, [...known, value]);
+    const position = known.includes(value) ? known.indexOf(value) : known.length;
+    return position === 0 ? value.label : `${value.label} #${position + 1}`;
+  };
+}
+
 /** The values of free variables at a point, as far as the claims rest on them and the input does not have them. */
 export function assumptionsAt(space: Space, point: Point, claims: readonly Claim[], witness: Witness): JsonObject {
   const { logic } = space;
@@ -91,14 +102,16 @@ export function assumptionsAt(space: Space, point: Point, claims: readonly Claim
     if (assumed.size > 1 && logic.truthsAt(without)(goal)) assumed.delete(choice);
   }
   const assumes: Record<string, Json> = {};
+  const nameOf = distinctNames();
   for (const choice of assumed) {
     const { variable, samples } = space.dimensionOf(choice) as TypedDimension;
-    const { meaning, label } = variable;
+    const { meaning } = variable;
     const value = samples[point(choice)]?.value ?? null;
     if (meaning.kind === "order")
-      setMember(assumes, `${meaning.left.label} ${ORDERS[point(choice)]} ${meaning.right.label}`, true);
-    else if (meaning.kind !== "status") setMember(assumes, label, value);
-    else setMember(assumes, value === "known" ? `${label} is known` : label, value === "known" ? true : null);
+      setMember(assumes, `${nameOf(meaning.left)} ${ORDERS[point(choice)]} ${nameOf(meaning.right)}`, true);
+    else if (meaning.kind !== "status") setMember(assumes, nameOf(variable), value);
+    else if (value === "known") setMember(assumes, `${variable.label} is known`, true);
+    else setMember(assumes, variable.label, null);
   }
   return assumes;
 }
