@@ -176,3 +176,13 @@ test("a gap is found where a column is unknown and another rules out every row",
   const gaps = findingsOf(pack, "gap").filter(({ witness }) => !witness.assumes);
   expect(gaps).toMatchObject([{ witness: { facts: { size: "0" } } }]);
 });
+
+test("a list is made as long as a count needs, and no longer", () => {
+  const extension = { inputs: { "parts[]": "decimal" }, formulas: { size: "count(parts)", total: "sum(parts) + 450" } };
+  const rules = [
+    rule("many", fact("/size", "greater-than", "40"), "no"),
+    rule("dear", fact("/total", "greater-than", "900"), "yes"),
+  ];
+  const { dispositions } = analyzePack(packOf(extension, rules));
+  expect(dispositions.slice(0, 2).map(({ witness }) => witness.facts.parts.length)).toEqual([1, 41]);
+});

@@ -19,6 +19,8 @@ export interface Place {
 
 const MOST_ITEMS_VARIED = 4;
 const LONGEST_MADE = 2000;
+/** A list is made longer than this only to reach a count, since nobody would read it. */
+const LONGEST_GUESSED = 10;
 const DAY = 86_400;
 
 /** A copy of the facts with the value put there, or without it if it is undefined. */
@@ -124,21 +126,27 @@ function scalarsFor(
   return [...distinct.values()].filter(admitter([domain]));
 }
 
-function listsFor(item: InputTree, present: Json | undefined, hints: readonly Scalar[]): Json[] {
+function listsFor(item: InputTree, present: Json | undefined, hints: readonly Scalar[], count?: Scalar): Json[] {
   const items = isArray(present) ? present : [];
   const last = items.at(-1) ?? exampleOf(item);
-  const lengths = countsIn(hints).filter((length) => length <= LONGEST_MADE);
+  const wanted = countsIn(count === undefined ? [] : [count]).filter((length) => length <= LONGEST_MADE);
+  const lengths = [...countsIn(hints).filter((length) => length <= LONGEST_GUESSED), ...wanted];
   const resized = lengths.map((length) => Array.from({ length }, (_, index) => items[index] ?? last));
   return [[...items, last], [...items, exampleOf(item)], ...resized, items.slice(0, -1), items.slice(1), []];
 }
 
 /** Other values that each place might have, given the constants that the formulas hold it against. */
-export function valuesFor(facts: Json, places: readonly Place[], { constants }: Pick<Sources, "constants">): Json[][] {
+export function valuesFor(
+  facts: Json,
+  places: readonly Place[],
+  { constants }: Pick<Sources, "constants">,
+  count?: Scalar,
+): Json[][] {
   const hints = [...constants];
   const others = places.flatMap((place) => scalarAt(facts, place) ?? []).slice(0, 2 * MOST_ITEMS_VARIED);
   return places.map((place) => {
     const { tokens, tree } = place;
-    if (tree.kind === "list") return listsFor(tree.item, selectTokens(facts, tokens), hints);
+    if (tree.kind === "list") return listsFor(tree.item, selectTokens(facts, tokens), hints, count);
     return tree.kind === "input" ? scalarsFor(tree.input, scalarAt(facts, place), others, hints).map(toJson) : [];
   });
 }

@@ -186,9 +186,13 @@ export class Realizer {
     }
     for (const { dimension, mark } of free) {
       const places = this.placesFor(witness, dimension);
-      const values = valuesFor(witness.facts, places, {
-        constants: new Set([mark, ...dimension.variable.sources.constants]),
-      });
+      const constants = new Set([mark, ...dimension.variable.sources.constants]);
+      const values = valuesFor(
+        witness.facts,
+        places,
+        { constants },
+        dimension.variable.type === "integer" ? mark : undefined,
+      );
       const isStatus = dimension.variable.meaning.kind === "status";
       for (const [index, place] of places.entries()) {
         for (const value of [...(values[index] ?? []), ...(isStatus ? [null] : [])])
