@@ -90,7 +90,7 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
     if (kind === "conflict") {
       expect(conflictsIn(observe(witness))).toContain(rules.join(" "));
       const [region, proviso] = when.split(", unless ");
-      const inside = region.includes("not (") ? undefined : readWords(region);
+      const inside = region.includes("not (") ? undefined : readWords(region, [pack]);
       const weighed = (run) =>
         !proviso || rules.every((id) => run.steps.some(({ clause, verdict }) => clause?.id === id && verdict.truth));
       const wrong = inputs.filter(
@@ -108,7 +108,7 @@ test.each(seeds(200))("the analysis agrees with brute force (seed %d)", (seed) =
   }
 
   // Each complete input that matches no rule lies in just one gap, and no other lies in any.
-  const regions = findings.filter(({ kind }) => kind === "gap").map(({ when }) => readWords(when));
+  const regions = findings.filter(({ kind }) => kind === "gap").map(({ when }) => readWords(when, [pack]));
   const space = new Space([pack], new Budget());
   const isComplete = (input) => [...space.complete].every(([choice, side]) => has(side, space.pointOf(input)(choice)));
   const isMisplaced = (input, index) => regions.filter((inside) => inside(input)).length !== Number(isGap(runs[index]));

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { compile } from "../../evaluate/evaluator.ts";
+import { rule } from "../../evaluate/testing/packs.ts";
 import { seeds } from "../testing/dice.ts";
 import { packWith } from "../testing/packs.ts";
 import { packMaker } from "../testing/random-packs.ts";
@@ -35,7 +36,7 @@ test.each(seeds(200))("the transitions agree with brute force (seed %d)", (seed)
   met.equivalent += equivalent;
   for (const transition of transitions) {
     const name = nameOf(transition);
-    const inside = readWords(transition.when);
+    const inside = readWords(transition.when, packs);
     expect(moveOf(transition.witness)).toBe(name);
     expect(transition.rules.length + (transition.settings?.length ?? 0)).toBeGreaterThan(0);
     expect(inputs.filter((input, index) => inside && inside(input) !== (moves[index] === name))).toEqual([]);
@@ -47,4 +48,16 @@ test.each(seeds(200))("the transitions agree with brute force (seed %d)", (seed)
 test("some random changes are equivalent, and nearly every region is said in full", () => {
   expect(met.equivalent).toBeGreaterThan(10);
   expect(met.wholeRegions / met.transitions).toBeGreaterThan(0.9);
+});
+
+test("a set that was edited is not named, since it has two meanings", () => {
+  const listing = (values, outcome) =>
+    packWith({
+      valueSets: [{ id: "some", entries: values.map((value) => ({ value })) }],
+      rules: [rule("listed", { op: "fact", path: "/a", operator: "in", valueSet: "some" }, outcome)],
+    });
+  const whens = (...packs) => comparePacks(...packs).transitions.map(({ when }) => when);
+  const before = listing(["x", "y", "z"], "yes");
+  expect(whens(before, listing(["x", "y", "z"], "no"))).toEqual(["/a is in the set some"]);
+  expect(whens(before, listing(["x", "y"], "no"))).toContain('/a is one of "x", "y"');
 });

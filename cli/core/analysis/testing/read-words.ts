@@ -1,5 +1,6 @@
 import { select } from "../../json/pointer.ts";
 import { equalityKey } from "../../json/stringify.ts";
+import { sitesOf } from "../../pack/sites.ts";
 
 const VALUE = String.raw`(?:"[^"]*"|true|false|null|\d+|\[\S*\]|\{\S*\}|\{\})`;
 const STATE = `(?:missing|present|(?:not )?a decimal string|(?:not )?(?:one of (?:${VALUE}, )*)?${VALUE})`;
@@ -23,8 +24,19 @@ function truthOf([, , requirement, states, path, operator, threshold, described]
   return isDecimal(value) && operator.includes("<=>"[Math.sign(value - threshold) + 1]);
 }
 
+/** A set's name must mean one thing, in all of `packs` that use it. */
+function membersOf(id, packs) {
+  const uses = packs.flatMap((pack) => sitesOf(pack)).filter(({ comparison }) => comparison.valueSet === id);
+  const meanings = new Set(
+    uses.map(({ comparison }) => comparison.value.map((item) => JSON.stringify(item)).join(", ")),
+  );
+  if (meanings.size !== 1) throw new Error(`the set ${id} has ${meanings.size} meanings`);
+  return [...meanings][0];
+}
+
 /** Reads a region's words as a person would. Undefined if they say that they leave something out. */
-export function readWords(when) {
+export function readWords(words, packs) {
+  const when = words.replace(/in the set (\w+)/g, (_, id) => `one of ${membersOf(id, packs)}`);
   if (/other ways|further condition|too many|more\)/.test(when)) return undefined;
   const tokens = [];
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < when.length; ) {

@@ -35,6 +35,21 @@ function groupOperands(comparisons: readonly Comparison[], apart: boolean, budge
   return Array.from(groups.values(), (group) => new Map(group.map(([key, { value }]) => [key, value])));
 }
 
+/** A set that two packs define differently is left out: its name would not say which is meant. */
+function namedSets(comparisons: readonly Comparison[]): Map<string, readonly Json[]> {
+  const definitions = new Map<string, Set<readonly Json[]>>();
+  for (const comparison of comparisons) {
+    if (comparison.operator !== "in" || !comparison.valueSet) continue;
+    const { valueSet, value } = comparison;
+    definitions.set(valueSet, (definitions.get(valueSet) ?? new Set<readonly Json[]>()).add(value));
+  }
+  const sets = new Map<string, readonly Json[]>();
+  for (const [id, [members = [], ...others]] of definitions) {
+    if (others.every((other) => equalityKey(other) === equalityKey(members))) sets.set(id, members);
+  }
+  return sets;
+}
+
 /**
  * Every value that one pointer can hold, as a short list of classes: missing; the decimals in ascending order, so that
  * an ordered comparison holds on one run of them; the other operands; anything else.
@@ -50,15 +65,13 @@ export class ValueClasses {
   /** The positions of the classes of operands. */
   readonly operandPositions: number[] = [];
   /** The members of each value set that the pointer is compared with, by its id. */
-  readonly sets = new Map<string, readonly Json[]>();
+  readonly sets: ReadonlyMap<string, readonly Json[]>;
   private readonly ranks: Thresholds | undefined;
   private readonly positions = new Map<string, number>();
 
   /** `isParent` says that a pointer below this one is compared too, so that operands differ by what they hold there. */
   constructor(comparisons: readonly Comparison[], isParent: boolean, budget: Budget) {
-    for (const comparison of comparisons) {
-      if (comparison.operator === "in" && comparison.valueSet) this.sets.set(comparison.valueSet, comparison.value);
-    }
+    this.sets = namedSets(comparisons);
     const spellings = new Map<string, string>();
     for (const { value } of comparisons.filter(isOrdered).reverse()) {
       budget.spend(OPERAND_STEPS + value.length);
