@@ -8,6 +8,7 @@ import { casesOf } from "../core/analysis/space/witness.ts";
 import type { Diagnostic, Location } from "../core/diagnostic/diagnostic.ts";
 import { EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
 import { evaluatorForAnalysis, type LoadedPack } from "../core/evaluate/admit.ts";
+import type { Evaluator } from "../core/evaluate/evaluator.ts";
 import type { Unread } from "../core/formula/table.ts";
 import { groupBy } from "../core/json/group-by.ts";
 import { type Locator, locator } from "../core/json/locate.ts";
@@ -53,8 +54,8 @@ export interface ProjectFindings {
 
 const analyses = new WeakMap<Pack, PackAnalysis>();
 
-function analysed(pack: Pack, rows: readonly Row[] = []): AnalysedPack {
-  const analysis = analyses.get(pack) ?? analyzePack(pack, { cases: casesOf(rows) });
+function analysed(pack: Pack, rows: readonly Row[] = [], evaluator?: Evaluator): AnalysedPack {
+  const analysis = analyses.get(pack) ?? analyzePack(pack, { cases: casesOf(rows), evaluator });
   analyses.set(pack, analysis);
   return { pack, analysis };
 }
@@ -85,7 +86,7 @@ export function packFindings(
   if (!loaded.ok) return { ...name, dispositions: [], ...unusable(loaded.refusal) };
   const evaluator = evaluatorForAnalysis(loaded.value);
   if (!evaluator.ok) return { ...name, dispositions: [], ...unusable(evaluator.refusal) };
-  const { pack, analysis } = analysed(evaluator.value.pack, rows);
+  const { pack, analysis } = analysed(evaluator.value.pack, rows, evaluator.value);
   const findings = located(analysis.findings, loaded.value.locate);
   return { ...name, ...analysis, findings, unread: unreadIn(pack, loaded.value.locate) };
 }

@@ -1,3 +1,4 @@
+import type { Evaluator } from "../evaluate/evaluator.ts";
 import type { Pack } from "../pack/pack.ts";
 import { type AnalysisContext, contextOf } from "./context.ts";
 import { type AnalysisFinding, FINDING_KINDS, type FindingKind, type Findings } from "./finding.ts";
@@ -9,6 +10,7 @@ import { type Reachable, reachable, unreachableOutcomes } from "./findings/reach
 import { TableSearch, tablesOf } from "./findings/tables.ts";
 import { unknownFormulas } from "./findings/unknown-formulas.ts";
 import { attempt, Budget } from "./logic/budget.ts";
+import { Replay } from "./replay.ts";
 import type { Witness } from "./space/witness.ts";
 
 /** Whatever it lists is so, unless its witness has `assumes`. Only if it is exact is nothing left out. */
@@ -19,6 +21,8 @@ export interface PackAnalysis extends Findings {
 export interface AnalysisOptions {
   /** Real cases, such as the project's rows, near which to look for inputs that give a formula some value. */
   readonly cases?: readonly Witness[] | undefined;
+  /** The pack's own, if it is at hand. */
+  readonly evaluator?: Evaluator | undefined;
   readonly budget?: Budget;
 }
 
@@ -55,8 +59,14 @@ function searchesIn(context: AnalysisContext, dispositions: Reachable[]): Search
 }
 
 /** Everything that a pack can do, over all inputs. */
-export function analyzePack(pack: Pack, { cases, budget = new Budget() }: AnalysisOptions = {}): PackAnalysis {
-  const open = (): AnalysisContext => contextOf(pack, budget, [], { cases });
+export function analyzePack(
+  pack: Pack,
+  { cases, evaluator, budget = new Budget() }: AnalysisOptions = {},
+): PackAnalysis {
+  const open = (): AnalysisContext => ({
+    ...contextOf(pack, budget, [], { cases }),
+    replay: new Replay(pack, evaluator),
+  });
   return searchFor(PACK_KINDS, open, (context) => mixedTypes(pack, context));
 }
 

@@ -76,8 +76,10 @@ export class Replay {
   private compiled: Evaluator | undefined;
   private compiledFormulas: FormulaReplay | undefined;
 
-  constructor(pack: Pack) {
+  /** `evaluator` spares compiling the pack again. */
+  constructor(pack: Pack, evaluator?: Evaluator) {
     this.pack = pack;
+    this.compiled = evaluator;
     this.declared = new Set(pack.evidenceRequirements.map(({ id }) => id));
   }
 
@@ -112,6 +114,10 @@ export class Replay {
   /** These rows of the table all hold. If none is named, every row of it is false. */
   confirmRows(witness: Witness, table: Table, rows: readonly number[]): Witness {
     if (witness.assumes) return witness;
+    // The rules made from the table settle this much sooner than a walk of its rows.
+    if (rows.length === 0 && table === this.pack.tables?.decision && this.pack.facts?.outputs.length === 0) {
+      return this.confirm(witness, ({ disposition }) => disposition.reasons.includes("no-match"));
+    }
     const { formulas } = this;
     const part = rows.length > 0 ? { ...table, order: rows } : table;
     const find = this.finders.get(part) ?? rowFinder({ ...part, hitPolicy: "collect" }, formulas);

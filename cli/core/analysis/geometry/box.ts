@@ -18,7 +18,7 @@ export function intersection<A extends Axis>(boxes: readonly Box<A>[]): Box<A> |
   for (const box of boxes) {
     for (const [axis, runs] of box) {
       const known = shared.get(axis);
-      const side = known ? intersect(known, runs) : runs;
+      const side = !known ? runs : isSubset(known, runs) ? known : intersect(known, runs);
       if (side.length === 0) return undefined;
       shared.set(axis, side);
     }

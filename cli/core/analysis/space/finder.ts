@@ -7,7 +7,7 @@ import { type Box, sideOf } from "../geometry/box.ts";
 import { someUncovered } from "../geometry/uncovered.ts";
 import { attempt, Budget, Unproven } from "../logic/budget.ts";
 import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
-import { intersect, type Runs, runsWhere } from "../logic/runs.ts";
+import { intersect, isSubset, overlaps, type Runs, runsWhere } from "../logic/runs.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "../values/samples.ts";
 import { Realizer } from "./realize.ts";
@@ -110,8 +110,7 @@ export class WitnessFinder {
     for (const [choice, { narrowing }] of this.preferences) {
       let side = sideOf(box, choice);
       for (const runs of narrowing) {
-        const narrower = intersect(side, runs);
-        if (narrower.length > 0) side = narrower;
+        if (!isSubset(side, runs) && overlaps(side, runs)) side = intersect(side, runs);
       }
       positions.set(choice, side[0] as number);
     }

@@ -103,6 +103,7 @@ export class Grid {
   readonly rows: readonly Box<GridAxis>[];
   private readonly encoding: TableEncoding;
   private readonly symbolics: Symbolics;
+  private readonly words = new Map<string, readonly string[]>();
   private readonly claims = new Map<string, Claim>();
 
   constructor(encoding: TableEncoding, symbolics: Symbolics) {
@@ -150,7 +151,7 @@ export class Grid {
   describe(box: Box<GridAxis>, whole: Box<GridAxis>): string {
     const parts = this.narrowed(box, whole).flatMap(([axis, side]) => {
       const { header } = this.encoding.table.columns[axis.column] as Column;
-      if ("scale" in axis) return either(scaleTerm(header, axis.scale, valuesIn(side), has(side, 0)));
+      if ("scale" in axis) return this.wordsOn(axis, side, header);
       const test = this.cellFor([[axis, side]], false);
       return /^[<>!]/.test(test) && !test.includes(",") ? `${header} ${test}` : `${header} fits ${test}`;
     });
@@ -170,6 +171,14 @@ export class Grid {
       setMember(cells, name, this.cellFor(own, testsNull && !hasNull));
     }
     return cells;
+  }
+
+  /** The findings of a large table share most of their sides. */
+  private wordsOn({ column, scale }: ValueAxis, side: Runs, header: string): readonly string[] {
+    const key = `${column} ${side}`;
+    const words = this.words.get(key) ?? either(scaleTerm(header, scale, valuesIn(side), has(side, 0)));
+    this.words.set(key, words);
+    return words;
   }
 
   private narrowed(box: Box<GridAxis>, whole: Box<GridAxis>): [GridAxis, Runs][] {
