@@ -155,6 +155,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   library: () => script("library", ...(values.peers ? ["--peers", values.peers] : [])),
   mcp: () => script("mcp", jpack),
   analysis: () => script("analysis"),
+  "graph-analysis": () => script("graph-analysis"),
   govern: () => script("govern", jpack),
   serve: () => script("serve", jpack, ...(values.opa ? [values.opa] : [])),
   audit: () => script("audit"),

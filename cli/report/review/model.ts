@@ -1,11 +1,11 @@
 // A comparison in the words of the policy's owner, for each format to lay out. In every sentence here, what an author
 // wrote stands between backticks, as in an edit's message.
-import type { Difference, Side } from "../../core/analysis/compare/cases.ts";
+import { type Difference, differenceKey, type Side, transitionKey } from "../../core/analysis/compare/cases.ts";
 import type { ListChange } from "../../core/analysis/compare/lists.ts";
 import { count, grouped, listed } from "../../core/diagnostic/text.ts";
 import { named, valueWords } from "../../core/diff/edit.ts";
 import type { TestEdit } from "../../core/diff/test-edits.ts";
-import { canonicalText, type Reason } from "../../core/evaluate/disposition.ts";
+import type { Reason } from "../../core/evaluate/disposition.ts";
 import { groupBy } from "../../core/json/group-by.ts";
 import { pointerTo, tokensOf } from "../../core/json/pointer.ts";
 import { equalityKey, stringify } from "../../core/json/stringify.ts";
@@ -112,12 +112,6 @@ export function describeCases({ inputs }: Compared): string | undefined {
   return `${grouped(different)} of ${count(total, inputs.ownTests ? "test" : "case")} ${fate}${blind}${lost}`;
 }
 
-function dispositionsOf({ old, new: next }: Difference): string {
-  return "disposition" in old && "disposition" in next
-    ? canonicalText(old.disposition) + canonicalText(next.disposition)
-    : "";
-}
-
 /** How many of its two ends are outcomes. */
 function outcomesIn({ from, to }: Move): number {
   return [from, to].filter((side) => "disposition" in side && side.disposition.kind === "outcome").length;
@@ -135,11 +129,11 @@ export function overviewOf(moves: readonly Move[]): string {
 
 /** Those that move the most real cases come first, and then those that give, take or change an outcome. */
 export function movesOf({ transitions, differences = [] }: Compared): Move[] {
-  const alike = groupBy(differences, dispositionsOf);
+  const alike = groupBy(differences, differenceKey);
   const proven = transitions.map((transition): Move => {
     const { from, fromTarget, fromOutputs, to, toTarget, toOutputs, count = 0, examples = [] } = transition;
     // The outputs that stand beside real cases must be those of a real case, and not of the witness.
-    const [first] = alike.get(canonicalText(from) + canonicalText(to)) ?? [];
+    const [first] = alike.get(transitionKey(transition)) ?? [];
     if (first && count > 0) return { from: first.old, to: first.new, transition, count, examples };
     const old = {
       disposition: from,
@@ -154,8 +148,8 @@ export function movesOf({ transitions, differences = [] }: Compared): Move[] {
       examples,
     };
   });
-  const known = new Set(transitions.map(({ from, to }) => canonicalText(from) + canonicalText(to)));
-  const unexplained = differences.filter((each) => !known.has(dispositionsOf(each)));
+  const known = new Set(transitions.map(transitionKey));
+  const unexplained = differences.filter((each) => !known.has(differenceKey(each)));
   const groups = groupBy(unexplained, ({ old, new: next }) => `${answerWords(old)}\n${answerWords(next)}`);
   const seen = Array.from(groups.values(), (group): Move => {
     const { old, new: next } = group[0] as Difference;

@@ -2,6 +2,7 @@ import type { ErrorClass, Result } from "../../diagnostic/result.ts";
 import type { Inputs } from "../../evaluate/admit.ts";
 import { canonicalText, type Decision, type Disposition } from "../../evaluate/disposition.ts";
 import type { Evaluator } from "../../evaluate/evaluator.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { equalityKey } from "../../json/stringify.ts";
 import type { JsonObject } from "../../json/value.ts";
 import type { Row } from "../../matrix/matrix.ts";
@@ -89,15 +90,25 @@ export function compareCases(
   return { counts: { count, same: count - different, different, unresolvedUnderBoth }, differences };
 }
 
-/** The ids of the cases that make each transition. Within one pack, a disposition settles its handoff target. */
-export function casesIn(
-  transitions: readonly Pick<Transition, "from" | "to">[],
-  differences: readonly Difference[],
-): string[][] {
-  const keyOf = (from: Disposition, to: Disposition): string => canonicalText(from) + canonicalText(to);
-  const ids = new Map(transitions.map(({ from, to }) => [keyOf(from, to), [] as string[]]));
-  for (const { id, old, new: next } of differences) {
-    if ("disposition" in old && "disposition" in next) ids.get(keyOf(old.disposition, next.disposition))?.push(id);
-  }
-  return [...ids.values()];
+type Ends = Pick<Transition, "from" | "to" | "fromTarget" | "toTarget">;
+
+/** The targets count, since in a graph one disposition can come from nodes that hand off to different places. */
+export function transitionKey({ from, to, fromTarget, toTarget }: Ends): string {
+  return [from, fromTarget ?? null, to, toTarget ?? null].map(canonicalText).join();
+}
+
+/** The key of the transition that a case makes. It is empty if one side refuses the case. */
+export function differenceKey({ old, new: next }: Difference): string {
+  if (!("disposition" in old) || !("disposition" in next)) return "";
+  const targets = {
+    ...(old.handoffTarget && { fromTarget: old.handoffTarget }),
+    ...(next.handoffTarget && { toTarget: next.handoffTarget }),
+  };
+  return transitionKey({ from: old.disposition, to: next.disposition, ...targets });
+}
+
+/** The ids of the cases that make each transition. */
+export function casesIn(transitions: readonly Ends[], differences: readonly Difference[]): string[][] {
+  const alike = groupBy(differences, differenceKey);
+  return transitions.map((transition) => alike.get(transitionKey(transition))?.map(({ id }) => id) ?? []);
 }

@@ -19,6 +19,7 @@ import { merged, uncovered } from "../geometry/uncovered.ts";
 import { attempt, Budget, WORK_BUDGET } from "../logic/budget.ts";
 import { ALWAYS, type Choice, type Claim, not } from "../logic/logic.ts";
 import type { Truths } from "../logic/truths.ts";
+import type { Found } from "../space/finder.ts";
 import type { Witness } from "../space/witness.ts";
 import { Grid, type GridAxis } from "../tables/grid.ts";
 import { isAlive } from "./idle.ts";
@@ -39,6 +40,7 @@ export class TableSearch {
   private readonly isDecision: boolean;
   private readonly encoding: TableEncoding;
   private readonly grid: Grid;
+  private readonly symbolics: Formulas["symbolics"];
   /** The inputs for which the table is consulted at all. */
   private readonly reached: Claim;
   /** The rows, by where they are not false. */
@@ -50,6 +52,7 @@ export class TableSearch {
     this.table = table;
     this.isDecision = table === model.pack.tables?.decision;
     this.encoding = formulas.table(table);
+    this.symbolics = formulas.symbolics;
     this.grid = new Grid(this.encoding, formulas.symbolics);
     this.reached = this.isDecision
       ? space.logic.all([not(model.lacksEvidence), not(model.isUnsureOfEvidence)])
@@ -79,7 +82,7 @@ export class TableSearch {
     const boxes: Claim[] = [];
     for (const box of merged(pieces, space.budget)) {
       const claims = [...grid.claimsFor(box, whole), falsehoods];
-      const found = finder.findOutside([...claims, ...within], []);
+      const found = this.withoutARow([...claims, ...within]);
       if (!found) continue;
       boxes.push(space.logic.all(claims));
       yield {
@@ -181,6 +184,19 @@ export class TableSearch {
         ? `${names[0]} (${gives(first)}) and ${names[1]} (${gives(second)}) of ${quote(table.name)} can both hold, and they differ`
         : `${listed(names)} of ${quote(table.name)} can both hold, which \`unique\` forbids even though they agree`,
     };
+  }
+
+  /** The grid supposes that every column has a value, which one that an edge feeds may lack. */
+  private withoutARow(claims: readonly Claim[]): Found | undefined {
+    const { space, finder } = this.context;
+    const found = finder.findOutside(claims, []);
+    const { rows, subjects } = this.encoding;
+    const known = subjects.map((subject) => this.symbolics.isKnown(subject));
+    if (!found || known.every(space.logic.truthsAt(found.point))) return found;
+    return finder.findOutside(
+      claims,
+      rows.map(({ isFalse }) => not(isFalse)),
+    );
   }
 
   private truthsOf(row: number): Truths {

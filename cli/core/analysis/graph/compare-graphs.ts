@@ -12,6 +12,7 @@ import { equalityKey, stringify } from "../../json/stringify.ts";
 import { type JsonObject, member } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { refusalsBetween } from "../compare/admission.ts";
+import { transitionKey } from "../compare/cases.ts";
 import { causesBetween } from "../compare/causes.ts";
 import { inputChanges, unfollowedChanges } from "../compare/changes.ts";
 import { sidesOf, type Transition } from "../compare/compare.ts";
@@ -181,6 +182,11 @@ function answersOtherwise(old: GraphRun, next: GraphRun): boolean {
   return !isSameResult || handoffsMoved(old, next).length > 0;
 }
 
+/** Also where the outcome changes, since the amount is often what a reader wants to know. */
+function outputsOf(from: Decision, to: Decision): Pick<Transition, "fromOutputs" | "toOutputs"> {
+  return { ...(from.outputs && { fromOutputs: from.outputs }), ...(to.outputs && { toOutputs: to.outputs }) };
+}
+
 function oldPart(old: LoadedGraph, witness: Witness, inputs: JsonObject): Pick<GraphTransition, "oldInputs"> {
   const oldInputs = inputsDocument(inputsAt(old, witness));
   return equalityKey(oldInputs) === equalityKey(inputs) ? {} : { oldInputs };
@@ -230,6 +236,7 @@ function* movesIn(graphs: GraphSpace, pairs: readonly NodePair[]): Generator<Mov
     const shown = graphs.shown(witness);
     const transition: GraphTransition = {
       ...sidesOf(before, after),
+      ...outputsOf(before, after),
       ...(changedOutputs.length > 0 && { outputs: changedOutputs }),
       ...(changedHandoffs.length > 0 && { handoffs: changedHandoffs }),
       rules: [...new Set(active.flatMap((cause) => ("rule" in cause ? cause.rule : [])))],
@@ -301,16 +308,14 @@ function* casesAndNeighbours(pairs: readonly NodePair[], cases: readonly GraphIn
 
 /** Gives a real witness to the transitions that lack one, and adds those that the proof did not reach. */
 function withCasesRun(known: readonly Move[], old: LoadedGraph, next: LoadedGraph, cases: Iterable<Witness>): Move[] {
-  const keyOf = ({ from, to, fromTarget, toTarget }: Partial<Transition>): string =>
-    JSON.stringify([from, to, fromTarget, toTarget]);
-  const moves = new Map(known.map((move) => [keyOf(move.transition), move]));
+  const moves = new Map(known.map((move) => [transitionKey(move.transition), move]));
   for (const witness of cases) {
     const before = trialRun(old, inputsAt(old, witness));
     const after = trialRun(next, inputsAt(next, witness));
     if (!before.ok || !after.ok || !answersOtherwise(before.value, after.value)) continue;
     const [from, to] = [before, after].map(({ value }) => value.result.observation.decision) as [Decision, Decision];
     const sides = sidesOf(from, to);
-    const move = moves.get(keyOf(sides));
+    const move = moves.get(transitionKey(sides));
     if (move && !move.transition.assumes) continue;
     const { fromOutputs = {}, toOutputs = {} } = sides;
     const outputs = Object.keys({ ...fromOutputs, ...toOutputs }).filter(
@@ -326,12 +331,13 @@ function withCasesRun(known: readonly Move[], old: LoadedGraph, next: LoadedGrap
       when: "further conditions (see the witness)",
       ...proven,
       ...sides,
+      ...outputsOf(from, to),
       nodes: nodesMoved(before.value, after.value),
       witness: firstDeparture(before.value, after.value),
       inputs,
       ...oldPart(old, witness, inputs),
     };
-    moves.set(keyOf(sides), { transition, isOrdinary: move?.isOrdinary ?? true });
+    moves.set(transitionKey(sides), { transition, isOrdinary: move?.isOrdinary ?? true });
   }
   return [...moves.values()];
 }
@@ -360,6 +366,8 @@ export function compareGraphs(old: LoadedGraph, next: LoadedGraph, options: Grap
     const inputs = inputChanges(...packs);
     const own = [...inputs.flatMap((change) => change.refusals), ...refusalsBetween(...packs, supportedExtensions)];
     refusals.push(...own.map((refusal) => `at node ${quote(node)}, ${refusal}`));
+    if (!packs[0].facts !== !packs[1].facts)
+      doubts.push(`at node ${quote(node)}, only one of the packs declares its inputs`);
     const names = inputs.map(({ name }) => name);
     if (names.length > 0)
       doubts.push(`${atNode(node, "input", names)} changed, and only what both packs accept was compared`);

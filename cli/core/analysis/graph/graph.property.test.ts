@@ -1,11 +1,16 @@
 import { expect, test } from "bun:test";
 import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { decisionKey } from "../../evaluate/disposition.ts";
+import { equalityKey } from "../../json/stringify.ts";
+import { analyzePack } from "../analyze.ts";
 import { endingKey } from "../replay.ts";
 import { seeds } from "../testing/dice.ts";
 import { analyzeWholeGraph } from "./analyze-graph.ts";
 import { compareGraphs } from "./compare-graphs.ts";
-import { decisionsOf, graphMaker, runOn, runShared } from "./testing/graphs.ts";
+import { outOfReach } from "./reach.ts";
+import { decisionsOf, graphMaker, runOn, runShared, tableGraphMaker } from "./testing/graphs.ts";
+
+const REASONS = Object.entries({ gap: "no-match", conflict: "conflict" });
 
 const sortedSet = (items) => [...new Set(items)].sort();
 const resultOf = (run) => run.result.observation.decision;
@@ -27,10 +32,9 @@ function replayed(graph, { inputs, shared }) {
   return unwrap(run);
 }
 
-function checkAnalysis(seed, options) {
-  const { graph, inputs } = graphMaker(seed, options);
+function checkAnalysis({ graph, inputs }, mayBeInexact) {
   const analysis = analyzeWholeGraph(graph);
-  if (!options) expect(analysis.reason).toBeUndefined();
+  if (!mayBeInexact) expect(analysis.reason).toBeUndefined();
   const all = inputs.map((each) => runOn(graph, each));
   const runs = all.flatMap((run) => (run.ok ? run.value : []));
 
@@ -45,10 +49,8 @@ function checkAnalysis(seed, options) {
     const dispositions = evaluated.map(({ observation }) => observation.decision.disposition);
     const found = (kind) => analysis.findings.filter((finding) => finding.node === node && finding.kind === kind);
     const agrees = (isFound, occurs) => expect(analysis.exact ? isFound === occurs : isFound || !occurs).toBe(true);
-    for (const [kind, reason] of [
-      ["gap", "no-match"],
-      ["conflict", "conflict"],
-    ]) {
+    // A table's findings are about its rows and about complete inputs, which a disposition does not show.
+    for (const [kind, reason] of graph.packs.get(node).tables?.decision ? [] : REASONS) {
       agrees(
         found(kind).length > 0,
         dispositions.some(({ reasons }) => reasons.includes(reason)),
@@ -58,6 +60,14 @@ function checkAnalysis(seed, options) {
         expect(run.observation.decision.disposition.reasons).toContain(reason);
         expect(run.facts).toEqual(finding.witness.facts);
       }
+    }
+    const isComplete = ({ facts }) => facts.n !== undefined && (node === "a" || (facts.said && facts.up?.amount));
+    const meetsGap = (run) => isComplete(run) && run.observation.decision.disposition.reasons.includes("no-match");
+    if (graph.packs.get(node).tables?.decision && evaluated.some(meetsGap)) expect(found("gap")).not.toEqual([]);
+    const alone = analyzePack(graph.packs.get(node)).findings;
+    for (const { witness } of outOfReach(node, alone, [{ graph, analysis }])) {
+      const given = evaluated.map(({ facts, evidence = {} }) => equalityKey([facts, evidence]));
+      if (!witness.assumes) expect(given).not.toContain(equalityKey([witness.facts, witness.evidence]));
     }
     for (const [index, id] of ["yes", "no", "maybe"].entries()) {
       const isReachable = !found("unreachable-outcome").some(({ pointer }) => pointer === `/outcomes/${index}`);
@@ -73,11 +83,10 @@ function checkAnalysis(seed, options) {
   }
 }
 
-function checkComparison(seed, options) {
-  const { graph: old, edited, inputs } = graphMaker(seed, options);
+function checkComparison({ graph: old, edited, inputs }, mayBeInexact) {
   const next = edited();
   const comparison = compareGraphs(old, next);
-  if (!options) expect(comparison.reason).toBeUndefined();
+  if (!mayBeInexact) expect(comparison.reason).toBeUndefined();
   const pairs = inputs.map((each) => [runOn(old, each), runOn(next, each)]);
   const moved = pairs.filter(([a, b]) => a.ok && b.ok && answerOf(a.value) !== answerOf(b.value));
   const isRefusedByOne = pairs.some(([a, b]) => a.ok !== b.ok);
@@ -101,21 +110,30 @@ const SLOW = 60_000;
 
 test.each(seeds(30))(
   "the analysis of a graph is exact, and agrees with brute force (seed %d)",
-  (seed) => checkAnalysis(seed),
+  (seed) => checkAnalysis(graphMaker(seed)),
   SLOW,
 );
 
 test.each(seeds(30))(
   "the comparison of graphs is exact, and agrees with brute force (seed %d)",
-  (seed) => checkComparison(seed),
+  (seed) => checkComparison(graphMaker(seed)),
   SLOW,
 );
 
 test.each(seeds(12))(
   "through arithmetic, nothing that can happen is left out (seed %d)",
   (seed) => {
-    checkAnalysis(seed, { withArithmetic: true });
-    checkComparison(seed, { withArithmetic: true });
+    checkAnalysis(graphMaker(seed, { withArithmetic: true }), true);
+    checkComparison(graphMaker(seed, { withArithmetic: true }), true);
+  },
+  SLOW,
+);
+
+test.each(seeds(20))(
+  "so do the analysis and the comparison of chained tables (seed %d)",
+  (seed) => {
+    checkAnalysis(tableGraphMaker(seed));
+    checkComparison(tableGraphMaker(seed));
   },
   SLOW,
 );

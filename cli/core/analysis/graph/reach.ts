@@ -4,12 +4,14 @@
 
 import { toJson } from "../../formula/value.ts";
 import { withoutNulls } from "../../graph/feed.ts";
+import { groupBy } from "../../json/group-by.ts";
 import { select, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Pack } from "../../pack/pack.ts";
 import { searchFor } from "../analyze.ts";
 import { type AnalysisContext, contextOf } from "../context.ts";
 import { type AnalysisFinding, type FindingKind, isExactFor } from "../finding.ts";
+import { tablesOf } from "../findings/tables.ts";
 import { constantOf } from "../formulas/free.ts";
 import { attempt, Budget } from "../logic/budget.ts";
 import { ALWAYS, type Claim, not, type Point } from "../logic/logic.ts";
@@ -127,6 +129,13 @@ function gapsApartFrom(pack: Pack, arrivals: readonly Arrival[], budget: Budget)
   });
 }
 
+/** Where the node's rules, or its table at this pointer, have nothing for the input. */
+function matchesNothing({ whole }: GraphSpace, { model }: NodeModel, pointer: string): Claim {
+  const table = tablesOf(model.pack).find((each) => each.pointer === pointer);
+  const rows = table && model.conditions.prepared?.formulas.table(table).rows;
+  return rows ? whole.logic.all(rows.map(({ isFalse }) => isFalse)) : model.usesFallback;
+}
+
 /** Those of a pack's findings that are proven to be out of reach in all the graphs, of which one at least uses it. */
 export function outOfReach(
   id: string,
@@ -147,26 +156,32 @@ export function outOfReach(
       kinds.some((kind) => isSameFinding(found, { ...finding, kind }));
     return isExactFor(kinds, analysis) && !analysis.findings.some((found) => found.node === step.node && isLike(found));
   };
-  const unreached = new Set(candidates.filter((finding) => uses.every((use) => isAbsentAt(use, finding))));
+  const others = candidates.filter(({ kind }) => kind !== "gap");
+  const unreached = new Set(others.filter((finding) => uses.every((use) => isAbsentAt(use, finding))));
 
-  // Where a graph reaches some gap of the pack, it need not reach them all.
-  const gaps = candidates.filter((finding) => finding.kind === "gap" && !unreached.has(finding));
-  if (gaps.length < 2) return unreached;
+  const gaps = candidates.filter(({ kind }) => kind === "gap");
   attempt(() => {
     const budget = new Budget();
-    const arrivals: Arrival[] = [];
-    for (const { graph, step } of uses) {
-      const space = new GraphSpace([graph], budget);
-      const [model] = space.models as [GraphModel];
-      const own = arrivalsAt(space, model, model.nodes.get(step.node) as NodeModel);
-      if (!own) return;
-      arrivals.push(...own);
+    const nodes = (gaps.length > 0 ? uses : []).map(({ graph, step }) => {
+      const graphs = new GraphSpace([graph], budget);
+      const [model] = graphs.models as [GraphModel];
+      return { graphs, model, node: model.nodes.get(step.node) as NodeModel };
+    });
+    for (const [pointer, own] of groupBy(gaps, (gap) => gap.pointer)) {
+      const isMet = nodes.some(({ graphs, node }) =>
+        graphs.accepted.search().finds([node.isEvaluated, matchesNothing(graphs, node, pointer)]),
+      );
+      if (!isMet) for (const gap of own) unreached.add(gap);
     }
-    const apart = gapsApartFrom(first.graph.packs.get(id) as Pack, arrivals, budget);
-    for (const gap of gaps) {
-      const isOneOfAKind = gaps.filter((other) => isSameFinding(other, gap) && other.when === gap.when).length === 1;
-      if (isOneOfAKind && apart.some((other) => isSameFinding(other, gap) && other.when === gap.when))
-        unreached.add(gap);
+    // Where a graph reaches some gap of the pack, it need not reach them all.
+    const open = gaps.filter((gap) => !unreached.has(gap));
+    const arrivals =
+      open.length > 0 ? nodes.map(({ graphs, model, node }) => arrivalsAt(graphs, model, node)) : [undefined];
+    if (!arrivals.every((own) => own !== undefined)) return;
+    const keyOf = ({ pointer, when }: AnalysisFinding): string => `${pointer} ${when}`;
+    const apart = groupBy(gapsApartFrom(first.graph.packs.get(id) as Pack, arrivals.flat(), budget), keyOf);
+    for (const [key, own] of groupBy(open, keyOf)) {
+      if (apart.get(key)?.length === own.length) for (const gap of own) unreached.add(gap);
     }
   });
   return unreached;

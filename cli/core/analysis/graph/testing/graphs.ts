@@ -9,21 +9,23 @@ import { planGraph } from "../../../graph/plan.ts";
 import { readGraph } from "../../../graph/read-graph.ts";
 import { sharedInputs } from "../../../graph/shared-inputs.ts";
 import { file } from "../../../graph/testing/fixtures.ts";
+import { load as loadPage, page } from "../../../source/testing/pages.ts";
 import { dice } from "../../testing/dice.ts";
 import { loadedGraph, trialRun } from "../loaded-graph.ts";
 
 const loadedPacks = new WeakMap();
 
-/** Each node has the pack of its own name. A pack document that two graphs share is loaded once. */
+/** Each node has the pack of its own name. A pack is a document, or `{page}` in Markdown. It is loaded once. */
 export function graphOf({ packs, edges, result = Object.keys(packs).at(-1) }) {
   const ids = Object.keys(packs);
   const nodes = Object.fromEntries(ids.map((id) => [id, { pack: id }]));
   const document = { formatVersion: "1", id: "test", version: "1.0.0", nodes, edges, result };
   const plan = unwrap(planGraph(unwrap(readGraph(file("test.graph.json", document))), ids));
   const load = (id) => {
-    if (!loadedPacks.has(packs[id]))
-      loadedPacks.set(packs[id], loadPack(file(`${id}.json`, packs[id]), FORMULA_LANGUAGE));
-    return ok(loadedPacks.get(packs[id]));
+    const pack = packs[id];
+    const read = () => (pack.page ? loadPage(pack.page) : loadPack(file(`${id}.json`, pack), FORMULA_LANGUAGE));
+    if (!loadedPacks.has(pack)) loadedPacks.set(pack, read());
+    return ok(loadedPacks.get(pack));
   };
   return unwrap(loadedGraph(plan, load));
 }
@@ -149,6 +151,60 @@ export function graphMaker(seed, { withArithmetic = false } = {}) {
       while (JSON.stringify(fresh).includes('"/in"')) fresh = pack(node).members;
       const changed = { members: { ...members, [name]: fresh[name] }, extension: own };
       return graphOf({ packs: { ...packs, [node]: documentOf(changed) }, edges });
+    },
+  };
+}
+
+/** Makes chains of three decision tables. Each reads `n`, and the outcome and the output of the one before it. */
+export function tableGraphMaker(seed) {
+  const { times, pick, chance } = dice(seed);
+  const edges = NODES.slice(1).map((to, index) => ({
+    from: NODES[index],
+    to,
+    fact: "/said",
+    outputs: "/up",
+    needsOutcome: chance(40),
+  }));
+  const numberTest = () => pick(["-", "-", "< 2", ">= 2", "1", "[1..2]", "> 2", "null"]);
+
+  function tableFor(node) {
+    const isFed = node !== NODES[0];
+    const columns = isFed ? ["n", "said", "up.amount"] : ["n"];
+    const row = (index) => [
+      `r${index}`,
+      numberTest(),
+      ...(isFed ? [pick(["-", "-", '"yes"', 'not("no")']), pick([numberTest(), "-"])] : []),
+      OUTCOMES[index % OUTCOMES.length],
+      pick(["0", "1", "3", "n", "null", ...(isFed ? ["up.amount"] : [])]),
+    ];
+    return { isFed, columns, policy: pick(["first", "first", "unique", "any"]), rows: times(3, 4, row), row };
+  }
+
+  function documentOf({ isFed, columns, policy, rows }) {
+    const inputs = ["Input|Type", "n|integer [0..3]", ...(isFed ? ["said|text", "up.amount|integer"] : [])];
+    const header = ["Rule", ...columns, "-> outcome", "-> amount"];
+    return {
+      page: page({ Inputs: inputs, [`Decision (${policy})`]: [header, ...rows].map((cells) => cells.join("|")) }),
+    };
+  }
+
+  const tables = Object.fromEntries(NODES.map((node) => [node, tableFor(node)]));
+  const packs = Object.fromEntries(NODES.map((node) => [node, documentOf(tables[node])]));
+  let inputs = [{}];
+  for (const node of NODES)
+    inputs = inputs.flatMap((rest) => TYPED_VALUES.map((n) => ({ ...rest, [node]: { facts: n ? { n } : {} } })));
+  return {
+    inputs,
+    graph: graphOf({ packs, edges }),
+    /** The graph with one row made anew. */
+    edited() {
+      const node = pick(NODES);
+      const { rows, row } = tables[node];
+      const index = pick([...rows.keys()]);
+      return graphOf({
+        packs: { ...packs, [node]: documentOf({ ...tables[node], rows: rows.with(index, row(index)) }) },
+        edges,
+      });
     },
   };
 }
