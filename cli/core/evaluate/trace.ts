@@ -1,3 +1,4 @@
+import { tokensOf } from "../json/pointer.ts";
 import { type JsonType, typeOf } from "../json/value.ts";
 import { type Comparison, type Exception, isOrdered, type OnUnknown } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
@@ -62,7 +63,25 @@ function typeMismatches({ condition, parts, fact }: Verdict, found: TypeMismatch
   return found;
 }
 
-function entryFor({ stage, clause, verdict }: Step, hasFittingTypes: boolean): TraceEntry {
+/** A condition was made from a table's cell, and no author wrote its name. So the inputs that it lacks stand for it. */
+function authoredCauses(verdict: Verdict, { pack, computation }: Observation): readonly UnknownCause[] {
+  const causes = unknownCauses(verdict);
+  if (!pack.facts || !computation || pack.facts.names.length === pack.facts.formulas.length) return causes;
+  const { formulas } = pack.facts;
+  const authored = causes.flatMap((cause): UnknownCause[] => {
+    const [name] = tokensOf(cause.path ?? "");
+    if (!formulas.some((formula) => formula.isCondition && formula.name === name)) return [cause];
+    const { facts, evidence } = computation.needs(cause.path as string);
+    const lacking = [
+      ...facts.map((path) => ({ path, cause: "absent" }) as const),
+      ...evidence.map((evidenceRequirement) => ({ evidenceRequirement, cause: "unknown" }) as const),
+    ];
+    return lacking.length > 0 ? lacking : [{ cause: "unknown" }];
+  });
+  return distinct(authored);
+}
+
+function entryFor({ stage, clause, verdict }: Step, observation: Observation): TraceEntry {
   const condition = typeof verdict === "string" ? "not-evaluated" : verdict.truth;
   // Built member by member: a batch makes one for each clause of each line, and spreading took a fifth of its time.
   const entry: { -readonly [Name in keyof TraceEntry]: TraceEntry[Name] } = clause
@@ -78,20 +97,21 @@ function entryFor({ stage, clause, verdict }: Step, hasFittingTypes: boolean): T
   }
   if (condition === "unknown") {
     if (clause) entry.onUnknown = clause.onUnknown;
-    entry.unknownCauses = unknownCauses(verdict);
+    entry.unknownCauses = authoredCauses(verdict, observation);
   }
-  const mismatches = hasFittingTypes ? [] : typeMismatches(verdict);
+  const mismatches = observation.hasFittingTypes ? [] : typeMismatches(verdict);
   if (mismatches.length > 0) entry.typeMismatches = distinct(mismatches);
   return entry;
 }
 
-export function traceOf({ steps, hasFittingTypes }: Observation): TraceEntry[] {
-  return steps.map((step) => entryFor(step, hasFittingTypes));
+export function traceOf(observation: Observation): TraceEntry[] {
+  return observation.steps.map((step) => entryFor(step, observation));
 }
 
 /** The entries of the trace that may hold `unknownCauses` or `typeMismatches`. Most decisions have none. */
-export function doubtfulEntries({ steps, hasFittingTypes }: Observation): TraceEntry[] {
+export function doubtfulEntries(observation: Observation): TraceEntry[] {
+  const { steps, hasFittingTypes } = observation;
   const isDoubtful = ({ verdict }: Step): boolean =>
     typeof verdict !== "string" && (!hasFittingTypes || verdict.truth === "unknown");
-  return steps.filter(isDoubtful).map((step) => entryFor(step, hasFittingTypes));
+  return steps.filter(isDoubtful).map((step) => entryFor(step, observation));
 }

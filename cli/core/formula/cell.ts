@@ -20,11 +20,15 @@ const NEGATION = /not\s*\(/y;
 const BARE_WORDS = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_./:@ -]*(?=[,)]|$)/uy;
 const OPERATOR_WORD = /(?:^| )(?:and|or|not|in|between|if)(?: |$)/;
 const QUOTED = /"(?:[^"\\]|\\.)*"?|`[^`]*`?/g;
-const SEPARATED_DIGITS = /(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)/;
-const DASHED_RANGE = /(?=[-\d])(?<=(?:^|,|not\()\s*)(-?\d+(?:\.\d+)?)\s*[-–]\s*(\d+(?:\.\d+)?)\s*(?=$|[,)])/;
+const SEPARATED_DIGITS = /(?<![\d.])\d{1,3}(?:,\d\d)*(?:,\d{3})+(?!\d)/;
+/** `1,5` by itself may well be two numbers, but not after a comparison or after points between thousands. */
+const DECIMAL_COMMA = /(?=[-\d])(?:(?<=[<>]=?\s*)-?\d+(?:\.\d{3})*|(?<![\d.])\d{1,3}(?:\.\d{3})+),\d+(?![\d.])/;
+const TWO_IN_BRACKETS = /^(?:not\(\s*)?\[\s*(-?\d[\d.]*)\s*,\s*(-?\d[\d.]*)\s*\]/;
+const DASHED_RANGE =
+  /(?=[-\d])(?<=(?:^|[,<>=[]|not\(|^\()\s*)(-?\d+(?:\.\d+)?)\s*[-–]\s*(\d+(?:\.\d+)?)\s*(?=$|[,)\]])/;
 
 /** FEEL gives these a meaning, but never the one that their author had in mind. */
-function refuseMisreadings(text: string): void {
+function refuseMisreadings(text: string, column: Column | undefined): void {
   const unquoted = text.replace(QUOTED, (quoted) => "_".repeat(quoted.length));
   const spanOf = ({ index, 0: found }: RegExpExecArray) => ({ start: index, end: index + found.length });
   const separated = SEPARATED_DIGITS.exec(unquoted);
@@ -32,6 +36,17 @@ function refuseMisreadings(text: string): void {
     const [digits] = separated;
     const hint = `write ${digits.replaceAll(",", "")}; for several numbers, put a space after each comma`;
     throw new FormulaFault(spanOf(separated), `the comma in ${quote(digits)} would mean "or"`, hint);
+  }
+  const fraction = DECIMAL_COMMA.exec(unquoted);
+  if (fraction) {
+    const [digits] = fraction;
+    const hint = `write ${digits.replaceAll(".", "").replace(",", ".")}; for several numbers, put a space after each comma`;
+    throw new FormulaFault(spanOf(fraction), `the comma in ${quote(digits)} would mean "or"`, hint);
+  }
+  const pair = TWO_IN_BRACKETS.exec(unquoted);
+  if (pair && column?.type.kind === "number") {
+    const hint = `for a range, write [${pair[1]}..${pair[2]}]; for the two numbers, leave out the brackets`;
+    throw new FormulaFault(spanOf(pair), "two numbers in brackets would be a list, and not a range", hint);
   }
   const dashed = DASHED_RANGE.exec(unquoted);
   if (dashed) {
@@ -64,7 +79,7 @@ function timeReader({ type }: Column): ((text: string) => CalendarDate | DateTim
 function readCell(text: string, names: Vocabulary, dialect: Dialect, column: Column | undefined): Cell {
   if (["", "-"].includes(text.trim())) return { kind: "any" };
   const own = dialect === "jpack" ? column : undefined;
-  if (dialect === "jpack" && own?.type.kind !== "text") refuseMisreadings(text);
+  if (dialect === "jpack" && own?.type.kind !== "text") refuseMisreadings(text, own);
   const parser = new Parser(text, names, dialect, own && timeReader(own));
   const { scanner } = parser;
   const negation = scanner.peek(NEGATION);

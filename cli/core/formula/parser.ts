@@ -49,6 +49,8 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/!/y, "write `not(…)`"],
   [/>/y, "for `<>`, write `!=`"],
   [/%/y, "write `modulo(a, b)` for a remainder, or a fraction such as 0.3 for a percentage"],
+  [/[≤≥≠]/y, "write `<=`, `>=` or `!=`"],
+  [/[–—−]/y, "write a plain `-`"],
   [/\^/y, "a power is `**`"],
   [/['‘’“”]/y, 'put text between straight double quotes: "…"'],
   [/\?/y, "write `if … then … else …`"],

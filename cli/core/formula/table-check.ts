@@ -50,6 +50,7 @@ const MEMBERS = ["of", "hit", "columns", "labels", "outputs", "order", "default"
 const ROW_MEMBERS = ["id", "why", "tests", "values"];
 const BLANK: Checked = { kind: "literal", value: null, type: NULL, start: 0, end: 0 };
 const DASHED_RANGE = /^\d+(?:\.\d+)?-\d+(?:\.\d+)?$/;
+const SLASHED_DATE = /^\d+\/\d\d?\/\d+$/;
 const WORDS = /^\p{L}[\p{L}\p{N}_ -]*$/u;
 /** A shorter word is one edit from too many others. */
 const SHORTEST_SLIP = 4;
@@ -280,6 +281,9 @@ class TableChecker {
     if (["", "-"].includes(text.trim())) return BLANK;
     if (reader.dialect === "jpack" && DASHED_RANGE.test(text)) {
       return this.fault(pointer, `${quote(text)} would be a subtraction`, `write "${text}" for the text`);
+    }
+    if (reader.dialect === "jpack" && SLASHED_DATE.test(text)) {
+      return this.fault(pointer, `${quote(text)} would be a division`, 'write a date as date("2026-03-01")');
     }
     const checked = reader.expression(text, pointer);
     const fault = reader.faults.at(-1);

@@ -1,4 +1,5 @@
 import { quote } from "../diagnostic/text.ts";
+import type { Condition } from "../pack/pack.ts";
 import type { Dialect } from "./parser.ts";
 import type { Cell, Checked } from "./syntax.ts";
 
@@ -116,7 +117,7 @@ export interface DecisionTable extends Table {
 
 export type RowClause =
   | { readonly stage: "rule" | "exception"; readonly index: number; readonly id: string }
-  | { readonly stage: "applicability" };
+  | { readonly stage: "applicability"; readonly when: Condition };
 
 /** What a pack's author wrote as tables. */
 export interface PackTables {

@@ -138,6 +138,8 @@ class PackBuilder {
       this.faults.add("TABLE", written.outputs[0]?.name ?? name, "the Decision table needs a column `-> outcome`");
       return [];
     }
+    const second = written.outputs.slice(column + 1).find((output) => isWord(output.name.text, "outcome"));
+    if (second) this.faults.add("TABLE", second.name, "the Decision table has two columns `-> outcome`");
     const outcomes = writtenOutcomes(written, column, this.draft.outcomes, this.faults);
     for (const [index, output] of written.outputs.entries()) {
       if (index === column) continue;

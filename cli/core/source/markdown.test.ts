@@ -1,7 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
+import { comparePacks } from "../analysis/compare/compare.ts";
 import { unwrap } from "../diagnostic/testing/unwrap.ts";
 import { explain } from "../evaluate/explain.ts";
+import { traceOf } from "../evaluate/trace.ts";
 import { testPointer } from "../formula/table.ts";
 import { sourceFromText } from "../json/source.ts";
 import { writeWorkbook } from "../sheet/xlsx/write.ts";
@@ -61,6 +63,14 @@ describe("nothing that looks meant for jpack is skipped", () => {
     [`\`\`\`\n${PLAIN}`, "1:1 this code block is never closed"],
     [`---\nhandof: Lead\n---\n${PLAIN}`, "2:1 there is no setting `handof` (did you mean `handoff`?)"],
     [`---\nversion: 2\n---\n${PLAIN}`, "2:10 "],
+    [PLAIN.replace("\n| rest", "\n<!-- new --> | rest"), "15:14 after a comment on the same line"],
+    [extra("More", ["Rule|n|tier|outcome|fee|Why", "x|1|-|no|0|"]), "has the columns of the one above"],
+    [extra("rate", ["n|=> rate", "1|2"]), "no other arrow"],
+    [PLAIN.replace("## Decision (first)", "**Decision (first)**"), "stands under `Inputs`"],
+    [`# Fees\n\n---\nhandoff: Lead\n---\n${PLAIN}`, "4:1 this looks like front matter"],
+    [PLAIN.replace("-> fee", "-> Outcome"), "two columns `-> outcome`"],
+    [PLAIN.replace("| no |", "| hand-off |"), "a slip for `handoff`"],
+    [PLAIN.replace("| 0 |", "| 1/2/2026 |"), "would be a division"],
     [PLAIN.replace("rest", "big"), "rows 1 and 2 of `Decision` are both called `big`"],
     [PLAIN.replace("(first)", "(collect)"), "cannot have the hit policy `collect`"],
     [PLAIN.replace("(first)", "").replace("| no |", "| handoff |"), "`handoff` needs the hit policy `first`"],
@@ -86,6 +96,12 @@ describe("cells", () => {
   test.each([
     ["n", "> 1,000", "21:5 row 1 of `Decision`, column `n`: the comma"],
     ["n", "1-5", "[1..5]"],
+    ["n", "[1-5]", "would be a subtraction"],
+    ["n", "> 1,5", "write 1.5"],
+    ["n", "1.000,50", "write 1000.50"],
+    ["n", "> 1,00,000", "write 100000"],
+    ["n", "[1, 5]", "write [1..5]"],
+    ["n", "≥ 5", "write `<=`, `>=`"],
     ["n", "007", "leading zero"],
     ["n", "2026-01-01", "row 1 of `Decision`, column `n`"],
     ["n", "<= limt", "did you mean `limit`?"],
@@ -104,6 +120,7 @@ describe("cells", () => {
     ["day", "2026-01-01", { day: "2026-01-01" }, { day: "2026-01-02" }],
     ["day", "[2026-01-01..2026-02-01)", { day: "2026-01-31" }, { day: "2026-02-01" }],
     ["n", "4.50", { n: 4.5 }, { n: 45 }],
+    ["n", "1,5", { n: 5 }, { n: 1.5 }],
     ["n", "!= 4", { n: 5 }, { n: "4.0" }],
     ["n", "< limit - 1, 20", { n: 20 }, { n: 9 }],
     ["n > 1 or n < -1", "true", { n: -2 }, { n: 0 }],
@@ -157,6 +174,18 @@ test("an explanation speaks of rows and cells, and every pointer leads into the 
     "14:15",
     "14:9",
   ]);
+});
+
+test("a trace and a comparison name inputs and rows, and nothing made from them", () => {
+  const rows = ["Rule|n|-> outcome", "Too Few|< day.year|not-applicable", "The Rest|-|no"];
+  const [old, next] = [rows, rows.with(1, "Too Few|< 3|not-applicable")].map((lines) =>
+    unwrap(load(withDecision(lines)).evaluator),
+  );
+  expect(traceOf(unwrap(old.observe({ n: 1 })))[0].unknownCauses).toEqual([{ path: "/day", cause: "absent" }]);
+  const { transitions } = comparePacks(old.pack, next.pack);
+  expect(new Set(transitions.flatMap(({ rules, settings = [] }) => [...rules, ...settings]))).toEqual(
+    new Set(["The Rest", "Too Few"]),
+  );
 });
 
 describe("workbooks", () => {

@@ -1,3 +1,4 @@
+import { SETTINGS } from "./draft.ts";
 import { ARROW, type Grid, type Page, type Setting } from "./page.ts";
 import { type SourceFaults, sliceOf, standingFor, trimmed, type Written } from "./written.ts";
 
@@ -67,6 +68,10 @@ function isDelimiterRow(line: Written | undefined): line is Written {
 
 function isBlank(line: Written): boolean {
   return line.text.trim() === "";
+}
+
+function isOurSetting({ text }: Written): boolean {
+  return SETTINGS.some((setting) => text.startsWith(`${setting}:`));
 }
 
 function linesOf(file: Written): Written[] {
@@ -144,12 +149,20 @@ class MarkdownReader {
       this.takeUntil(line, "code block", (text) => closing.test(text));
     } else if (line.text.trimStart().startsWith("<!--")) {
       this.takeUntil(line, "comment", (text) => text.includes("-->"));
+      this.checkAfterComment(this.lines[this.next - 1]);
     } else if (marks !== null) {
       this.next++;
       const end = Math.max(marks[0].length, line.text.trimEnd().replace(/\s#+$/, "").length);
       this.addHeading(sliceOf(line, marks[0].length, end), marks[1] === "#");
     } else if (this.startsTable(line)) this.readTable(line);
     else this.readParagraph(line);
+  }
+
+  private checkAfterComment(last: Written | undefined): void {
+    const rest = last && trimmed(sliceOf(last, last.text.lastIndexOf("-->") + "-->".length));
+    if (rest === undefined || !(this.looksLikeRow(rest) || ATX_HEADING.test(rest.text))) return;
+    const hint = "put the comment on a line of its own, outside the table";
+    this.faults.add("TABLE", rest, "after a comment on the same line, this is neither a row nor a heading", hint);
   }
 
   private addHeading(raw: Written, isTopLevel: boolean): void {
@@ -184,6 +197,13 @@ class MarkdownReader {
       const hint =
         "a table has a header, then a line such as |---|---|, then rows, with no indent or other line between";
       this.faults.add("TABLE", trimmed(stray), "this looks like a row, but it is in no table", hint);
+    } else if (
+      underline.startsWith("---") &&
+      lines.every(({ text }) => SETTING.test(text)) &&
+      lines.some(isOurSetting)
+    ) {
+      const hint = "front matter starts on the file's first line, with ---";
+      this.faults.add("FRONT-MATTER", first, "this looks like front matter, but would be read as a heading", hint);
     } else if (UNDERLINE.test(underline)) {
       this.next++;
       this.addHeading(lines.at(-1) as Written, underline.includes("="));

@@ -15,6 +15,12 @@ export interface Outcomes {
   readonly fallback?: Written | undefined;
 }
 
+/** Taken for an outcome, one of these would answer where its author wanted no answer. */
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^hand?-?of+$/, HANDOFF],
+  [/^no[tn]-?ap+l+ica?ble$/, NOT_APPLICABLE],
+];
+
 function isOutcome({ text }: Written): boolean {
   return text !== HANDOFF && text !== NOT_APPLICABLE;
 }
@@ -38,6 +44,11 @@ function faultOf(
   if (text === HANDOFF || text === NOT_APPLICABLE) {
     const hint = "it comes before other outcomes, so the rows need an order: head the table `Decision (first)`";
     return isFirstHit(table.hitPolicy) ? undefined : [`${quote(text)} needs the hit policy \`first\``, hint];
+  }
+  const meant = declared === undefined ? SLIPS.find(([pattern]) => pattern.test(text))?.[1] : undefined;
+  if (meant) {
+    const hint = `write ${meant}; if it is an outcome of its own, list it in an Outcomes table`;
+    return [`${quote(text)} could be an outcome, or a slip for ${quote(meant)}`, hint];
   }
   if (declared === undefined || declared.includes(text)) return undefined;
   return [`${quote(text)} is not in the Outcomes table`, choiceHint(text, [...declared, HANDOFF, NOT_APPLICABLE])];

@@ -21,6 +21,9 @@ export const LIST_COLUMNS = {
 
 const NOTE_COLUMNS = ["Why", "Description", "Meaning", "Note", "Notes", "Comment", "Comments"];
 
+/** What people and their editors write for `->`. */
+const OTHER_ARROW = /^(?:=+>|--+>|[–—]>|- >|[⇒⟶➔➜➡])/;
+
 type Entry = readonly [key: Written, value: Written, note: Written | undefined];
 
 function findColumn({ header }: Grid, spellings: readonly string[]): number {
@@ -33,6 +36,10 @@ function filled(cell: Written | undefined): Written | undefined {
 
 function hasOutputs({ header }: Grid): boolean {
   return header.some(({ text }) => ARROW.test(text));
+}
+
+function columnNames({ header }: Grid): string {
+  return header.map(({ text }) => text.replace(ARROW, "").toLowerCase()).join("|");
 }
 
 /** The list whose header this grid has. */
@@ -81,6 +88,7 @@ class PageReader {
     // The lists come first, since an input may be called `rule` or `why`.
     const others = this.page.sections.filter((section) => !this.readList(section));
     for (const section of others) this.readTables(section);
+    if (this.faults.isEmpty) this.reportLostArrows(others.flatMap(({ grids }) => grids));
     const conclusion = this.faults.isEmpty ? this.conclude(start) : undefined;
     if (conclusion === undefined) return undefined;
     return {
@@ -92,6 +100,21 @@ class PageReader {
       tables: this.tables.filter((table) => conclusion.dialect === "dmn" || table !== conclusion.table),
       conclusion,
     };
+  }
+
+  /** A table with no `->` is prose, unless it has another arrow, or goes on from the table above it. */
+  private reportLostArrows(grids: readonly Grid[]): void {
+    for (const [index, grid] of grids.entries()) {
+      if (hasOutputs(grid)) continue;
+      const above = grids[index - 1];
+      const arrow = grid.header.find(({ text }) => OTHER_ARROW.test(text));
+      if (arrow) this.faults.add("TABLE", arrow, "an output column starts with -> or →, and no other arrow");
+      else if (above && hasOutputs(above) && columnNames(above) === columnNames(grid)) {
+        const message = "this table has the columns of the one above, but would be skipped as prose";
+        const hint = "move its rows into that table; if it is only prose, give a column another header";
+        this.faults.add("TABLE", grid.header[0] as Written, message, hint);
+      }
+    }
   }
 
   private conclude(start: Written): Conclusion | undefined {
@@ -157,6 +180,16 @@ class PageReader {
     const value = findColumn(grid, values);
     const note = findColumn(grid, NOTE_COLUMNS);
     const stray = grid.header.find((cell, index) => filled(cell) && ![key, value, note].includes(index));
+    if (hasOutputs(grid)) {
+      const message = `this table has an output column, but stands under ${quote(heading.text)}`;
+      this.faults.add(
+        "HEADING",
+        grid.header[0] as Written,
+        message,
+        "give it a heading, such as `## Decision (first)`",
+      );
+      return [];
+    }
     if (key < 0 || value < 0 || stray) {
       const columns = `${quote(keys[0])} and ${quote(values[0])}`;
       const message = `the ${list} table has the columns ${columns}, and may have \`Description\``;

@@ -137,7 +137,7 @@ class RowCompiler {
         return { stage: "exception", id, index: exceptions.push(exception) - 1 };
       }
       excluded.push(when);
-      return { stage: "applicability" };
+      return { stage: "applicability", when };
     });
     const firstExcluded = clauses.findIndex(({ stage }) => stage === "applicability");
     const applicability =

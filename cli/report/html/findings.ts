@@ -49,7 +49,8 @@ function excerptOf({ excerpt }: Location): Content {
 
 export function findingCard(finding: RunFinding): Markup {
   const { kind, severity, location, hint, when, cells, witness } = finding;
-  return card(TONES[severity], severity, KINDS[kind].title, location, [
+  const title = finding.table === undefined ? KINDS[kind].title : KINDS[kind].title.replace(/\brule/, "row");
+  return card(TONES[severity], severity, title, location, [
     html`<p>${message(finding.message)}</p>`,
     when && html`<p><i>When</i> ${code(when)}</p>`,
     cells && html`<p><i>A row to add:</i> ${code(`| ${Object.values(cells).join(" | ")} |`)}</p>`,
