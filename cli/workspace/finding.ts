@@ -29,7 +29,7 @@ export type CheckKind =
 
 /** Something that a step of `check` found, other than a failing row. The analysis adds its evidence. */
 export type CheckFinding<Kind extends string = CheckKind> = Finding<Kind> &
-  Partial<Pick<AnalysisFinding, "pointer" | "rules" | "when" | "cells" | "witness">>;
+  Partial<Pick<AnalysisFinding, "pointer" | "table" | "rules" | "when" | "cells" | "witness">>;
 
 /** `fallback` places a problem that has no place of its own. */
 export function errorOf(kind: CheckKind, problem: Problem, fallback?: Location): CheckFinding {

@@ -71,6 +71,10 @@ describe("nothing that looks meant for jpack is skipped", () => {
     [PLAIN.replace("-> fee", "-> Outcome"), "two columns `-> outcome`"],
     [PLAIN.replace("| no |", "| hand-off |"), "a slip for `handoff`"],
     [PLAIN.replace("| 0 |", "| 1/2/2026 |"), "would be a division"],
+    [
+      extra("rate (first)", ["Rule|n|-> rate", "Small orders||", "one|1|2"]),
+      "row 1 of `rate` has no test and no value",
+    ],
     [PLAIN.replace("rest", "big"), "rows 1 and 2 of `Decision` are both called `big`"],
     [PLAIN.replace("(first)", "(collect)"), "cannot have the hit policy `collect`"],
     [PLAIN.replace("(first)", "").replace("| no |", "| handoff |"), "`handoff` needs the hit policy `first`"],
@@ -213,6 +217,16 @@ describe("workbooks", () => {
     ];
     const loaded = load(book({ name: "decision (first)", rows }, { name: "Notes", rows: [["a", "b"]] }), "p.pack.xlsx");
     expect([true, false].map((ok) => run(loaded, { ok }).result)).toEqual(["yes", "no"]);
+  });
+
+  test("a title merged across a sheet is not its header", async () => {
+    const { default: write } = await import("write-excel-file/node");
+    const title = [{ value: "What we ask for", columnSpan: 2 }, null];
+    const bytes = await write([
+      { sheet: "Inputs", data: [title, ["Input", "Type"], ["ok", "boolean"]] },
+      { sheet: "Decision", data: [title, ["ok", "-> outcome"], ["true", "yes"]] },
+    ]).toBuffer();
+    expect(run(load(new Uint8Array(bytes), "p.pack.xlsx"), { ok: true }).result).toBe("yes");
   });
 
   test("a cell that the spreadsheet made a date fits only a column of dates", async () => {

@@ -266,6 +266,12 @@ class PageReader {
         this.faults.add("TABLE", cell, `column ${index + 1} of ${quote(name.text)} has no name`);
       }
     }
+    for (const [index, row] of all.entries()) {
+      if ([...tests, ...values].some((column) => filled(row[column])) || values.length === 0) continue;
+      const message = `row ${index + 1} of ${quote(name.text)} has no test and no value, so it would hold for every case`;
+      const hint = "if it is a note, move it out of the table; if it is a row, write - in its cells";
+      this.faults.add("TABLE", row.find(filled) ?? name, message, hint);
+    }
     const described = (marker: string) =>
       this.settings.dialect ? all.find((row) => row[ids]?.text === marker) : undefined;
     const labels = described(COLUMN_ROWS.label);

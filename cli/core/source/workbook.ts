@@ -1,7 +1,7 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { quote, sanitize } from "../diagnostic/text.ts";
-import { type Cell, columnLetters, type SheetRow, textOf } from "../sheet/sheet.ts";
+import { type Cell, columnLetters, type SheetRow, shownTexts, textOf } from "../sheet/sheet.ts";
 import type { Sheet } from "../sheet/xlsx/workbook.ts";
 import { SETTINGS } from "./draft.ts";
 import { isOurHeading, isWord } from "./headings.ts";
@@ -55,7 +55,7 @@ function reportUncomputed(file: string, sheet: string, { row, cells }: SheetRow,
 function sectionOf(file: string, sheet: Sheet): Section {
   const rows = rowsOf(file, sheet);
   const marked = rows.findIndex((row) => row.some(({ text }) => ARROW.test(text)));
-  const start = marked >= 0 ? marked : rows.findIndex((row) => row.filter(isFilled).length > 1);
+  const start = marked >= 0 ? marked : sheet.rows.findIndex((row) => shownTexts(row).filter(Boolean).length > 1);
   const name = cellAt(file, sheet.name, sheet.rows[Math.max(0, start)]?.row ?? 1, 0, sheet.name.trim());
   const titles = rows.slice(0, Math.max(0, start)).flat();
   const stated = titles.find(({ text }) => text.endsWith(")") && isOurHeading(text));
