@@ -1,5 +1,4 @@
 import { quote } from "../diagnostic/text.ts";
-import type { Condition } from "../pack/pack.ts";
 import type { Dialect } from "./parser.ts";
 import type { Cell, Checked } from "./syntax.ts";
 
@@ -117,7 +116,7 @@ export interface DecisionTable extends Table {
 
 export type RowClause =
   | { readonly stage: "rule" | "exception"; readonly index: number; readonly id: string }
-  | { readonly stage: "applicability"; readonly when: Condition };
+  | { readonly stage: "applicability" };
 
 /** What a pack's author wrote as tables. */
 export interface PackTables {

@@ -14,7 +14,7 @@ import { spellName, spellSubject, spellTests } from "../formula/table-words.ts";
 import { BOOLEAN, INTEGER } from "../formula/type.ts";
 import { pointerTo } from "../json/pointer.ts";
 import type { Json } from "../json/value.ts";
-import type { Condition, Exception, OrderedOperator, Rule } from "../pack/pack.ts";
+import type { Condition, Exception, OrderedOperator, Pack, Rule } from "../pack/pack.ts";
 import { slug, UniqueNames } from "./ids.ts";
 import { overlapTest } from "./overlap.ts";
 
@@ -137,13 +137,13 @@ class RowCompiler {
         return { stage: "exception", id, index: exceptions.push(exception) - 1 };
       }
       excluded.push(when);
-      return { stage: "applicability", when };
+      return { stage: "applicability" };
     });
     const firstExcluded = clauses.findIndex(({ stage }) => stage === "applicability");
+    const anyExcluded: Condition =
+      excluded.length === 1 ? (excluded[0] as Condition) : { op: "any", conditions: excluded };
     const applicability =
-      firstExcluded < 0
-        ? undefined
-        : this.marked<Condition>({ op: "not", condition: join("any", excluded) }, firstExcluded);
+      firstExcluded < 0 ? undefined : this.marked<Condition>({ op: "not", condition: anyExcluded }, firstExcluded);
     return { rules, exceptions, applicability, conditions: [...this.conditions.values()], clauses };
   }
 
@@ -280,6 +280,16 @@ class RowCompiler {
       return mayAgree ? [not(holds(this.define(`${spellName(table.name)} = null`, { body })))] : [];
     });
   }
+}
+
+/** The condition of each `not-applicable` row by its id, taken back out of the applicability that they share. */
+export function exclusionsOf({ tables, applicability }: Pack): Map<string, Condition> {
+  if (!tables?.decision || applicability?.op !== "not") return new Map();
+  const { rows, clauses } = tables.decision;
+  const ids = rows.filter((_, row) => clauses[row]?.stage === "applicability").map(({ id }) => id);
+  const { condition } = applicability;
+  const excluded = ids.length > 1 && condition.op === "any" ? condition.conditions : [condition];
+  return new Map(ids.map((id, index) => [id, excluded[index] ?? condition]));
 }
 
 export function compileRows(table: Table, options: RowOptions): CompiledRows {

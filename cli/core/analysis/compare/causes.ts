@@ -1,4 +1,5 @@
 import type { Condition } from "../../pack/pack.ts";
+import { exclusionsOf } from "../../source/rules.ts";
 import { ALWAYS, type Claim, type Logic, NEVER } from "../logic/logic.ts";
 import type { Truths } from "../logic/truths.ts";
 import { type Action, type Ending, type Model, outcomeOf } from "../model.ts";
@@ -34,19 +35,12 @@ function clauseCauses(logic: Logic, old: readonly Action[], next: readonly Actio
   });
 }
 
-/** Each `not-applicable` row of a Decision table by its id. They share the applicability, which nobody wrote. */
-function exclusionsOf({ pack }: Model): Map<string, Condition> {
-  const { rows = [], clauses = [] } = pack.tables?.decision ?? {};
-  return new Map(
-    rows.flatMap(({ id }, at) => (clauses[at]?.stage === "applicability" ? [[id, clauses[at].when]] : [])),
-  );
-}
-
+/** Nobody wrote a table's applicability, so its `not-applicable` rows are the causes. */
 function scopeCauses(logic: Logic, old: Model, next: Model): Cause[] {
   const shows = logic.any([logic.differ(old.applies, next.applies), logic.differ(old.isOutOfScope, next.isOutOfScope)]);
   if (!old.pack.tables?.decision || !next.pack.tables?.decision) return [{ setting: "applicability", shows }];
-  const before = exclusionsOf(old);
-  const after = exclusionsOf(next);
+  const before = exclusionsOf(old.pack);
+  const after = exclusionsOf(next.pack);
   const truths = ({ conditions }: Model, when: Condition | undefined): Truths =>
     when ? conditions.of(when) : { isTrue: NEVER, isFalse: ALWAYS };
   return [...new Set([...before.keys(), ...after.keys()])].map((rule) => {
