@@ -129,6 +129,13 @@ test("the names in a list of records count as work, since each item is written o
   expect(compute(formula, { ns: Array(20_000).fill(0) })).toBe("JPS-RESOURCE-EVALUATION-WORK-LIMIT");
 });
 
+test("a long name in a URL counts as the work that it is", () => {
+  const t = `https://${Array.from({ length: 9000 }, (_, index) => (index % 900 ? String.fromCodePoint(0x4e00 + index) : "a.")).join("")}`;
+  expect(compute("for x in ns return host(t) = t", { t, ns: Array(100).fill(0) })).toBe(
+    "JPS-RESOURCE-EVALUATION-WORK-LIMIT",
+  );
+}, 60_000);
+
 test("huge numbers are refused", () => {
   for (const formula of ["9 ** 999999999", "0.1 ** 1e400", "(7 ** 40000) ** 40000", "ceiling(1, -1000000)"]) {
     expect(compute(formula)).toBe("JPS-RESOURCE-FACTS-DIGIT-LIMIT");

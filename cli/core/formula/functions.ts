@@ -93,7 +93,9 @@ const NO_SUCH_SCALE = Unknown.because("a scale is outside what DMN allows");
 const NO_HOST = Unknown.because("a text is not a URL with a host");
 const NO_SUCH_TIME = Unknown.because("there is no such date, time or duration");
 const EMPTY_DELIMITER = Unknown.because("a delimiter is empty");
-const URL_COST = 20;
+const URL_COST = 15;
+/** At least the host, wherever a URL parser could find it. */
+const AUTHORITY = /:[/\\\s]*([^/?#]*)/;
 
 function signature<Operands extends readonly Known[]>(
   parameters: readonly Parameter[],
@@ -235,7 +237,9 @@ function split([text, delimiter]: [string, string], budget: Budget): Value {
 }
 
 function host([url]: [string], budget: Budget): Value {
-  budget.spend(URL_COST + costOfCopy(url));
+  const length = AUTHORITY.exec(url)?.[1]?.length ?? 0;
+  // Turning a name into Punycode takes the square of its length.
+  budget.spend(URL_COST + costOfCopy(url) + Math.floor((length * length) / 64));
   return (URL.canParse(url) && new URL(url).hostname.toLowerCase()) || NO_HOST;
 }
 
