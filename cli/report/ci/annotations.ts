@@ -21,18 +21,42 @@ export interface Annotation {
 }
 
 const PLAIN = viewFor(false);
+const NO_DETAILS: readonly string[] = [];
 const WITNESS_LENGTH = 2000;
 
-export function rowAnnotation(row: Row, suite: Suite): Annotation {
-  return {
-    kind: "failing-row",
-    severity: "error",
-    title: `${suite.id} > ${abbreviate(row.id)}`,
-    message: row.detail ?? "the row failed",
-    details: (suite.kind === "graph" ? nodeLines : explanationLines)(row, PLAIN),
-    location: row.location ?? suite.location,
-    identity: stringify([suite.kind, suite.id, row.id]),
-  };
+/** There may be 200,000 of these, so each part is worked out only if the format reads it. */
+export class RowAnnotation implements Annotation {
+  readonly kind = "failing-row";
+  readonly severity = "error";
+  private readonly row: Row;
+  private readonly suite: Suite;
+
+  constructor(row: Row, suite: Suite) {
+    this.row = row;
+    this.suite = suite;
+  }
+
+  get title(): string {
+    return `${this.suite.id} > ${abbreviate(this.row.id)}`;
+  }
+
+  get message(): string {
+    return this.row.detail ?? "the row failed";
+  }
+
+  get details(): readonly string[] {
+    const { row, suite } = this;
+    if (suite.kind === "graph") return nodeLines(row, PLAIN);
+    return row.explanation || row.warnings ? explanationLines(row, PLAIN) : NO_DETAILS;
+  }
+
+  get location(): Location {
+    return this.row.location ?? this.suite.location;
+  }
+
+  get identity(): string {
+    return stringify([this.suite.kind, this.suite.id, this.row.id]);
+  }
 }
 
 export function findingAnnotation(finding: RunFinding, suite?: Suite): Annotation {
@@ -56,7 +80,7 @@ export function* annotationsOf(results: Results): Generator<Annotation> {
   ]);
   yield* found.filter(({ severity }) => severity === "error");
   for (const suite of suites) {
-    for (const row of failuresOf(suite, results)) yield rowAnnotation(row, suite);
+    for (const row of failuresOf(suite, results)) yield new RowAnnotation(row, suite);
   }
   yield* found.filter(({ severity }) => severity !== "error");
 }

@@ -1,7 +1,6 @@
-import { describeLocation } from "../../core/diagnostic/diagnostic.ts";
 import { abbreviate } from "../../core/diagnostic/text.ts";
 import { escapeMarkup, visible } from "../escape.ts";
-import { type Annotation, findingAnnotation, rowAnnotation } from "./annotations.ts";
+import { type Annotation, findingAnnotation, RowAnnotation } from "./annotations.ts";
 import type { PathOf } from "./paths.ts";
 import { isFailing, type Results, type RunFinding, type Suite } from "./results.ts";
 
@@ -22,6 +21,7 @@ interface Group {
 
 /** Some readers refuse a report without times. A row takes microseconds, and a fixed time keeps the output the same. */
 const TIME = 0;
+const MOST_REMEMBERED = 4096;
 
 function attributes(values: Readonly<Record<string, string | number | undefined>>): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
@@ -48,7 +48,8 @@ function counts(groups: readonly Group[]): Record<string, number> {
 function* casesOf({ errors, suite }: Group): Generator<Case> {
   for (const failure of errors) yield { name: `${failure.kind}: ${abbreviate(failure.message, 120)}`, failure };
   if (!suite) return;
-  for (const row of suite.rows) yield { name: row.id, failure: isFailing(row) ? rowAnnotation(row, suite) : undefined };
+  for (const row of suite.rows)
+    yield { name: row.id, failure: isFailing(row) ? new RowAnnotation(row, suite) : undefined };
   if (suite.skipped) yield { name: "rows", skipped: suite.skipped };
 }
 
@@ -65,19 +66,39 @@ function uniqueNames(): (wanted: string) => string {
   };
 }
 
-function textOf({ severity, message, location, details }: Annotation, pathOf: PathOf): string {
-  const place = location ? [`at ${describeLocation({ ...location, file: pathOf(location.file) })}`] : [];
-  return [`${severity}: ${message}`, ...place, ...details].map(escapeMarkup).join("\n");
-}
+/** Writes cases with few temporary strings: over many rows, those and not the report would set the peak of memory. */
+class CaseWriter {
+  private readonly pathOf: PathOf;
+  private readonly escapes = new Map<string, string>();
 
-function testCase({ name, failure, skipped }: Case, classname: string, pathOf: PathOf): string {
-  const location = failure?.location;
-  const file = location && pathOf(location.file);
-  const open = `    <testcase${attributes({ name, classname, time: TIME, file, line: location?.line })}`;
-  if (skipped) return `${open}><skipped${attributes({ message: skipped })}/></testcase>\n`;
-  if (!failure) return `${open}/>\n`;
-  const why = attributes({ message: failure.message, type: failure.kind });
-  return `${open}>\n      <failure${why}>${textOf(failure, pathOf)}</failure>\n    </testcase>\n`;
+  constructor(pathOf: PathOf) {
+    this.pathOf = pathOf;
+  }
+
+  /** For the texts that many cases share. */
+  private escaped(text: string): string {
+    const escaped = this.escapes.get(text) ?? escapeMarkup(text);
+    if (this.escapes.size < MOST_REMEMBERED) this.escapes.set(text, escaped);
+    return escaped;
+  }
+
+  text({ severity, message, location, details }: Annotation): string {
+    const place = location
+      ? `\nat ${this.escaped(this.pathOf(location.file))}:${location.line}:${location.column}`
+      : "";
+    const more = details.length > 0 ? `\n${details.map(escapeMarkup).join("\n")}` : "";
+    return `${severity}: ${this.escaped(message)}${place}${more}`;
+  }
+
+  testCase({ failure, skipped }: Case, name: string, classname: string): string {
+    const open = `    <testcase name="${escapeMarkup(name)}" classname="${this.escaped(classname)}" time="${TIME}"`;
+    if (skipped) return `${open}><skipped${attributes({ message: skipped })}/></testcase>\n`;
+    if (!failure) return `${open}/>\n`;
+    const { location, message, kind } = failure;
+    const place = location ? ` file="${this.escaped(this.pathOf(location.file))}" line="${location.line}"` : "";
+    const why = `<failure message="${this.escaped(message)}" type="${kind}">${this.text(failure)}</failure>`;
+    return `${open}${place}>\n      ${why}\n    </testcase>\n`;
+  }
 }
 
 export function* junit({ command, findings, suites }: Results, pathOf: PathOf): Generator<string> {
@@ -85,14 +106,15 @@ export function* junit({ command, findings, suites }: Results, pathOf: PathOf): 
     ...(findings.length > 0 ? [groupOf("project", findings)] : []),
     ...suites.map((suite) => groupOf(`${suite.kind}s.${suite.id}`, suite.findings, suite)),
   ];
+  const writer = new CaseWriter(pathOf);
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites${attributes({ name: `jpack ${command}`, ...counts(groups) })}>\n`;
   for (const group of groups) {
     const { name, remarks } = group;
     const unique = uniqueNames();
     yield `  <testsuite${attributes({ name, ...counts([group]) })}>\n`;
-    for (const each of casesOf(group)) yield testCase({ ...each, name: unique(each.name) }, name, pathOf);
-    const output = remarks.map((remark) => textOf(remark, pathOf));
+    for (const each of casesOf(group)) yield writer.testCase(each, unique(each.name), name);
+    const output = remarks.map((remark) => writer.text(remark));
     if (output.length > 0) yield `    <system-out>${output.join("\n\n")}</system-out>\n`;
     yield "  </testsuite>\n";
   }
