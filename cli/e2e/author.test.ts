@@ -20,7 +20,7 @@ test("the tutorial shows what its commands print, and both workflows pass on the
     expect([step, exitCode]).toEqual([step, 0]);
   }
   expect(readFileSync(join(cwd, "summary.md"), "utf8")).toContain("`decline` → `approve`");
-  expect(readFileSync(join(cwd, "report.html"), "utf8")).toContain("Anyone may have up to 15%.");
+  expect(readFileSync(join(cwd, "review.html"), "utf8")).toContain("Anyone may have up to 15%.");
 });
 
 test("the page on tables shows what its commands print", async () => {

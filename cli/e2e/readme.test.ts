@@ -1,18 +1,13 @@
 import { expect, test } from "bun:test";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { folderWith, jpack, REPOSITORY } from "../argv/testing/run.ts";
+import { REPOSITORY } from "../argv/testing/run.ts";
+import { follow } from "./testing/walkthrough.ts";
 
 const read = (path) => readFileSync(join(REPOSITORY, path), "utf8");
 
 test("the README shows real output", async () => {
-  const cwd = folderWith();
-  for (const name of ["packs", "matrices", "graphs"])
-    cpSync(join(REPOSITORY, name), join(cwd, name), { recursive: true });
-  const [passing, failing] = read("README.md").matchAll(/```console\n\$ dist\/jpack (.*)\n([\s\S]*?)```\n/g);
-  expect((await jpack(cwd, passing[1])).stdout).toBe(passing[2]);
-  writeFileSync(join(cwd, "packs/refunds.pack.json"), read("packs/refunds.pack.json").replace('"500"', '"300"'));
-  expect((await jpack(cwd, failing[1])).stdout).toBe(failing[2]);
+  expect((await follow(read("README.md"))).text).toBe(read("README.md"));
 });
 
 test("every link between pages leads to a file, and to a heading in it", () => {
