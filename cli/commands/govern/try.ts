@@ -30,6 +30,8 @@ import { configField } from "../fields.ts";
 import { paintVerdict, visibleJson } from "./show.ts";
 
 type Traced = Decided & {
+  readonly outputs: JsonObject | undefined;
+  readonly values: JsonObject | undefined;
   readonly trace: ReturnType<typeof traceOf>;
   readonly explanation: ReturnType<typeof explain>;
 };
@@ -71,6 +73,8 @@ function trial(setup: Setup, tool: Tool | Hook, given: Json): Trial {
     facts,
     argv: argv.length > 0 ? argv : undefined,
     evaluations: dispositionsOf(judgment, (observation) => ({
+      outputs: observation.decision.outputs,
+      values: observation.computation?.values(),
       trace: traceOf(observation),
       explanation: explain(observation),
     })),
