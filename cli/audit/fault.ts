@@ -1,3 +1,4 @@
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { describeSystemError, errorCode } from "../host/system-error.ts";
@@ -21,7 +22,7 @@ function systemCause(thrown: unknown): string | undefined {
   return thrown instanceof Error ? /^(.*) \(os error \d+\)/.exec(thrown.message)?.[1]?.toLowerCase() : undefined;
 }
 
-function failureOf(code: string, subject: string, thrown: unknown): Failure {
+function failureOf(code: RefusalCode, subject: string, thrown: unknown): Failure {
   if (thrown instanceof AuditFault)
     return refuse(code, EXIT.io, `${subject}: ${thrown.message}`, { hint: thrown.hint });
   const cause = systemCause(thrown);
@@ -30,7 +31,7 @@ function failureOf(code: string, subject: string, thrown: unknown): Failure {
 }
 
 /** Runs file work. A fault or a system error becomes the refusal `<subject>: <cause>`, with exit 4. */
-export function attempt<T>(code: string, subject: string, work: () => T): Result<T> {
+export function attempt<T>(code: RefusalCode, subject: string, work: () => T): Result<T> {
   try {
     return ok(work());
   } catch (thrown) {

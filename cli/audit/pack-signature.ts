@@ -1,6 +1,6 @@
 // A pack's detached signature. It is over the file's exact bytes, so it is checked before the pack is read.
 
-import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { type CodeAfter, EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quote, quotePath } from "../core/diagnostic/text.ts";
 import { readJson } from "../core/json/read.ts";
 import type { Source } from "../core/json/source.ts";
@@ -37,13 +37,18 @@ export interface PackSignature {
   readonly signature: string;
 }
 
-export function signatureRefusal(code: string, name: string, what: string, hint?: string): Failure {
+export function signatureRefusal(
+  code: CodeAfter<"PACK-SIGNATURE">,
+  name: string,
+  what: string,
+  hint?: string,
+): Failure {
   return refuse(`PACK-SIGNATURE-${code}`, EXIT.failed, `the signature ${quotePath(name)} ${what}`, { hint });
 }
 
 export function readPackSignature(source: Source): Result<PackSignature> {
   const { name, bytes } = source;
-  const fail = (code: string, what: string): Failure => signatureRefusal(code, name, what);
+  const fail = (code: CodeAfter<"PACK-SIGNATURE">, what: string): Failure => signatureRefusal(code, name, what);
   if (bytes.includes(BACKSLASH)) return fail("MALFORMED", "holds a backslash, which none of its members needs");
   const parsed = readJson(source);
   if (!parsed.ok && parsed.kind === "duplicate") return fail("DUPLICATE-MEMBER", "gives a member twice");

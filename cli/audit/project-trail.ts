@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { ok, type Result, recode } from "../core/diagnostic/result.ts";
 import { cleanPath, withinFolder } from "../host/confine.ts";
 import type { Folder } from "../host/files.ts";
@@ -14,7 +15,7 @@ const TRAIL_NAME = "evaluations.jsonl";
 function within<T>(
   folder: Folder,
   dir: string,
-  code: string,
+  code: RefusalCode,
   use: (file: TrailFile) => Result<T>,
   create?: typeof makeFolder,
 ): Result<T> {

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { stringify } from "../core/json/stringify.ts";
 import type { DocumentRef } from "../workspace/documents.ts";
 
@@ -25,7 +26,7 @@ export interface Field<T> {
   /** Whether a repeated flag accumulates. Otherwise the last wins. */
   readonly repeats?: boolean;
   /** The code for a bad or missing value, if not `INVOCATION-ARGUMENTS`. */
-  readonly code?: string | undefined;
+  readonly code?: RefusalCode | undefined;
 }
 
 export type Fields = Readonly<Record<string, Field<unknown>>>;
@@ -36,7 +37,7 @@ export interface Declaration {
   readonly tool?: string;
   readonly help: string;
   readonly toolHelp?: string;
-  readonly code?: string;
+  readonly code?: RefusalCode;
 }
 
 type Schema<T> = v.GenericSchema<unknown, T>;

@@ -1,5 +1,6 @@
 import { closeSync, fchmodSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import type { Permit } from "./permit.ts";
@@ -31,7 +32,7 @@ export interface NewFile {
   readonly path: string;
   readonly text: string | Uint8Array;
   /** The code to refuse with. */
-  readonly code: string;
+  readonly code: RefusalCode;
 }
 
 /** Creates a file, whole or not at all. It never replaces one, nor writes through a link. */

@@ -83,7 +83,7 @@ export function readConfig(source: Source): Result<Declarations> {
   const parsed = readSavedJson(source);
   if (!parsed.ok) return recode(parsed, "PROJECT-CONFIG-JSON", EXIT.malformed);
   const document = parsed.value;
-  const blame = { source, code: "PROJECT-CONFIG-SCHEMA", exit: EXIT.failed };
+  const blame = { source, code: "PROJECT-CONFIG-SCHEMA", exit: EXIT.failed } as const;
   const version = isObject(document) ? readVersion(source, document) : ok(0);
   if (!version.ok) return version;
   const config = readShape(ConfigShape, document, blame);

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { ID } from "../core/json/shape.ts";
@@ -71,7 +72,7 @@ export function deliver(
   workspace: Workspace<"new-file">,
   path: string | undefined,
   text: string | Uint8Array,
-  code: string,
+  code: RefusalCode,
 ): Result<Delivery> {
   if (path === "-") return ok({ document: typeof text === "string" ? text : displayText(text) });
   if (path === undefined) return ok({});
@@ -114,7 +115,7 @@ export function printDocument(
   workspace: Workspace<"new-file">,
   value: unknown,
   path: string | undefined,
-  code: string,
+  code: RefusalCode,
 ): Result<Printed> {
   const text = `${stringify(value, { indent: true })}\n`;
   const delivery = deliver(workspace, path ?? "-", text, code);

@@ -43,7 +43,7 @@ export function readProducers(workspace: Workspace, reference: DocumentRef): Res
   if (remote) return remote;
   const source = readDocument(workspace, reference, MIB);
   if (!source.ok) return recode(source, "LINT-PRODUCERS-READ");
-  const blame = { source: source.value, code: "INVOCATION-PRODUCERS", exit: EXIT.malformed };
+  const blame = { source: source.value, code: "INVOCATION-PRODUCERS", exit: EXIT.malformed } as const;
   const parsed = readSavedJson(source.value);
   const read = parsed.ok ? readShape(Manifest, parsed.value, blame) : recode(parsed, blame.code, blame.exit);
   if (!read.ok) return read;

@@ -1,3 +1,4 @@
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { describeProblem, EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { type LoadedPack, loadReading } from "../core/evaluate/admit.ts";
@@ -102,7 +103,7 @@ export function whyUnreadable(loaded: Result<LoadedPack>): string | undefined {
 const readGraphOnce = remembering(readGraph);
 
 /** Each kind of graph file has its own code for being too big. */
-export function withSizeCode(source: Result<Source>, code: string): Result<Source> {
+export function withSizeCode(source: Result<Source>, code: RefusalCode): Result<Source> {
   return !source.ok && isOversized(source) ? recode(source, code) : source;
 }
 

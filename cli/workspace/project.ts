@@ -80,9 +80,14 @@ function find<E extends { readonly id: string }>(entries: readonly E[], id: stri
   if (entry) return ok(entry);
   const ids = entries.map((candidate) => candidate.id);
   const hint = choiceHint(id, ids);
-  return refuse(`PROJECT-UNKNOWN-${noun.toUpperCase()}`, EXIT.unsupported, `the project has no ${noun} ${quote(id)}`, {
-    hint,
-  });
+  return refuse(
+    noun === "pack" ? "PROJECT-UNKNOWN-PACK" : "PROJECT-UNKNOWN-GRAPH",
+    EXIT.unsupported,
+    `the project has no ${noun} ${quote(id)}`,
+    {
+      hint,
+    },
+  );
 }
 
 export function findPack(project: Declarations, id: string): Result<PackEntry> {

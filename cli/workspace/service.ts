@@ -1,7 +1,7 @@
 // A whole project, checked once and then held in memory to decide many cases: what `serve` and `openProject` stand on.
 
 import { choiceHint } from "../core/diagnostic/nearest.ts";
-import { EXIT, type Failure, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import { EXIT, type Failure, ok, type Result, recode, refuse, refuseWith } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
 import { type TypeWarning, uncomparableFacts } from "../core/evaluate/comparable.ts";
 import type { Decision } from "../core/evaluate/disposition.ts";
@@ -209,7 +209,7 @@ async function serveGraph(
   const rehearsed = await openGraphDecider(workspace, chosen, { ...options, rehearsal: true });
   if (!rehearsed.ok) return rehearsed;
   const [problem] = validateGraph(graph, decisionIds(project), real.value.load);
-  if (problem) return { ok: false, refusal: { ...problem, exit: EXIT.failed } };
+  if (problem) return refuseWith(problem);
   // A plan names only declared packs, and all of those are served.
   const nodes = new Map(real.value.plan.steps.map(({ node, pack }) => [node, (packs.get(pack) as Policy).result]));
   return ok({

@@ -10,7 +10,17 @@ import { sidecarOf } from "../audit/sidecar.ts";
 import { bytesExtent, type Extent, exists, readTrail, type Snapshot, type TrailFile } from "../audit/trail-file.ts";
 import { type Coverage, resemblesTrail, type Verification, type VerifyOptions, verifyTrail } from "../audit/verify.ts";
 import { readRevocations, type Trust } from "../audit/verify-signatures.ts";
-import { badArguments, EXIT, type Failure, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
+import type { RefusalCode } from "../core/diagnostic/codes.ts";
+import {
+  badArguments,
+  EXIT,
+  type Failure,
+  ok,
+  type Refusal,
+  type Result,
+  recode,
+  refuse,
+} from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
 import { MIB } from "../core/json/limits.ts";
 import { oversized } from "../host/read-file.ts";
@@ -57,7 +67,7 @@ function takesGoForm(workspace: Workspace, choice: TrailChoice): boolean {
 }
 
 const NO_TRAIL = "INVOCATION-AUDIT-TRAIL";
-const GO_CODES: ReadonlyMap<string, string> = new Map([
+const GO_CODES = new Map<Refusal["code"], RefusalCode>([
   ["JPS-AUDIT-READ", "AUDIT-TRAIL-READ"],
   [`JPS-${NO_TRAIL}`, "AUDIT-NOT-DECLARED"],
 ]);

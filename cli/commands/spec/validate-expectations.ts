@@ -53,7 +53,7 @@ function readExpectations(context: Context, file: DocumentRef): Result<readonly 
   const source = readDocument(context, file, DOCUMENT_BYTES);
   if (!source.ok) return source;
   const parsed = readSavedJson(source.value);
-  const blame = { source: source.value, code: "INVOCATION-ARGUMENTS", exit: EXIT.malformed };
+  const blame = { source: source.value, code: "INVOCATION-ARGUMENTS", exit: EXIT.malformed } as const;
   return parsed.ok ? readShape(Expectations, parsed.value, blame) : parsed;
 }
 

@@ -1,3 +1,4 @@
+import type { RefusalCode } from "./codes.ts";
 import { type Advice, type Diagnostic, describeLocation } from "./diagnostic.ts";
 
 export const EXIT = { ok: 0, failed: 1, unsupported: 2, malformed: 3, io: 4, internal: 5 } as const;
@@ -15,8 +16,7 @@ export interface EvaluationError {
 
 /** Why a request was not carried out. A refusal is never a decision. */
 export interface Refusal extends Advice {
-  /** Starts with `JPS-`. */
-  readonly code: string;
+  readonly code: `JPS-${RefusalCode}`;
   readonly exit: ExitCode;
   readonly message: string;
   readonly evaluationError?: EvaluationError;
@@ -25,6 +25,9 @@ export interface Refusal extends Advice {
   /** The findings behind the refusal, such as a validator's. */
   readonly causes?: readonly Diagnostic[];
 }
+
+/** The endings of the codes that start with `Prefix`. */
+export type CodeAfter<Prefix extends string, Code = RefusalCode> = Code extends `${Prefix}-${infer End}` ? End : never;
 
 export interface Success<T> {
   readonly ok: true;
@@ -45,12 +48,17 @@ export function ok<T>(value: T): Success<T> {
 type Extras = Omit<Refusal, "code" | "exit" | "message">;
 
 /** `code` is given without its `JPS-` prefix. */
-export function refuse(code: string, exit: ExitCode, message: string, extras?: Extras): Failure {
+export function refuse(code: RefusalCode, exit: ExitCode, message: string, extras?: Extras): Failure {
   return { ok: false, refusal: { code: `JPS-${code}`, exit, message, ...extras } };
 }
 
+/** A validator's diagnostic as the reason to go no further. It keeps the validator's code. */
+export function refuseWith(diagnostic: Diagnostic): Failure {
+  return { ok: false, refusal: { ...diagnostic, code: diagnostic.code as Refusal["code"], exit: EXIT.failed } };
+}
+
 /** The same cause and place under another code. */
-export function recode({ refusal }: Failure, code: string, exit: ExitCode = refusal.exit): Failure {
+export function recode({ refusal }: Failure, code: RefusalCode, exit: ExitCode = refusal.exit): Failure {
   return { ok: false, refusal: { ...refusal, code: `JPS-${code}`, exit } };
 }
 

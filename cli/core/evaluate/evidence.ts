@@ -1,5 +1,5 @@
 import { didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
+import { type CodeAfter, EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { abbreviate, quote } from "../diagnostic/text.ts";
 import type { Locator } from "../json/locate.ts";
 import { sorted } from "../json/order.ts";
@@ -66,7 +66,13 @@ export class EvidenceStates {
 }
 
 export function evidenceFault(pack: Pack, evidence: Json, locate?: Locator): Failure | undefined {
-  const fault = (code: string, message: string, hint: string, pointer: string, part?: "name"): Failure => {
+  const fault = (
+    code: CodeAfter<"EVALUATION-EVIDENCE">,
+    message: string,
+    hint: string,
+    pointer: string,
+    part?: "name",
+  ): Failure => {
     const advice = { hint, location: locate?.(pointer, part) };
     const failure = refuse(`EVALUATION-EVIDENCE-${code}`, EXIT.malformed, message, advice);
     return classify(failure, "malformed-input", pack.specVersion);

@@ -1,5 +1,5 @@
 import { choiceHint, didYouMean } from "../diagnostic/nearest.ts";
-import { EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
+import { type CodeAfter, EXIT, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
 import { MIB } from "../json/limits.ts";
 import { type Locator, locator } from "../json/locate.ts";
@@ -30,7 +30,13 @@ function notAnObject(subject: string, value: Json): string {
 }
 
 export function inputsFrom(graph: Graph, document: Json, locate?: Locator): Result<GraphInputs> {
-  const fault = (code: string, message: string, hint: string, tokens: string[], part?: "name"): Failure =>
+  const fault = (
+    code: CodeAfter<"GRAPH-INPUTS">,
+    message: string,
+    hint: string,
+    tokens: string[],
+    part?: "name",
+  ): Failure =>
     refuse(`GRAPH-INPUTS-${code}`, EXIT.malformed, message, { hint, location: locate?.(pointerTo(tokens), part) });
   const layout = 'write {"<node>": {"facts": {…}, "evidence": {…}}}';
   if (!isObject(document)) return fault("SHAPE", notAnObject("the inputs", document), layout, []);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { RefusalCode } from "../diagnostic/codes.ts";
 import type { Location } from "../diagnostic/diagnostic.ts";
 import { EXIT, type ExitCode, type Failure, ok, type Result, recode, refuse } from "../diagnostic/result.ts";
 import { count, quote } from "../diagnostic/text.ts";
@@ -117,7 +118,7 @@ function checkRows(cases: readonly v.InferOutput<typeof RowShape>[], locate: Loc
 
 export function readRows(source: Source): Result<GraphRows> {
   const locate = locator(source);
-  const fault = (code: string, exit: ExitCode, pointer: string, message: string, hint?: string): Failure =>
+  const fault = (code: RefusalCode, exit: ExitCode, pointer: string, message: string, hint?: string): Failure =>
     refuse(code, exit, message, { hint, location: locate(pointer) });
   const tooMany = `the file holds more than ${count(MOST_ROWS, "row")}`;
   const parsed = readSavedJson(source, MATRIX_LIMITS);

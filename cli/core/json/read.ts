@@ -1,3 +1,4 @@
+import type { RefusalCode } from "../diagnostic/codes.ts";
 import type { Location } from "../diagnostic/diagnostic.ts";
 import { EXIT, type Failure, ok, refuse, type Success } from "../diagnostic/result.ts";
 import { parseExactly } from "./exact-parser.ts";
@@ -16,7 +17,7 @@ export interface JsonFailure extends Failure {
 
 export type Parsed = Success<Json> | JsonFailure;
 
-const CODES: Record<FaultKind, string> = {
+const CODES: Record<FaultKind, RefusalCode> = {
   empty: "CARRIER-INVALID-JSON",
   syntax: "CARRIER-INVALID-JSON",
   duplicate: "CARRIER-DUPLICATE-MEMBER",

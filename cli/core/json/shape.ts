@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { RefusalCode } from "../diagnostic/codes.ts";
 import { didYouMean } from "../diagnostic/nearest.ts";
 import { type ExitCode, ok, type Result, refuse } from "../diagnostic/result.ts";
 import { listed, quote } from "../diagnostic/text.ts";
@@ -112,7 +113,7 @@ export function describeIssue(issue: v.BaseIssue<unknown>, base = ""): Misfit {
 
 export interface Blame {
   readonly source: Source;
-  readonly code: string;
+  readonly code: RefusalCode;
   readonly exit: ExitCode;
   /** Where the checked value sits in the source, if it is not the whole document. */
   readonly base?: string;

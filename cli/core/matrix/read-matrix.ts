@@ -106,7 +106,7 @@ export function readRow(value: Json, version: number, blame: Required<Blame>): R
 }
 
 export function readMatrix(source: Source): Result<Matrix> {
-  const blame = { source, code: "MATRIX-SHAPE", exit: EXIT.failed };
+  const blame = { source, code: "MATRIX-SHAPE", exit: EXIT.failed } as const;
   const parsed = readSavedJson(source, MATRIX_LIMITS);
   const root = parsed.ok ? readRoot(parsed.value, blame) : parsed;
   if (!root.ok) return root;

@@ -118,7 +118,12 @@ function skimRows(source: Source, evaluator: Evaluator): (SkimmedMatrix & Pick<M
   const version = v.safeParse(MatrixVersion, start < 0 ? null : (valueIn(bytes.subarray(start, end)) ?? ""));
   if (!version.success) return undefined;
   const span = (at: number): Uint8Array => bytes.subarray(offsets[at], offsets[at + 1]);
-  const blame = { source: { name: "", bytes: new Uint8Array(0) }, code: "", exit: EXIT.failed, base: "" };
+  const blame = {
+    source: { name: "", bytes: new Uint8Array(0) },
+    code: "MATRIX-SHAPE",
+    exit: EXIT.failed,
+    base: "",
+  } as const;
   const read = (index: number): Result<Row> =>
     readRow(valueIn(span(4 * index)) ?? null, Number(version.output ?? 1), blame);
   const rows: (Row | Decision | Miss | undefined)[] = repeats;

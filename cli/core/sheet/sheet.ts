@@ -1,6 +1,6 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
 import type { Problem } from "../diagnostic/finding.ts";
-import { EXIT, type Failure, refuse } from "../diagnostic/result.ts";
+import { type CodeAfter, EXIT, type Failure, refuse } from "../diagnostic/result.ts";
 import { MIB } from "../json/limits.ts";
 import type { DateSystem } from "./dates.ts";
 
@@ -76,7 +76,7 @@ export function locateCell({ file, separator }: Origin, { line, cells }: SheetRo
   return { file, line, column: before + index + 1 };
 }
 
-export function refuseSheet(code: string, { message, hint }: Problem, location: Location): Failure {
+export function refuseSheet(code: CodeAfter<"TABLE">, { message, hint }: Problem, location: Location): Failure {
   return refuse(`TABLE-${code}`, EXIT.failed, message, { hint, location });
 }
 

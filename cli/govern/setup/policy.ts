@@ -1,4 +1,4 @@
-import { EXIT, ok, type Result } from "../../core/diagnostic/result.ts";
+import { ok, type Result, refuseWith } from "../../core/diagnostic/result.ts";
 import { extensionFault } from "../../core/evaluate/evaluator.ts";
 import type { Observation } from "../../core/evaluate/observation.ts";
 import { validateGraph } from "../../core/graph/check.ts";
@@ -88,7 +88,7 @@ export async function graphPolicy(project: Project, id: string): Promise<Result<
   const { plan, load, decide } = decider.value;
   const { graph, steps } = plan;
   const [problem] = validateGraph(graph, decisionIds(project), load);
-  if (problem) return { ok: false, refusal: { ...problem, exit: EXIT.failed } };
+  if (problem) return refuseWith(problem);
   const documents = [{ kind: "graph" as PinKind, id, path: entry.value.path, source: graph.source }];
   const parts: Part[] = [];
   let outcomes: readonly string[] = [];

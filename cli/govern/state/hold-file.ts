@@ -62,7 +62,7 @@ export function readHold({ path, name }: TrailFile): Result<Hold> {
   if (!source.ok) return recode(source, "GOVERN-STATE");
   const parsed = readSavedJson(source.value, STORED);
   if (!parsed.ok) return recode(parsed, "GOVERN-STATE");
-  const blame = { source: source.value, code: "GOVERN-STATE", exit: EXIT.failed };
+  const blame = { source: source.value, code: "GOVERN-STATE", exit: EXIT.failed } as const;
   return versionFault(source.value, parsed.value, "holdVersion") ?? readShape(HoldShape, parsed.value, blame);
 }
 

@@ -143,7 +143,7 @@ async function runSuite(suite: Suite, wantedVersion: string | undefined): Promis
     const home = misplaced(entry, specVersion);
     if (home) {
       const message = `the case ${quote(entry.id)} must be at ${home}`;
-      const blame = { source: source.value, code: "SUITE-FIXTURE-PATH", exit: EXIT.malformed };
+      const blame = { source: source.value, code: "SUITE-FIXTURE-PATH", exit: EXIT.malformed } as const;
       return refuseMisfit({ pointer: `/cases/${index}/path`, part: "value", message }, blame);
     }
     const fixture = suite.read(entry.path, "SUITE-FIXTURE-PATH");

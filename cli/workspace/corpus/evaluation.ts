@@ -54,7 +54,7 @@ async function runCases(
   for (const [index, row] of cases.entries()) {
     const [pointer, fault] = [`/cases/${index}/id`, expectationFault(row)];
     if (fault) {
-      const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed };
+      const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed } as const;
       return refuseMisfit({ pointer, part: "value", message: `this case ${fault}` }, blame);
     }
     let evaluator = evaluators.get(row.pack);

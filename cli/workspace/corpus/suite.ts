@@ -1,5 +1,6 @@
 import { posix, resolve } from "node:path";
 import * as v from "valibot";
+import type { RefusalCode } from "../../core/diagnostic/codes.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../../core/diagnostic/result.ts";
 import { count, describeSize, quote, quotePath } from "../../core/diagnostic/text.ts";
 import { DOCUMENT_BYTES, MIB } from "../../core/json/limits.ts";
@@ -25,7 +26,7 @@ const MOST_CASES = 10_000;
 /** The folder of a published corpus. */
 export interface Suite {
   /** `code` is for a file that cannot be read. */
-  read(path: string, code: string): Result<Source>;
+  read(path: string, code: RefusalCode): Result<Source>;
 }
 
 function suiteIn(folder: Folder, prefix: string): Result<Suite> {
@@ -95,7 +96,7 @@ export function readManifest<M extends Manifest>(
   shape: v.GenericSchema<unknown, M>,
   wanted: string | undefined,
 ): Result<M & { readonly specVersion: SpecVersion }> {
-  const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed };
+  const blame = { source, code: "SUITE-MANIFEST", exit: EXIT.malformed } as const;
   const parsed = readSavedJson(source);
   if (!parsed.ok) return recode(parsed, blame.code, blame.exit);
   const manifest = otherKind(parsed.value, kind) ?? readShape(shape, parsed.value, blame);
