@@ -10,6 +10,7 @@ interface Feature {
   readonly hint?: string;
 }
 
+const LACKING = "it is a command of the Go runtime that jpack does not have";
 const CHECKPOINTS = "keep the output of `jpack audit checkpoint` where the trail's writers cannot change it";
 
 const FEATURES: readonly Feature[] = [
@@ -28,8 +29,11 @@ const FEATURES: readonly Feature[] = [
   { flags: /^--rfc\d{4}(?:-.+)?$/, reason: "jpack implements no draft RFC" },
   {
     commands: ["dialect", "policy", "experimental policy", "registry", "emit", "terraform"],
-    reason: "it is a command of the Go runtime that jpack does not have",
+    reason: LACKING,
   },
+  { commands: ["experimental check-published", "experimental revalidate"], reason: LACKING },
+  { commands: ["experimental analyze-pack"], reason: LACKING, hint: "`jpack analyze` covers all inputs" },
+  { commands: ["packs describe"], reason: LACKING, hint: "`jpack check --format html` writes a page for a reviewer" },
 ];
 
 function refusalOf(what: string, { reason, hint }: Feature): Refusal {

@@ -11,7 +11,7 @@ import { readArguments } from "./arguments.ts";
 import { REPORT_BYTES } from "./limits.ts";
 import type { Queue } from "./queue.ts";
 import { commandOf, plainError, resultOf, type ToolResult } from "./result.ts";
-import { type ServedTool, type Tools, UNSUPPORTED_TOOLS } from "./tools.ts";
+import { type ServedTool, type Tools, whyUnsupported } from "./tools.ts";
 
 const PROGRESS_MS = 100;
 
@@ -27,9 +27,9 @@ export interface Connection extends Pick<Terminal, "cwd" | "env"> {
 export async function toolNamed({ tools }: Connection, name: string): Promise<ServedTool> {
   const tool = tools.names.includes(name) ? await tools.load(name) : undefined;
   if (tool) return tool;
-  const message = UNSUPPORTED_TOOLS.includes(name)
-    ? `the tool ${quote(name)} is unsupported in this runtime`
-    : `unknown tool ${quote(name)} (${didYouMean(name, tools.names) ?? "tools/list has the names"})`;
+  const message =
+    whyUnsupported(name) ??
+    `unknown tool ${quote(name)} (${didYouMean(name, tools.names) ?? "tools/list has the names"})`;
   throw new ProtocolError(RPC.params, message);
 }
 

@@ -5,7 +5,6 @@ import { jpack } from "../argv/testing/run.ts";
 import { registry } from "../commands/registry.ts";
 import { CASES, casesProject } from "./testing/cases.ts";
 import { callOnce, exchange, request, TOOL_NAMES, toolCall } from "./testing/session.ts";
-import { UNSUPPORTED_TOOLS } from "./tools.ts";
 
 setDefaultTimeout(30_000);
 
@@ -64,7 +63,9 @@ test("only experimental_evaluate is marked as writing", () => {
   expect(writers.map(({ name }) => name)).toEqual(["experimental_evaluate"]);
 });
 
-test.each([...UNSUPPORTED_TOOLS.map((name) => [name, "unsupported"]), ["list_pack", "did you mean `list_packs`"]])(
+const UNWANTED = ["experimental_list_audit", "dialect_init", "get_dialect_schema", "experimental_policy_digest"];
+
+test.each([...UNWANTED.map((name) => [name, "unsupported"]), ["list_pack", "did you mean `list_packs`"]])(
   "%s is refused by name",
   async (name, why) => {
     const { error } = (await exchange("/", toolCall(1, name))).messages[0];

@@ -9,7 +9,22 @@ export const UNSUPPORTED_TOOLS: readonly string[] = [
   "experimental_list_audit",
   "experimental_list_audit_history",
   "experimental_analyze_pack",
+  "get_artifact_version_options",
+  "get_dialect_contract",
+  "get_dialect_schema",
+  "get_dialect_reference",
+  "experimental_get_policy_contract",
+  "experimental_get_policy_schema",
+  ...["init", "validate", "check", "canonicalize", "digest"].flatMap((verb) => [
+    `dialect_${verb}`,
+    `experimental_policy_${verb}`,
+  ]),
 ];
+
+export function whyUnsupported(name: string): string | undefined {
+  if (!UNSUPPORTED_TOOLS.includes(name)) return undefined;
+  return `the tool ${quote(name)} is unsupported: it is a tool of the Go runtime that jpack does not have`;
+}
 
 export interface Argument extends Spelling<unknown> {
   /** Its member of the command's input. */
@@ -76,7 +91,11 @@ export function toolsOf({ sections }: Registry): Tools {
 /** Only the tools that are named, or all of them if none is. */
 export function someTools(tools: Tools, wanted: readonly string[]): Result<Tools> {
   const unknown = wanted.find((name) => !tools.names.includes(name));
-  if (unknown !== undefined)
-    return badArguments(`there is no tool ${quote(unknown)}`, choiceHint(unknown, tools.names));
+  if (unknown !== undefined) {
+    return badArguments(
+      whyUnsupported(unknown) ?? `there is no tool ${quote(unknown)}`,
+      choiceHint(unknown, tools.names),
+    );
+  }
   return ok(wanted.length === 0 ? tools : { ...tools, names: tools.names.filter((name) => wanted.includes(name)) });
 }
