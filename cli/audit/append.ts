@@ -180,6 +180,7 @@ function sourceAddition(files: OpenFiles, trail: TrailFile, source: Source): Add
 
 /** The signatures of the lines, or why there can be none. */
 function signaturesOf(files: OpenFiles, trail: TrailFile, { key }: Signing, { chained }: Lines): Addition | string {
+  if (chained.length === 0) return "the trail is not chained, and only a chained record is signed";
   if (!key.ok) return describeProblem(key.refusal);
   const sidecar = sidecarOf(trail);
   const made = attemptWrite(sidecar.name, () => {
@@ -210,7 +211,7 @@ function* store(
   lines: Lines,
   { signing, sources = [] }: AppendOptions,
 ): Writing<Result<AuditWarning[]>> {
-  const signatures = signing && lines.chained.length > 0 ? signaturesOf(files, trail, signing, lines) : undefined;
+  const signatures = signing && signaturesOf(files, trail, signing, lines);
   if (typeof signatures === "string" && signing?.required) return signingRequired(signatures);
   const { name } = sourcesFolderOf(trail);
   const distinct = new Map(sources.map((source) => [savedName(source), source]));

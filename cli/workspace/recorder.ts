@@ -105,7 +105,7 @@ export async function recorderFor(
   service?: ServiceRecording,
 ): Promise<Result<Recorder>> {
   const chain = project.audit?.chain ?? true;
-  const signing = chain ? signingOf(workspace.env, project) : undefined;
+  const signing = signingOf(workspace.env, project);
   const obstacle = signing?.required && whyNotSigned(workspace, project, signing, service);
   if (obstacle) return signingRequired(obstacle);
   const place = placeOf(workspace, project, service?.auditDir);

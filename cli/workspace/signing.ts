@@ -22,10 +22,14 @@ import { type Answer, answer, type Workspace } from "./workspace.ts";
 
 type Environment = Surroundings["env"];
 
+function expectedKey(env: Environment, project: Project | undefined): string | undefined {
+  return env.JPACK_SIGNING_PUBLIC_KEY || project?.audit?.signingPublicKey;
+}
+
 /** The environment outranks the configuration, for the seed and for the public key that it must have. */
 export function namedKey(env: Environment, project: Project | undefined): Result<SigningKey> | undefined {
   const path = env.JPACK_SIGNING_KEY || project?.audit?.signingKey;
-  const expected = env.JPACK_SIGNING_PUBLIC_KEY || project?.audit?.signingPublicKey;
+  const expected = expectedKey(env, project);
   return path ? readSigningKey(path, { project: project?.folder.root, expected }) : undefined;
 }
 
@@ -36,8 +40,8 @@ export function noKey(): Result<never> {
 
 /** Undefined if nothing asks for signatures. */
 export function signingOf(env: Environment, project: Project | undefined): Signing | undefined {
-  const { requireSigning: required = false, signingPublicKey } = project?.audit ?? {};
-  const key = namedKey(env, project) ?? (required || signingPublicKey ? noKey() : undefined);
+  const required = project?.audit?.requireSigning ?? false;
+  const key = namedKey(env, project) ?? (required || expectedKey(env, project) ? noKey() : undefined);
   return key && { key, required };
 }
 

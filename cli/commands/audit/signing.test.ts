@@ -317,3 +317,12 @@ test("a signature beside a discovered pack is not taken for a misnamed pack", as
   expect((await jpack(root, `packs sign packs/echo.pack.json --key ${key.seed}`)).exit).toBe(0);
   expect((await jpack(root, "packs validate --format json")).json.status).toBe("valid");
 });
+
+test.each([
+  ["a key, and no chain", { chain: false }, { JPACK_SIGNING_KEY: key.seed }],
+  ["a public key, and no chain", { chain: false, signingPublicKey: key.publicKey }, {}],
+  ["a public key in the environment, and no seed", {}, { JPACK_SIGNING_PUBLIC_KEY: key.publicKey }],
+])("with %s, the unsigned record is warned of", async (_, audit, env) => {
+  const { decide } = signed({ signingKey: undefined, ...audit }, env);
+  expect(await decide()).toMatchObject({ exit: 0, diagnostics: [{ code: "JPS-AUDIT-UNSIGNED" }] });
+});
