@@ -55,3 +55,13 @@ test("wrong arguments are refused, and never thrown or passed over", async () =>
   ]);
   expect(results.filter(({ ok }) => ok)).toEqual([]);
 });
+
+test("every answer says that its record is unsigned, and a graph's warning names its node", async () => {
+  const root = echoProject({ audit: { dir: "audit", signingKey: join(folderWith(), "gone") } });
+  const project = unwrap(await openProject(root));
+  for (const id of ["echo", "chain"]) {
+    expect(unwrap(await project.decide(id, YES.facts)).diagnostics).toMatchObject([{ code: "JPS-AUDIT-UNSIGNED" }]);
+  }
+  const { warnings } = unwrap(await project.decide("chain", { in: { answer: 7 } }));
+  expect(warnings).toMatchObject([{ node: "first", path: "/in/answer" }]);
+});

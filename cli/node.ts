@@ -72,11 +72,16 @@ async function decide(
     inputs: inputs.value,
   });
   if (!served.ok) return served;
-  const { decision, warnings, values, explanation, rehearsal, handoffs, record } = served.value;
+  const { decision, warnings, values, explanation, rehearsal, handoffs, record, diagnostics } = served.value;
   return ok({
     ...(decision as api.Decision),
     ...(warnings && {
-      warnings: warnings.map(({ path, message, hint }) => ({ path, message, ...(hint && { hint }) })),
+      warnings: warnings.map(({ node, path, message, hint }) => ({
+        ...(node && { node }),
+        path,
+        message,
+        ...(hint && { hint }),
+      })),
     }),
     ...(values && { values: values as api.Values }),
     ...(explanation && { explanation: publicExplanation(explanation) }),
@@ -84,6 +89,7 @@ async function decide(
     [kind]: { ...identity },
     ...(handoffs && { handoffs }),
     ...(record && { record }),
+    ...(diagnostics && { diagnostics: diagnostics.map(({ code, message }) => ({ code, message })) }),
   });
 }
 

@@ -5,10 +5,12 @@ import type {
   ExplainedDecision,
   PackTypes,
   ParsedFacts,
+  Problem,
   Reason,
   Result,
   Target,
   Untyped,
+  Values,
 } from "./api.ts";
 
 export interface ProjectOptions {
@@ -42,9 +44,11 @@ export interface DocumentIdentity {
   readonly digest: string;
 }
 
-export interface ProjectDecision<Outcome extends string = string>
-  extends Decision<Outcome>,
-    Partial<Pick<ExplainedDecision, "explanation" | "values" | "warnings">> {
+export interface ProjectDecision<Outcome extends string = string, Outputs = Values>
+  extends Decision<Outcome, Outputs>,
+    Partial<Pick<ExplainedDecision, "explanation" | "values">> {
+  /** Facts whose type can never match. For a graph, each names its node. */
+  readonly warnings?: readonly (ExplainedDecision["warnings"][number] & { readonly node?: string })[];
   readonly rehearsal?: true;
   /** One of these two is present. */
   readonly pack?: DocumentIdentity;
@@ -58,6 +62,8 @@ export interface ProjectDecision<Outcome extends string = string>
   }[];
   /** Where the decision stands in a chained trail. */
   readonly record?: { readonly trail: string; readonly sequence: number };
+  /** What fell short in recording it, such as `JPS-AUDIT-UNSIGNED`. */
+  readonly diagnostics?: readonly Problem[];
 }
 
 /** The project as it was when it was opened. */
@@ -66,5 +72,7 @@ export interface Project {
     id: string,
     facts: Types["facts"] | ParsedFacts,
     options?: DecideOptions<Types>,
-  ): Promise<Result<ProjectDecision<Types["outcome"]>>>;
+  ): Promise<
+    Result<ProjectDecision<Types["outcome"], Types extends { readonly outputs: infer Outputs } ? Outputs : Values>>
+  >;
 }
