@@ -25,7 +25,8 @@ import { type Answer, answer, type Workspace } from "./workspace.ts";
 export const MOST_SHOWN = 100;
 
 /** One record of a pack's decision. Without its pack it has `unexplained` in place of `explanation` and `trace`. */
-export interface ShownEvaluation extends Partial<DecisionMembers> {
+export interface ShownEvaluation extends Partial<Omit<DecisionMembers, "explanation">> {
+  readonly explanation?: DecisionMembers["explanation"] | undefined;
   readonly line: number;
   readonly node?: string | undefined;
   /** For a node that was not evaluated: the node whose outcome it needed. */
@@ -33,10 +34,10 @@ export interface ShownEvaluation extends Partial<DecisionMembers> {
   readonly pack?: EvaluationRecord["pack"];
   readonly inputs?: EvaluationRecord["inputs"];
   readonly disposition: Disposition;
-  readonly unexplained?: string;
+  readonly unexplained?: string | undefined;
 }
 
-/** For a graph, `pack`, `inputs` and `explanation` are those of its result node. */
+/** For a graph, `pack` and `inputs` are those of its result node, and `explanation` is of the node that decided. */
 export interface ShownDecision extends ShownEvaluation {
   readonly trailPath: string;
   readonly ref: string | undefined;
@@ -141,6 +142,14 @@ async function showEvaluation(record: NodeRecord, packs: PastPacks): Promise<Sho
   return { line, node: graph?.node, pack, inputs, ...members, disposition, outputs };
 }
 
+/** A skipped node took the disposition of an earlier one, whose explanation is then the real cause. */
+function deciderAmong(nodes: readonly ShownEvaluation[], result: ShownEvaluation): ShownEvaluation {
+  let decider = result;
+  for (const each of nodes.toReversed())
+    if (decider.skippedBy !== undefined && each.node === decider.skippedBy) decider = each;
+  return decider;
+}
+
 async function showDecision(record: Decided, trailPath: string, packs: PastPacks): Promise<ShownDecision> {
   const { line, ref, at, run, reviewed, disposition, outputs } = record;
   const graph = record.graph && { id: record.graph.id, version: record.graph.version, digest: record.graph.digest };
@@ -148,7 +157,10 @@ async function showDecision(record: Decided, trailPath: string, packs: PastPacks
   if (record.kind === "evaluation") return { ...common, ...(await showEvaluation(record, packs)) };
   const nodes = await Promise.all(record.nodes.map((node) => showEvaluation(node, packs)));
   const result = nodes.find(({ node }) => node === record.graph.resultNode);
-  if (result && isSameAnswer(result, record)) return { ...common, ...result, line, nodes };
+  if (result && isSameAnswer(result, record)) {
+    const { explanation, unexplained } = deciderAmong(nodes, result);
+    return { ...common, ...result, explanation, unexplained, line, nodes };
+  }
   return { ...common, disposition, outputs, unexplained: "no record of its result node has that answer", nodes };
 }
 

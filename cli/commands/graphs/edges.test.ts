@@ -73,6 +73,7 @@ test("a skipped node is recorded as such, shown, and replayed on its own inputs"
     "source",
     "end",
   ]);
+  expect([shown.explanation, shown.explanation.causes.length > 0]).toEqual([shown.nodes[0].explanation, true]);
 
   writeFileSync(join(root, "packs/echo.pack.json"), JSON.stringify({ ...echo, fallbackOutcome: "yes" }));
   const { differences } = (await jpack(root, "audit replay --format json")).json;
