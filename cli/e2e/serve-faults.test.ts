@@ -141,3 +141,16 @@ test("slow clients are cut off, overload gives 503, and the server is whole afte
   expect(slowBody.received).toStartWith("HTTP/1.1 408");
   expect((await server.decide({ facts: { ...YES.facts, pad: ["x".repeat(900_000)] } })).status).toBe(200);
 });
+
+test("a client that sends far ahead of its answers is cut off, and one that pipelines a little is not", async () => {
+  await using server = await startServer(echoProject());
+  const request = "GET /openapi.json HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n";
+  await server.open(request.repeat(20_000)).closed;
+  const modest = server.open((head("/v1/packs/echo/decide", BODY.length) + BODY).repeat(200));
+  await until(() => modest.received.split("HTTP/1.1 200").length > 200);
+
+  // The requests of the closed connection are not waited for.
+  const start = performance.now();
+  server.child.kill("SIGTERM");
+  expect([(await server.child).exitCode, performance.now() - start < 19_000]).toEqual([0, true]);
+});

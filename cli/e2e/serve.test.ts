@@ -129,6 +129,34 @@ test("a batch answers each line in order, and a bad line costs only itself", asy
   );
 });
 
+test("a refused line of a batch still names its case, and says what is wrong with its id", async () => {
+  await using server = await startServer(echoProject());
+  const lines = [
+    { id: "a", fact: {} },
+    { ...YES, id: 7 },
+    { ...YES, id: "b", ref: "c" },
+  ];
+  const { text } = await server.ask("/v1/packs/echo/batch", lines.map((line) => JSON.stringify(line)).join("\n"));
+  expect(Bun.JSONL.parse(text)).toMatchObject([
+    { status: 400, ref: "a" },
+    { status: 400, detail: "`id` must be a string" },
+    { status: 400, ref: "c", detail: expect.stringContaining("not both") },
+  ]);
+});
+
+test("whatever the members hold, the answer is a decision or the request's own fault", async () => {
+  await using server = await startServer(exampleProject());
+  const values = ["null", "[]", "{}", '""', "1e400", '{"__proto__":{}}', '{"vendor":[]}', '{"vendor":{"facts":null}}'];
+  const bodies = values.flatMap((first) => [
+    `{"inputs":${first}}`,
+    ...values.map((second) => `{"facts":${first},"evidence":${second},"explain":true}`),
+  ]);
+  for (const path of ["packs/refunds", "packs/means-test-table", "graphs/vendor-expense"]) {
+    const answers = Bun.JSONL.parse((await server.ask(`/v1/${path}/batch`, bodies.join("\n"))).text);
+    expect(answers.filter(({ disposition, status }) => disposition || status === 400)).toHaveLength(bodies.length);
+  }
+});
+
 test("a batch is answered while it is still being sent", async () => {
   await using server = await startServer(echoProject());
   const raw = server.open(`${head("/v1/packs/echo/batch", 10_000)}${JSON.stringify(YES)}\n`);
@@ -151,6 +179,7 @@ test("the OpenAPI document is valid, and a client made from it decides every exa
   await using server = await startServer(exampleProject());
   const definition = (await server.ask("/openapi.json")).json;
   expect(await new Validator().validate(structuredClone(definition))).toEqual({ valid: true });
+  expect(definition.components.schemas.RefundsOutcome).toMatchObject({ type: "string", enum: expect.any(Array) });
   const ajv = new Ajv({ strict: false }).addSchema(definition, "api");
   const axiosConfigDefaults = { baseURL: server.origin, proxy: false };
   const client = await new OpenAPIClientAxios({ definition: structuredClone(definition), axiosConfigDefaults }).init();

@@ -8,7 +8,7 @@ import { answerMembers, type Policy, type ServedDecision } from "../workspace/se
 import type { Allowance } from "./allowance.ts";
 import type { Metrics } from "./metrics.ts";
 import { busy, internalFault, problemDetails, statusOf } from "./problem.ts";
-import { REQUEST_BYTES, readRequest, tooLarge } from "./request.ts";
+import { type BatchLine, REQUEST_BYTES, readLine, tooLarge } from "./request.ts";
 
 const NEWLINE = 0x0a;
 const GROUP_LINES = 256;
@@ -70,8 +70,8 @@ interface Answered {
 }
 
 async function answer(policy: Policy, line: Result<Buffer>): Promise<Answered> {
-  const request = line.ok ? readRequest(line.value, "line") : line;
-  return request.ok ? { ref: request.value.ref, result: await policy.decide(request.value) } : { result: request };
+  const { ref, request }: BatchLine = line.ok ? readLine(line.value) : { request: line };
+  return { ref, result: request.ok ? await policy.decide(request.value) : request };
 }
 
 function tooSlow(): Failure {

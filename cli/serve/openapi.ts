@@ -1,3 +1,4 @@
+import { isObject, type Json } from "../core/json/value.ts";
 import { TARGET_KINDS, TRIGGERS } from "../core/pack/pack.ts";
 import { jsonSchemaFor } from "../library/typegen/json-schema.ts";
 import { nameTypes } from "../library/typegen/names.ts";
@@ -38,6 +39,7 @@ const COMMON: Schemas = {
   Identity: record({ id: TEXT, version: TEXT, digest: TEXT }, ["id", "version", "digest"]),
   RecordPlace: record({ trail: TEXT, sequence: { type: "integer" } }),
   TypeWarning: record({ node: TEXT, path: TEXT, message: TEXT, hint: TEXT }, ["path", "message"]),
+  Diagnostic: record({ code: TEXT, message: TEXT }, ["code", "message"]),
   Listed: record({ id: TEXT, version: TEXT, digest: TEXT, question: TEXT, outcomes: listOf(TEXT) }, ["id", "digest"]),
   Problem: record({ type: TEXT, title: TEXT, status: { type: "integer" }, code: TEXT, detail: TEXT, hint: TEXT }, [
     "status",
@@ -96,16 +98,22 @@ function answerSchema({ kind }: Policy, types: string, schemas: Schemas): object
     [kind]: ref("Identity"),
     handoffs: kind === "graph" ? listOf(ref("NodeHandoff")) : undefined,
     record: ref("RecordPlace"),
+    diagnostics: listOf(ref("Diagnostic")),
   };
   return record(members, ["disposition", kind]);
+}
+
+/** Generators for typed languages make an enumeration only where its type is stated. */
+function asComponent(key: string, value: Json): Json {
+  if (key === "$ref" && typeof value === "string") return value.replace("#/$defs/", "#/components/schemas/");
+  const isWords = isObject(value) && Array.isArray(value.enum) && value.enum.every((item) => typeof item === "string");
+  return isWords ? { type: "string", ...value } : value;
 }
 
 export function openApiFor({ packs, graphs }: Service, needsToken: boolean): object {
   const policies = [...packs.values(), ...graphs.values()];
   const named = nameTypes(policies.map(({ id, result, graph }) => ({ id, pack: result, graph })));
-  const schemas: Schemas = JSON.parse(JSON.stringify(jsonSchemaFor(named, "project").$defs), (key, value: unknown) =>
-    key === "$ref" && typeof value === "string" ? value.replace("#/$defs/", "#/components/schemas/") : value,
-  );
+  const schemas: Schemas = JSON.parse(JSON.stringify(jsonSchemaFor(named, "project").$defs), asComponent);
   const paths = {};
   for (const [index, policy] of policies.entries()) {
     const name = named[index]?.prefix ?? "";

@@ -5,7 +5,7 @@ import { MIB } from "../core/json/limits.ts";
 import { stringify } from "../core/json/stringify.ts";
 import { bearerCheck, isAllowedOrigin, isLoopbackHostHeader } from "../protocol/http/access.ts";
 import { type Handler, readBody } from "../protocol/http/server.ts";
-import { answerMembers, findPolicy, type Policy, type ServedDecision } from "../workspace/service.ts";
+import { answerMembers, findPolicy, type Policy, type ServedDecision, type Service } from "../workspace/service.ts";
 import { Allowance } from "./allowance.ts";
 import { serveBatch } from "./batch.ts";
 import { Metrics } from "./metrics.ts";
@@ -70,7 +70,7 @@ export function routesFor(live: Live, { token, isStopping, note }: RouteOptions)
   const allowance = new Allowance(HELD_BYTES);
   const hasToken = token === undefined ? undefined : bearerCheck(token);
 
-  function send(response: ServerResponse, status: number, type: string, body: string): void {
+  function send(response: ServerResponse, status: number, type: string, body: string | Buffer): void {
     metrics.countResponse(status);
     if (isStopping()) response.setHeader("connection", "close");
     response.writeHead(status, { "content-type": type, "content-length": Buffer.byteLength(body) });
@@ -140,7 +140,7 @@ export function routesFor(live: Live, { token, isStopping, note }: RouteOptions)
         );
       }
       const start = performance.now();
-      const asked = readRequest(body, "body");
+      const asked = readRequest(body);
       const served = asked.ok ? policy.decide(asked.value) : asked;
       sendDecision(response, policy, served instanceof Promise ? await served : served);
       metrics.time(performance.now() - start);
@@ -159,6 +159,9 @@ export function routesFor(live: Live, { token, isStopping, note }: RouteOptions)
     }
   }
 
+  /** Making the document costs as much as hundreds of decisions, so it is made once for each version. */
+  const described = new WeakMap<Service, Buffer>();
+
   const pages: Readonly<Record<string, (response: ServerResponse) => void | Promise<void>>> = {
     "/v1/packs": (response) => sendJson(response, { packs: listing(live.service.packs) }),
     "/v1/graphs": (response) => sendJson(response, { graphs: listing(live.service.graphs) }),
@@ -166,7 +169,11 @@ export function routesFor(live: Live, { token, isStopping, note }: RouteOptions)
     "/metrics": (response) => send(response, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.text(live)),
     async "/openapi.json"(response) {
       const { openApiFor } = await import("./openapi.ts");
-      sendJson(response, openApiFor(live.service, token !== undefined));
+      const { service } = live;
+      const document =
+        described.get(service) ?? Buffer.from(`${stringify(openApiFor(service, token !== undefined))}\n`);
+      described.set(service, document);
+      send(response, 200, "application/json", document);
     },
   };
 

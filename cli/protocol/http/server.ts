@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { describeSystemError, errorCode } from "../../host/system-error.ts";
 
@@ -8,6 +8,8 @@ const CHECK_EVERY_MS = 1000;
 /** Longer than load balancers keep an idle connection, so that they never reuse one that is being closed. */
 const KEEP_ALIVE_MS = 75_000;
 const DRAIN_POLL_MS = 10;
+/** One read can bring ten thousand pipelined requests, and even a refusal of each would have to be held. */
+const MOST_PIPELINED = 1000;
 
 export interface Listener {
   /** Such as `http://127.0.0.1:8181`, with the port that was taken. */
@@ -21,11 +23,19 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => vo
 /** Gives the reason as a sentence if it cannot listen. Only headers have a time limit here: `readBody` has its own. */
 export async function listenHttp(host: string, port: number, handle: Handler): Promise<Listener | string> {
   let unanswered = 0;
-  const answered = (): void => void unanswered--;
+  const connections = new WeakMap<Socket, { unanswered: number }>();
   const limits = { headersTimeout: HEADERS_MS, requestTimeout: 0, connectionsCheckingInterval: CHECK_EVERY_MS };
   const server = createServer(limits, (request, response) => {
+    const { socket } = request;
+    const connection = connections.get(socket) ?? { unanswered: 0 };
+    if (connection.unanswered === 0) connections.set(socket, connection);
+    if (connection.unanswered >= MOST_PIPELINED) return void socket.destroy();
     unanswered++;
-    response.on("close", answered);
+    connection.unanswered++;
+    response.on("close", () => {
+      unanswered--;
+      connection.unanswered--;
+    });
     handle(request, response);
   });
   server.keepAliveTimeout = KEEP_ALIVE_MS;
