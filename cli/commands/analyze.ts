@@ -67,7 +67,10 @@ function graphBlocks(graph: GraphFindings, { packs, failOn, wholeGraphs }: Analy
 
 function unreadLines({ id, unread = [] }: PackFindings, view: View): string[] {
   if (unread.length === 0) return [];
-  const heading = `${sanitize(id)} cannot be evaluated. It has ${count(unread.length, "part")} that jpack cannot read, each analysed as a free input`;
+  const fate = unread[0]?.mayBreakDeclaration
+    ? "may break a declaration, each analysed as it is written"
+    : "jpack cannot read, each analysed as a free input";
+  const heading = `${sanitize(id)} cannot be evaluated. It has ${count(unread.length, "part")} that ${fate}`;
   const shown = unread
     .slice(0, MOST_UNREAD)
     .map(({ location, message }) => [describeLocation(location), sanitize(message)]);

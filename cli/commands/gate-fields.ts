@@ -34,8 +34,8 @@ export const gateFields = {
     {
       argv: "--max-variants <n>",
       tool: "max_variants",
-      help: `With --strength: the most changes for one pack (default: ${MOST_VARIANTS})`,
-      toolHelp: `With \`strength\`: the most changes for one pack (default: ${MOST_VARIANTS})`,
+      help: `With --strength: the most changes for one pack (default: ${MOST_VARIANTS}, more for tables)`,
+      toolHelp: `With \`strength\`: the most changes for one pack (default: ${MOST_VARIANTS}, more for tables)`,
       code: "INVOCATION-MAX-VARIANTS",
     },
     1,

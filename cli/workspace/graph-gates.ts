@@ -11,7 +11,7 @@ import type { GraphRow } from "../core/graph/rows.ts";
 import { runCase } from "../core/graph/run.ts";
 import { inputsOfRows } from "./own-rows.ts";
 import type { GraphTestResult, Suite } from "./test-graphs.ts";
-import { MOST_VARIANTS, type TestGates } from "./test-packs.ts";
+import { mostVariantsOf, type TestGates } from "./test-packs.ts";
 import { type Proceed, stepThrough } from "./workspace.ts";
 
 export interface GraphGates extends TestGates {
@@ -22,14 +22,14 @@ export interface GraphGates extends TestGates {
 function* strengthOf(
   graph: LoadedGraph,
   rows: readonly GraphRow[],
-  { maxVariants = MOST_VARIANTS, supportedExtensions }: GraphGates,
+  { maxVariants, supportedExtensions }: GraphGates,
 ): Generator<number, Result<Strength>> {
   const fails = (row: GraphRow): boolean =>
     judgeGraphRow(row, runCase(graph.plan, row, { load: graph.load, supportedExtensions })).status === "mismatch";
   if (rows.some(fails)) return ok(skippedStrength("its rows must all pass first"));
   const variants = new Map<string, Variant[]>();
   for (const [id, pack] of graph.packs) {
-    const own = planVariants(id, pack, maxVariants);
+    const own = planVariants(id, pack, maxVariants ?? mostVariantsOf(pack));
     if (!own.ok) return own;
     variants.set(id, own.value);
   }

@@ -10,7 +10,7 @@ import {
   type VariantResult,
 } from "../core/analysis/strength/strength.ts";
 import { ok, type Result } from "../core/diagnostic/result.ts";
-import { MOST_VARIANTS, type PackTest, type TestedPack, type TestGates } from "./test-packs.ts";
+import { MOST_VARIANTS, mostVariantsOf, type PackTest, type TestedPack, type TestGates } from "./test-packs.ts";
 import { type Proceed, stepThrough } from "./workspace.ts";
 
 export interface GateMembers {
@@ -29,7 +29,7 @@ export interface GateMembers {
 /** It takes in the whole matrix, even where only some rows were selected to run. */
 function* strengthOf(
   { result, loaded, matrices }: TestedPack,
-  { maxVariants = MOST_VARIANTS }: TestGates,
+  { maxVariants }: TestGates,
 ): Generator<number, Result<Strength>> {
   if (result.matrixPath === undefined) return ok(skippedStrength("the pack has no matrix"));
   if (!loaded?.evaluator.ok) return ok(skippedStrength("the pack cannot be evaluated"));
@@ -37,7 +37,7 @@ function* strengthOf(
   const rows = matrices.flatMap((matrix) => matrix.rows);
   if (result.status === "mismatch" || firstFailing(rows, evaluator))
     return ok(skippedStrength("its rows must all pass first"));
-  const variants = planVariants(result.id, evaluator.pack, maxVariants);
+  const variants = planVariants(result.id, evaluator.pack, maxVariants ?? mostVariantsOf(evaluator.pack));
   if (!variants.ok) return variants;
   const results: VariantResult[] = [];
   for (const each of judgeVariants(evaluator.pack, variants.value, rows, loaded.locate)) {

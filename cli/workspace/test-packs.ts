@@ -17,6 +17,7 @@ import { byteLength } from "../core/json/source.ts";
 import { ExplanationBudget } from "../core/matrix/brief.ts";
 import type { Matrix } from "../core/matrix/matrix.ts";
 import { type MatrixRun, matrixSteps, type RunOptions, type Summary, summarize } from "../core/matrix/run.ts";
+import type { Pack } from "../core/pack/pack.ts";
 import { evaluatorVersionFor } from "../core/pack/versions.ts";
 import { problemsOf } from "./finding.ts";
 import { loadDeclaredPack, loadMatrix } from "./load.ts";
@@ -36,6 +37,15 @@ import type { GateMembers } from "./test-gates.ts";
 import { type Answer, answer, cancelled, type Proceed, stepThrough, type Workspace } from "./workspace.ts";
 
 export const MOST_VARIANTS = 1000;
+const VARIANTS_A_ROW = 100;
+
+/** A table of a few dozen rows has more variants than any pack of rules that a person writes. */
+export function mostVariantsOf({ tables }: Pack): number {
+  const rows = [tables?.decision ?? [], tables?.formulas ?? []]
+    .flat()
+    .reduce((sum, table) => sum + table.rows.length, 0);
+  return MOST_VARIANTS + rows * VARIANTS_A_ROW;
+}
 
 /** What a pack's rows must show, beyond passing. */
 export interface TestGates {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { folderWith, jpack } from "../../argv/testing/run.ts";
 import { documentWith, is } from "../../core/analysis/testing/packs.ts";
 import { all, outcome, rule } from "../../core/evaluate/testing/packs.ts";
+import { page } from "../../core/source/testing/pages.ts";
 import { limitPack, matrixOf } from "../testing/analysis.ts";
 
 const projectWith = (matrix, pack = limitPack()) =>
@@ -21,6 +22,17 @@ test("unreachable probes are set aside, and only under a flag", async () => {
     { probe: "no-match", status: "missing" },
   ]);
 });
+
+test("a long table needs no --max-variants", async () => {
+  const rows = Array.from({ length: 150 }, (_, at) => `[${at * 10}..${at * 10 + 10})|band-${at % 3}`);
+  const root = folderWith({
+    "packs/bands.pack.md": page({ Inputs: ["Input|Type", "n|integer"], Decision: ["n|-> outcome", ...rows] }),
+    "matrices/bands.matrix.csv": "id,n,expect\nlow,5,band-0\n",
+  });
+  const { exit, json } = await run(root, "--strength");
+  expect(exit).toBe(0);
+  expect(json.packs[0].strength.counts.derived).toBeGreaterThan(1000);
+}, 60_000);
 
 test("missed requirements fail the pack, in order, and leave its rows as they are", async () => {
   expect(await run(weak, "--min-coverage 51 --require-boundaries --strength --fail-on-survivor")).toMatchObject({

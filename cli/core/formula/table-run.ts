@@ -4,7 +4,7 @@ import { Decimal } from "./decimal.ts";
 import { type Signature, signatureFor } from "./functions.ts";
 import { ITEM_COST } from "./limits.ts";
 import { isFirstHit, type OutputCell, type Row, type Table, type TestCell } from "./table.ts";
-import { gather, keyOf, RecordValue, Unknown, unknownIn, type Value } from "./value.ts";
+import { gather, isList, keyOf, RecordValue, Unknown, unknownIn, type Value } from "./value.ts";
 
 /** The positions of the rows that hold, in the order in which they are tried, or why that is not known. */
 export type FindRows = (frame: Frame) => readonly number[] | Unknown;
@@ -71,13 +71,24 @@ export function compileCells({ columns }: Table, compiler: Compiler): TableCells
   return { subjects, testOf: once((cell: TestCell) => compileCell(cell, compiler)) };
 }
 
+/** A missing part equals only a null, or the same absent input. */
+function keyWithGaps(value: Value): string {
+  if (value instanceof Unknown) return `null ${JSON.stringify(value.input)}`;
+  if (value instanceof RecordValue) return keyWithGaps(value.names.toSorted().map((name) => value.member(name)));
+  return isList(value) ? `[${value.map(keyWithGaps).join()}]` : keyOf(value);
+}
+
 /** The one value that all of these are, or `differing`. */
 function agreed(values: readonly Value[], differing: Unknown, frame: Frame): Value {
   const [first = differing] = values;
-  if (values.every((value) => value === first)) return first;
-  const gaps = values.map((value) => unknownIn(value, frame, (gap) => gap !== Unknown.NULL));
-  const key = (value: Value): string => (value instanceof Unknown ? "null" : keyOf(value));
-  return gaps.reduce(gather, undefined) ?? (values.every((value) => key(value) === key(first)) ? first : differing);
+  const hasParts = isList(first) || first instanceof RecordValue;
+  if (!hasParts && values.every((value) => value === first)) return first;
+  const counts = (gap: Unknown): boolean => (hasParts ? !gap.isMissing : gap !== Unknown.NULL);
+  const gaps = values.map((value) => unknownIn(value, frame, counts));
+  return (
+    gaps.reduce(gather, undefined) ??
+    (values.every((value) => keyWithGaps(value) === keyWithGaps(first)) ? first : differing)
+  );
 }
 
 export function compileTable(table: Table, compiler: Compiler): Evaluate {

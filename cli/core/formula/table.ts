@@ -137,6 +137,8 @@ export interface Unread {
   readonly message: string;
   /** The free input that stands for it. */
   readonly input?: string;
+  /** It was read, and is analysed as it is written, but may break its declared type or allowed values. */
+  readonly mayBreakDeclaration?: true;
 }
 
 export function isSingleHit(hitPolicy: HitPolicy): boolean {

@@ -192,6 +192,20 @@ test("a trace and a comparison name inputs and rows, and nothing made from them"
   );
 });
 
+test.each(["{a: 1, b: 1 / n}", "pair"])(
+  "two rows that give %s agree only if all of it is known, in analysis too",
+  (value) => {
+    const Formulas = ["Name|Formula", "pair|{a: 1, b: 1 / n}"];
+    const withRows = (...rows) =>
+      load(withDecision(["band.a|-> outcome", "1|yes"], { Formulas, "band (any)": ["tier|-> band", ...rows] }));
+    const one = withRows(`-|${value}`);
+    const two = withRows(`-|${value}`, `-|${value}`);
+    expect([one, two].map((loaded) => run(loaded, { n: 0 }).result)).toEqual(["yes", "unknown"]);
+    const { transitions } = comparePacks(unwrap(one.evaluator).pack, unwrap(two.evaluator).pack);
+    expect(transitions).toMatchObject([{ from: { outcomeId: "yes" }, to: { reasons: ["unknown"] } }]);
+  },
+);
+
 describe("workbooks", () => {
   const book = (...sheets) =>
     unwrap(

@@ -364,14 +364,15 @@ function versionOf({ new: side }: Compared): string {
 export function warningsOf(compared: Compared, quoted: (message: string) => string = named): string[] {
   const { reason, refusals = [], differentDecisions, sameVersion, testsNotCompared, unread = [] } = compared;
   const certainty = hasMoves(compared) ? "change" : "may change";
+  const fate = unread[0]?.mayBreakDeclaration
+    ? "may break a declaration, and each was taken as it is written"
+    : "could not be read, and each was taken to have any value";
   return [
     ...(sameVersion ? [`answers ${certainty}, but the version is still ${named(versionOf(compared))}`] : []),
     ...(reason ? [`not exact: ${quoted(reason)}`] : []),
     ...refusals.slice(0, MOST_REFUSALS).map((refusal) => quoted(refusal)),
     ...(unread[0] && !compared.equivalent
-      ? [
-          `${count(unread.length, "part")} of the model could not be read, and each was taken to have any value. The first: ${quoted(unread[0].message)}`,
-        ]
+      ? [`${count(unread.length, "part")} of the model ${fate}. The first: ${quoted(unread[0].message)}`]
       : []),
     ...(differentDecisions ? ["the packs have different ids, so they may be different decisions"] : []),
     ...(testsNotCompared ? [`the tests could not be compared: ${quoted(testsNotCompared)}`] : []),

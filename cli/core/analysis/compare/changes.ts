@@ -128,7 +128,9 @@ export function hiddenChange(space: Space, old: Pack, next: Pack, hasMoves: bool
   const changed = next.facts?.names.filter((name) => oldValues?.get(name) !== newValues?.get(name)) ?? [];
   const isFinal = (name: string): boolean =>
     name === next.tables?.decision?.name || next.facts?.outputs.some((output) => output.name === name) === true;
-  const mayHide = ({ input }: Unread): boolean =>
-    !hasMoves || input === undefined || !former.has(input) || !present.has(input) || !changed.every(isFinal);
+  const isInBoth = (input: string | undefined): boolean =>
+    input !== undefined && former.has(input) && present.has(input);
+  const mayHide = ({ input, mayBreakDeclaration }: Unread): boolean =>
+    !hasMoves || !(mayBreakDeclaration || isInBoth(input)) || !changed.every(isFinal);
   return [...after, ...before].find(mayHide)?.message;
 }

@@ -152,7 +152,14 @@ export class TableEncoding {
         logic.all([one.when, other.when, not(this.agree(one.value, other.value))]),
       ),
     );
-    const clash = logic.any([logic.atLeastTwo(plain.map(({ when }) => when)), ...clashes]);
+    // A list or a record with an unknown part is not known to equal even itself.
+    const repeats = Array.from(byValue, ([value, rows]) => {
+      if (rows.length < 2 || value.cases.every(({ term }) => !["list", "record", "opaque"].includes(term.kind)))
+        return NEVER;
+      const several = logic.atLeastTwo(rows.map(([row]) => (this.rows[row] as Truths).isTrue));
+      return logic.all([several, symbolics.isKnown(value), symbolics.hasUnknown(value)]);
+    });
+    const clash = logic.any([logic.atLeastTwo(plain.map(({ when }) => when)), ...clashes, ...repeats]);
     const earlier = logic.anyBefore(groups.map(({ when }) => when));
     const firsts = groups.map(({ when, value }, index) => ({
       when: logic.all([when, not(earlier[index] as Claim), not(clash)]),

@@ -81,7 +81,7 @@ class Freeing {
     for (const { at, place, cause, formula } of breaches) {
       this.note(at, place, cause, "`jpack analyze` and `jpack compare` still work, and take the value as it is");
       const pointer = pointerTo(["extensions", EXTENSION, "formulas", formula]);
-      this.unread.push({ pointer, message: this.lacks.at(-1)?.message ?? "" });
+      this.unread.push({ pointer, message: this.lacks.at(-1)?.message ?? "", mayBreakDeclaration: true });
     }
   }
 

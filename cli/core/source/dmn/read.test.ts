@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
+import { comparePacks } from "../../analysis/compare/compare.ts";
 import { unwrap } from "../../diagnostic/testing/unwrap.ts";
 import { decision, decisionTable, faultsOf, literal, load, model, run } from "../testing/pages.ts";
 
@@ -242,6 +243,11 @@ describe("a value that could break its declaration is refused", () => {
   ])("%#", (elements, wanted) => {
     expect(faultsOf(model(...TYPES, ...elements), "m.dmn")).toEqual([expect.stringContaining(wanted)]);
     expect(open(...TYPES, ...elements).evaluator.ok).toBe(false);
+  });
+
+  test("an edit that leaves the allowed values is still compared exactly", () => {
+    const [old, next] = ['"a"', '"c"'].map((cell) => packOf(open(...TYPES, listing(cell))));
+    expect(comparePacks(old, next)).toMatchObject({ exact: true, transitions: [{ to: { outcomeId: "c" } }] });
   });
 
   test.each([
