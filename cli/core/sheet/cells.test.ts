@@ -61,14 +61,47 @@ test.each([
 ])("%s, compared as %j, is refused: %s", (cell, uses, cause) => expect(typed(cell, ...uses)).toContain(cause));
 
 const RESPELLINGS = {
-  7995: ["7995.0", "7995,00", "7,995", "7.995,00", "7 995", "07995", "7.995E+03", "$7,995.00"],
-  "3.10": ["3.1", "3,1", "03. Okt", "03.10.2025"],
+  7995: [
+    "7995.0",
+    "7995,00",
+    "7,995",
+    "7.995,00",
+    "7 995",
+    "07995",
+    "7.995E+03",
+    "$7,995.00",
+    "8.00E+03",
+    "7994.99999999999999",
+  ],
+  "3.10": ["3.1", "3,1", "03. Okt", "03.10.2025", "3.1000000000000001"],
+  Zürich: ["Zurich", "ZURICH", "Zuerich", "Z&uuml;rich", "Z%C3%BCrich", "Z\\u00fcrich"],
+  Łódź: ["Lodz"],
+  shop: ["shop.", '"shop"', "shop;", "shop_x000D_"],
+  "in progress": ["in_progress", "in-progress", "InProgress"],
+  "R&D": ["R&amp;D"],
+  "-high": ["=-high"],
+  NO: ["FALSE"],
+  123456789012: ["1.23457e+11", "1.23457E11"],
   "+4930123": ["4930123"],
   "12E3": ["12000", "1.20E+04"],
   "10%": ["0.1", "10.00%", "10,0 %"],
   "1 1/2": ["1.5"],
-  "4111111111111111": ["4111111111111110", "4.11111E+15"],
-  "1-10": ["10-Jan", "01. Okt", "1-oct.", "10-janv", "01.окт", "1/10/2025", "2025-01-10", "45667", "1月10日", "01-10"],
+  "4111111111111111": ["4111111111111110", "4.11111E+15", "4111111111111110.0"],
+  "1-10": [
+    "10.I",
+    "10.1.",
+    "10-Ιαν",
+    "10-Jan",
+    "01. Okt",
+    "1-oct.",
+    "10-janv",
+    "01.окт",
+    "1/10/2025",
+    "2025-01-10",
+    "45667",
+    "1月10日",
+    "01-10",
+  ],
   "11-50": ["Nov-50", "nov. 50", "11/1/1950", "18568"],
   "1/2": ["2-Jan", "01-Feb"],
   "1.2.3": ["01.02.2003"],
@@ -81,6 +114,7 @@ const RESPELLINGS = {
     ...["2024-12-25 00:00:00", "2024-12-25T00:00:00.000Z", "2024-12-24T23:00:00Z", "45651", "45651.0", "20241225"],
     ...["25-Dec", "Dec 25", "Wednesday, December 25, 2024", "Mittwoch, 25. Dezember 2024", "25 de diciembre de 2024"],
     ...["12/25/24 12:00 AM", "2024/12/25", "2024年12月25日", "2024. 12. 25.", "12/25", "25.12."],
+    ...["45,651", "1735084800", "25.12.2024 г.", "Wed Dec 25 2024 00:00:00 GMT+0100 (CET)", "٢٥/١٢/٢٠٢٤"],
   ],
   "2024-12-25T09:30:00Z": ["2024-12-25 09:30", "2024-12-25", "12/25/2024 9:30"],
 };
@@ -88,6 +122,10 @@ const OTHER_VALUES = {
   7995: ["5411", "79950", "7995a"],
   "3.10": ["3.11", "3.10.2", "10.3"],
   $5: ["€5"],
+  "A+": ["A", "A-"],
+  "<5": [">5", "5"],
+  "1.5": ["15"],
+  が: ["か"],
   "4111111111111111": ["4111111111111112"],
   "1-10": ["51-200", "10-pack", "10 kg", "11-Jan", "May"],
   "02/01/2024": ["01/02/2024"],
@@ -108,7 +146,19 @@ test.each(pairs(OTHER_VALUES))("%s is another value than %s", (cell, literal) =>
 
 test.each([
   ...["#WERT!", "#BEZUG!", "#NV", "#VALEUR!", "#NOM?", "#N/D", "#¡VALOR!", "#¿NOMBRE?", "#¡DIV/0!", "#N/B"],
-  ...["#DEEL/0!", "#ЗНАЧ!", "#Н/Д", "#ÉRTÉK!", "#YOK", "#NENÍ_K_DISPOZICI", "#GETTING_DATA", "Fehler:502", "Err :522"],
+  ...[
+    "#DEEL/0!",
+    "#ЗНАЧ!",
+    "#Н/Д",
+    "#ÉRTÉK!",
+    "#YOK",
+    "#NENÍ_K_DISPOZICI",
+    "#GETTING_DATA",
+    "#n/a",
+    "#REF",
+    "Fehler:502",
+    "Err :522",
+  ],
 ])("%s is an error", (cell) => expect(typed(cell, ["equals", "gold"])).toContain("is a spreadsheet error"));
 
 test.each(["NULL", "\\N", "NaN", "<NA>", "(null)"])("%s is no text", (cell) => {
@@ -142,7 +192,7 @@ test.each([
 });
 
 test("notes on a column stop, and say so", () => {
-  const cells = Array.from({ length: 30 }, (_, dots) => `gold${".".repeat(dots + 1)}`);
+  const cells = Array.from({ length: 30 }, (_, dots) => `gold${"!".repeat(dots + 1)}`);
   const notes = notesOf(["x", ...cells].join("\n"), packOf([["/x", "equals", "gold"]]));
   expect(notes).toHaveLength(21);
   expect(notes.at(-1)).toContain("more cells are in doubt");

@@ -110,7 +110,9 @@ export class CsvSplitter {
       cells.length === 1
         ? WRAPPING.test(cells[0] ?? "")
         : this.delimiter === "|" && cells.every((cell) => RULER.test(cell));
-    if (!isDecoration && cells.some((cell) => cell !== "")) {
+    // In a file of one column, two ditto marks quote nothing but the line break between them.
+    const isDittos = cells.length === 1 && lines.length > 1;
+    if (!isDecoration && (isDittos || cells.some((cell) => cell !== ""))) {
       const row = { line: this.line, row: this.row, cells: this.withZeros(cells, lines[0] ?? "") };
       rows.push(lines.length > 1 ? { ...row, lines } : row);
     }

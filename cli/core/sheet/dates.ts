@@ -17,10 +17,13 @@ const NUMERIC_DATES = [
   /^[0-9]{4}([./-]) ?[0-9]{1,2}\1 ?[0-9]{1,2}\.?$/,
   /^[0-9]{1,2}([./-]) ?[0-9]{1,2}\1 ?[0-9]{4}$/,
   /^[0-9]{1,2}([/-])[0-9]{1,2}\1[0-9]{2}$/,
-  /^[0-9]{2}\.[0-9]{2}\.(?:[0-9]{2})?$/,
+  /^(?:[0-9]{2}\.[0-9]{2}\.[0-9]{2}|[0-9]{1,2}\. ?[0-9]{1,2}\.)$/,
   /^(?:[0-9]{1,2}[/-][0-9]{1,4}|[0-9]{4}[/-][0-9]{1,2})$/,
   /^(?:[0-9]{1,4} ?[年月日년월일] ?){2,3}$/,
 ];
+/** Czech and Slovak programs write the month in Roman numerals: `10.I` or `XI.50`. */
+const ROMAN_MONTHS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"];
+const ROMAN_DATE = /^(?:[0-9]{1,2}\.[IVX]+(?:\.[0-9]{2,4})?|[IVX]+\.[0-9]{2})$/;
 const DATE_PRONE = /^[0-9]{1,4}(?: ?[./-] ?[0-9]{1,4}){1,2}\.?$/;
 
 export function dateOfSerial(serial: number, system: DateSystem): Date {
@@ -49,6 +52,8 @@ function numbersIn(text: string): number[] {
 export function writtenDateParts(text: string): number[] | undefined {
   if (text.length > LONGEST_DATE || !/[0-9]/.test(text)) return undefined;
   const day = text.replace(TRAILING_TIME, "");
+  const romanMonth = ROMAN_DATE.test(day) ? ROMAN_MONTHS.indexOf(day.replace(/[0-9.]/g, "")) + 1 : 0;
+  if (romanMonth > 0) return [...numbersIn(day), romanMonth];
   return NUMERIC_DATES.some((pattern) => pattern.test(day)) ? numbersIn(day) : namedDateParts(day);
 }
 

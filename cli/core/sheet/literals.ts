@@ -14,7 +14,7 @@ import {
 import { isWindows1252 } from "./decode.ts";
 import { isShortened, readNumber } from "./numbers.ts";
 import { type Cell, textOf } from "./sheet.ts";
-import { fold, letters, logicalValue } from "./spellings.ts";
+import { booleanOf, fold, letters, logicalValue, looseSpellings } from "./spellings.ts";
 import { withoutTextGuard } from "./write-csv.ts";
 
 /** A spreadsheet keeps 15 digits of a card or account number that is typed as a number. */
@@ -25,7 +25,12 @@ const ISO_DATE_LENGTH = 10;
 /** A date whose month is in a language that we do not list, or whose parts are not separated. */
 const OTHER_DATE = /^(?:[0-9]{1,2}\.?[ -]\p{L}{3,12}\.?[ -][0-9]{2,4}|\p{L}{3,12} [0-9]{1,2}, [0-9]{4}|[0-9]{8})$/u;
 const FRACTION = /^(?:([0-9]+) )?([0-9]+)\/([1-9][0-9]*)$/;
-const FOREIGN = /[^\0->@-\x7f]+/g;
+const SCIENTIFIC = /^-?[1-9](?:[.,]([0-9]+))?e\+?[0-9]{1,3}$/i;
+/** More digits than a float holds exactly, as in `3.1000000000000001`. */
+const FLOAT_NOISE = /^-?(?=[0-9.]{16,}$)[0-9]+\.[0-9]*(?:0{6}|9{6})[0-9]{0,3}$/;
+const NOISELESS_DIGITS = 12;
+/** Characters outside ASCII, or what a wrong decoding or an escape has left in their place. */
+const FOREIGN = /(?:[^\0->@-\x7f]|&#?\w{2,8};|\\u[0-9a-f]{4}|%[89a-f][0-9a-f])+/gi;
 const NOT_ASCII = /[^\0-\x7f]/;
 const AS_TEXT = "format the column as text and type the value again";
 
@@ -37,6 +42,7 @@ function numberKeys(text: string): string[] {
     const value = Number(whole) + Number(above) / Number(below);
     return Number.isFinite(value) ? [numberKey(value.toPrecision(PRECISION))] : [];
   }
+  if (FLOAT_NOISE.test(text)) return [text, Number(text).toPrecision(NOISELESS_DIGITS)].map(numberKey);
   const isPercentage = text.endsWith("%");
   const readings = Object.values(readNumber(isPercentage ? text.slice(0, -1).trim() : text));
   return [...new Set(readings.map((decimal) => numberKey(isPercentage ? `${decimal}e-2` : decimal)))];
@@ -52,6 +58,14 @@ function isRoundedFrom(text: string, literal: string): boolean {
   if (!PAST_PRECISION.test(literal) || text.length !== literal.length || !/^0+$/.test(text.slice(PRECISION)))
     return false;
   return [0, 1].includes(Number(text.slice(0, PRECISION)) - Number(literal.slice(0, PRECISION)));
+}
+
+/** Whether `text` is `literal` in scientific notation, which shows only its first digits. */
+function isScientificFormOf(text: string, literal: string): boolean {
+  const written = SCIENTIFIC.exec(text);
+  if (!written || !/^-?[0-9]+$/.test(literal)) return false;
+  const digits = Math.min(PRECISION, 1 + (written[1]?.length ?? 0));
+  return Number(literal).toPrecision(digits) === Number(text.replace(",", ".")).toPrecision(digits);
 }
 
 function separatorsOf(text: string): string {
@@ -90,22 +104,27 @@ export class Literals {
   private readonly exact: ReadonlySet<string>;
   private readonly byFold: ReadonlyMap<string, string[]>;
   private readonly byLetters: ReadonlyMap<string, string[]>;
+  private readonly bySpelling: ReadonlyMap<string, string[]>;
   private readonly byNumber: ReadonlyMap<string, string[]>;
   private readonly byTime: ReadonlyMap<number, string[]>;
   private readonly byTruth: ReadonlyMap<boolean, string[]>;
   private readonly bySkeleton: ReadonlyMap<string, string[]>;
   private readonly isoDates: readonly string[];
+  /** Every literal with a digit is a date, so a cell with a digit is meant as one too. */
+  private readonly areAllDates: boolean;
   private readonly dateProne: readonly { readonly literal: string; readonly parts: readonly number[] }[];
 
   constructor(texts: readonly string[]) {
     this.exact = new Set(texts);
     this.byFold = groupBy(texts, (text) => [fold(text).trim()]);
     this.byLetters = groupBy(texts, (text) => [letters(text)]);
+    this.bySpelling = groupBy(texts, looseSpellings);
     this.byNumber = groupBy(texts, numberKeys);
     this.byTime = groupBy(texts, (text) => optional(timeOfDay(text)));
-    this.byTruth = groupBy(texts, (text) => (/^(?:true|false)$/i.test(text) ? optional(logicalValue(text)) : []));
+    this.byTruth = groupBy(texts, (text) => (/^(?:true|false|yes|no)$/i.test(text) ? optional(booleanOf(text)) : []));
     this.bySkeleton = groupBy(texts, (text) => (NOT_ASCII.test(text) ? [skeleton(text)] : []));
     this.isoDates = texts.filter((text) => ISO_DATE.test(text));
+    this.areAllDates = texts.every((text) => ISO_DATE.test(text) || !/[0-9]/.test(text));
     this.dateProne = texts.flatMap((literal) =>
       ISO_DATE.test(literal) ? [] : optional(proneDateParts(literal)).map((parts) => ({ literal, parts })),
     );
@@ -125,7 +144,7 @@ export class Literals {
     return this.byNumber.size === 0 ? [] : (this.byNumber.get(numberKey(decimal)) ?? []);
   }
 
-  /** For a text that is no literal: the one that was perhaps meant, as `gold` by `gold.`. */
+  /** For a text that is no literal: the one that was perhaps meant, as `A+` by `A`. */
   nearly(text: string): string | undefined {
     const key = letters(text);
     return key === "" ? undefined : this.byLetters.get(key)?.[0];
@@ -142,21 +161,26 @@ export class Literals {
       this.asOtherDate(cell) ??
       this.asTime(text) ??
       this.asLogicalValue(text) ??
-      this.misdecoded(text)
+      this.misdecoded(text) ??
+      this.respelled(text) ??
+      this.amongLines(text)
     );
   }
 
   private asNumber(cell: Cell): Problem | undefined {
     if (this.byNumber.size === 0) return undefined;
     const text = textOf(cell);
+    const whole = text.replace(/[.,]0+$/, "");
     const isRounded =
-      PAST_PRECISION.test(text) &&
-      (typeof cell !== "string" || [...this.exact].some((literal) => isRoundedFrom(text, literal)));
+      PAST_PRECISION.test(whole) &&
+      (typeof cell !== "string" || [...this.exact].some((literal) => isRoundedFrom(whole, literal)));
     if (isShortened(text) || isRounded) return { message: "has lost some of its digits", hint: AS_TEXT };
-    const twin = numberKeys(text)
+    const twin = SCIENTIFIC.test(text) ? [...this.exact].find((each) => isScientificFormOf(text, each)) : undefined;
+    if (twin !== undefined) return rewritten(twin, "rewritten as a number");
+    const equal = numberKeys(text)
       .flatMap((key) => this.byNumber.get(key) ?? [])
       .find((literal) => !haveOtherCurrencies(literal, text));
-    return rewritten(twin, twin?.includes(text) ? "with its zeros dropped" : "rewritten as a number");
+    return rewritten(equal, equal?.includes(text) ? "with its zeros dropped" : "rewritten as a number");
   }
 
   private asIsoDate(text: string): Problem | undefined {
@@ -164,6 +188,7 @@ export class Literals {
     if (example === undefined) return undefined;
     const problem = { message: "is not a date as the pack writes them", hint: `write it like ${quote(example)}` };
     if (!ISO_DATE.test(text)) {
+      if (this.areAllDates && /\p{Nd}/u.test(text)) return problem;
       return writtenDateParts(text) || serialDateParts(text) || OTHER_DATE.test(text) ? problem : undefined;
     }
     const hasTime = (date: string): boolean => date.length > ISO_DATE_LENGTH;
@@ -198,12 +223,23 @@ export class Literals {
 
   private asLogicalValue(text: string): Problem | undefined {
     const truth = this.byTruth.size > 0 ? logicalValue(text) : undefined;
-    return truth === undefined ? undefined : rewritten(this.byTruth.get(truth)?.[0], "in another language");
+    return truth === undefined ? undefined : rewritten(this.byTruth.get(truth)?.[0], "rewritten as a Boolean");
   }
 
   private misdecoded(text: string): Problem | undefined {
     if (this.bySkeleton.size === 0) return undefined;
     const original = this.bySkeleton.get(skeleton(text))?.find((literal) => isGarbled(text, literal));
     return rewritten(original, "in another encoding", "save the file as CSV UTF-8");
+  }
+
+  private respelled(text: string): Problem | undefined {
+    const [twin] = looseSpellings(text).flatMap((key) => this.bySpelling.get(key) ?? []);
+    return rewritten(twin, "in another spelling", "write it as the pack does");
+  }
+
+  /** In a file of one column, nothing else shows that stray quotes have joined some rows. */
+  private amongLines(text: string): Problem | undefined {
+    const literal = text.includes("\n") ? text.split("\n").find((line) => this.exact.has(line)) : undefined;
+    return rewritten(literal, "joined with other lines", "remove any stray quotes, and write one value in a cell");
   }
 }

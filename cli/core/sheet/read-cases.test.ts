@@ -61,6 +61,12 @@ describe("saved files", () => {
     [`c,3,,\n${CLEAN}`, "row 1: it holds data, above the header"],
     [`c,many,,\n${CLEAN}`, "row 1: it holds data, above the header"],
     [`c,,,Rome\n${CLEAN}`, "row 1: it holds data, above the header"],
+    [`c,,,\n${CLEAN}`, "row 1: it holds data, above the header"],
+    ["ORD-7,many\nid,total,city,note\nORD-12,4,,", "row 1: it holds data, above the header"],
+    ['id, total, note\na, 4, "five\nb, 2, 6"\n', "row 2: a stray quote"],
+    ['id,total,note,city\na,4,"five\nb,2,6"\n', "row 2: a stray quote"],
+    ['city\nRome\n"\n"\nOslo\n', "row 3: a stray quote"],
+    ['city\n"Zürich\nRome"\n', "joined with other lines"],
     ["3\ntotal\n4", "row 1: it holds data, above the header"],
     ["big order,Rome\nid,city\na,Oslo", "row 1: it holds data, above the header"],
     ['id,total,note\na,4,"\nb,2,"\n', "row 2: a stray quote seems to join it with the next 1 row"],
@@ -150,9 +156,11 @@ describe("columns", () => {
   });
 
   test("text that is nearly a literal is kept, and named once", () => {
-    const { rows, notes } = readSheetInputs(fileOf("total,giftWrap,city\n,,Zurich\n,,Zurich\n,,Rome"), [ORDERS]).value;
-    expect(rows[0].inputs[0].facts).toEqual({ buyer: { city: "Zurich" } });
-    expect(notes).toEqual(["cases.csv: in the column `city`, `Zurich` does not match the pack's `Zürich`"]);
+    const { rows, notes } = readSheetInputs(fileOf("total,giftWrap,city\n,,Zürich?\n,,Zürich?\n,,Rome"), [
+      ORDERS,
+    ]).value;
+    expect(rows[0].inputs[0].facts).toEqual({ buyer: { city: "Zürich?" } });
+    expect(notes).toEqual(["cases.csv: in the column `city`, `Zürich?` does not match the pack's `Zürich`"]);
   });
 
   test("each of two packs gets the row in its own types, and only its own evidence", () => {

@@ -160,11 +160,20 @@ interface Opened {
   readonly rows: readonly SheetRow[];
 }
 
+/** `ORD-17` and `ORD-204` have one pattern. A capitalised word has none, since it is as likely to start a title. */
+function patternOf(id: string): string | undefined {
+  if (/^(?:\p{Lu}\D*|.*\s.*)?$/su.test(id)) return undefined;
+  return id
+    .replace(/\p{Ll}+/gu, "a")
+    .replace(/\p{Lu}+/gu, "A")
+    .replace(/[0-9]+/g, "0");
+}
+
 /**
  * What a row above the header is. A sort that took the header along leaves data there, which must not be skipped as a
  * title. `a,250` is data, `Orders in May` and `Year:,2024` are titles, and `Prepared by,Ann` is probably one.
  */
-function kindAbove(sheet: CaseSheet, row: SheetRow): "data" | "title" | "probably a title" {
+function kindAbove(sheet: CaseSheet, row: SheetRow, below: readonly SheetRow[]): "data" | "title" | "probably a title" {
   const { headers, own } = sheet.layout;
   const texts = shownTexts(row);
   const filled = texts.filter((text) => text !== "");
@@ -173,6 +182,9 @@ function kindAbove(sheet: CaseSheet, row: SheetRow): "data" | "title" | "probabl
   if (filled[0]?.endsWith(":")) return "title";
   const given = sheet.given.filter((index) => texts[index]);
   if (given.some((index) => sheet.isTelling(index, row.cells[index] ?? ""))) return "data";
+  const pattern = patternOf(sheet.own(row, "id"));
+  const isLikeAnId = (other: SheetRow): boolean => patternOf(sheet.own(other, "id")) === pattern;
+  if (pattern !== undefined && texts.length > 1 && below.slice(0, HEADER_ROWS).some(isLikeAnId)) return "data";
   if (filled.length < 2) return headers.length === 1 ? "probably a title" : "title";
   // Headings over groups of columns: `Order,,,Buyer,`.
   const isHeading = (text: string, at: number): boolean => text === "" || (/^\p{Lu}\D*$/u.test(text) && !texts[at + 1]);
@@ -193,9 +205,10 @@ function openSheet(origin: Origin, rows: readonly SheetRow[], names: Names): Res
   const joined = probe.shapes.swallowed(header);
   if (joined) return probe.refuseRow(header, joined);
   const sheet = new CaseSheet(origin, header, layout.value, names);
+  const below = rows.slice(at + 1);
   const skipped: string[] = [];
   for (const row of rows.slice(0, at)) {
-    const kind = kindAbove(probe, row);
+    const kind = kindAbove(probe, row, below);
     if (kind === "probably a title") skipped.push(String(row.row));
     if (kind !== "data") continue;
     const hint = `move row ${header.row} to the top; if this row is a title, remove it or end its first cell with \`:\``;
@@ -203,7 +216,6 @@ function openSheet(origin: Origin, rows: readonly SheetRow[], names: Names): Res
   }
   if (skipped.length > 0)
     sheet.notes.push(`${origin.file}: skipped as a title above the header: row ${listed(skipped)}`);
-  const below = rows.slice(at + 1);
   const isFilled = (index: number): boolean => below.slice(0, HEADER_ROWS).some((row) => shownTexts(row)[index]);
   const unnamed = layout.value.headers.flatMap((name, index) =>
     name === "" && isFilled(index) ? columnLetters(index) : [],

@@ -69,7 +69,7 @@ export class RowShapes {
   }
 
   /** Two stray quotes, such as ditto marks, make the rows between them into one valid cell. */
-  swallowed({ lines }: SheetRow): Problem | undefined {
+  swallowed({ lines, cells }: SheetRow): Problem | undefined {
     const { separator } = this.origin;
     if (lines === undefined || separator === undefined) return undefined;
     const width = this.headers.length;
@@ -77,16 +77,21 @@ export class RowShapes {
     const last = later.at(-1) ?? [];
     const hasDitto = (parts: readonly string[]): boolean => parts.some((part) => part.trim() === '"');
     const isDittos = hasDitto(first) && hasDitto(last) && last.length >= Math.min(2, width);
+    const hasNumbers = (parts: readonly string[]): boolean =>
+      this.numeric.length > 0 && this.numeric.every((at) => isNumber((parts[at] ?? "").replaceAll('"', "").trim()));
     const isRow = (parts: readonly string[]): boolean => {
       const numbers = this.numeric.map((at) => (parts[at] ?? "").replaceAll('"', "").trim());
       const isWide = parts.length >= width && parts.length <= Math.max(width, this.width);
       return width > 1 && isWide && numbers.every((text) => text === "" || isNumber(text));
     };
-    // Prose has a space after its commas.
-    const isTight = (parts: readonly string[]): boolean => isRow(parts) && !parts.some((part) => part.startsWith(" "));
+    // Prose has a space after its commas, which tells nothing if the cells before the quote have one too.
+    const isSpaced = first[1]?.startsWith(" ") && !first[0]?.includes('"');
+    const isTight = (parts: readonly string[]): boolean =>
+      isRow(parts) && ((isSpaced && hasNumbers(parts)) || !parts.some((part) => part.startsWith(" ")));
     const holdsRow = later.some((parts) => isTight(parts) && !parts.join("").includes('"'));
     const isRows = first.length === width && (isTight(last) || (width >= TELLING_WIDTH && later.every(isRow)));
-    if (!isDittos && !holdsRow && !isRows) return undefined;
+    const isShortRows = cells.length < width && last.length > 1 && [first, ...later].every(hasNumbers);
+    if (!isDittos && !holdsRow && !isRows && !isShortRows) return undefined;
     return { message: `a stray quote seems to join it with the next ${count(later.length, "row")}`, hint: QUOTE_HINT };
   }
 

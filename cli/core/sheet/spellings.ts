@@ -22,6 +22,26 @@ export function letters(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
+const UMLAUTS: Readonly<Record<string, string>> = { ä: "ae", ö: "oe", ü: "ue", å: "aa", ø: "oe", æ: "ae" };
+const STROKED: Readonly<Record<string, string>> = { ø: "o", ł: "l", đ: "d" };
+/** Between words, or between a word and a number. Between two digits they are part of the value: `1-5` is not `15`. */
+const WORD_BREAKS = /(?<=\p{L})[\s_.,'-]+(?=[\p{L}\p{N}])|(?<=\p{N})[\s_.,'-]+(?=\p{L})/gu;
+
+/**
+ * Two texts share one of these if they are the same words, but for accents, what separates the words, quotes around
+ * them or punctuation after them. Signs count, unlike in `letters`: `A+` is not `A-`, and `<5` is not `>5`.
+ */
+export function looseSpellings(text: string): string[] {
+  const bare = fold(text)
+    .replaceAll("&amp;", "&")
+    .replace(/^["'`«= ]+|(?:(?<!["'`».,;: ])["'`».,;: ]+|_x000d_)$/g, "");
+  const spelledOut = bare.replace(/[äöüåøæ]/g, (letter) => UMLAUTS[letter] ?? letter);
+  return [...new Set([bare, spelledOut])]
+    .map((each) => each.replace(/[øłđ]/g, (letter) => STROKED[letter] ?? letter).normalize("NFD"))
+    .map((each) => each.replace(/(?<=[a-zα-ω])[\u0300-\u036f]+/g, "").replace(WORD_BREAKS, ""))
+    .filter((each) => each !== "");
+}
+
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
@@ -58,6 +78,8 @@ const ERROR_VALUES = [
   /^#[¡¿]?[\p{Lu}\p{Lo}][\p{L}\p{M}0/._ ]*[!?]$/u,
   /^#\p{Lu}{1,2}\/\p{Lu}{1,4}(?: .*)?$/u,
   /^#(?:NV|NA|ND|YOK|HIÁNYZIK|NEDOSTUPNÝ|ERROR|Error|Fehler|Deleted|\p{Lu}+(?:_\p{Lu}+)+)$/u,
+  /^#(?:n\/a|n\.a\.|div\/0!?|(?:value|ref|num|null)!|name\?)$/i,
+  /^#(?:VALUE|REF|NAME|NUM|NULL)$/,
   /^#{3,}$/,
 ];
 /** LibreOffice numbers its own errors. */
@@ -71,7 +93,7 @@ export function isErrorValue(text: string): boolean {
 
 const EXPORTED_NULL = /^(?:NULL|null|\\N|NaN|nan|NaT|undefined|[<([](?:NULL|null|Null|NA|nil|blank|empty)[>)\]])$/;
 const TYPED_NULL =
-  /^(?:null|nil|none|n\/?a|n\/[dv]|[nk]\. ?[adv]\.?|missing|blank|empty|unknown|tb[cd]|loading\.{3}|\((?:none|blanks|leer|vide|vuoto|en blanco)\)|[-–—?.]{1,3})$/i;
+  /^(?:null|nil|nan|none|n\/?a|n\/[dv]|[nk]\. ?[adv]\.?|missing|blank|empty|unknown|tb[cd]|loading\.{3}|\((?:none|blanks|leer|vide|vuoto|en blanco)\)|[-–—?.]{1,3})$/i;
 
 /** A database or a data frame writes this for a missing value, and nobody means it as a text. */
 export function isExportedNull(text: string): boolean {
@@ -88,18 +110,18 @@ export function isDittoMark(text: string): boolean {
 }
 
 const MONTH_NAMES = [
-  "january januar jänner janvier enero gennaio janeiro januari stycznia styczeń leden ocak tammikuu января январь",
-  "february februar février febrero febbraio fevereiro februari lutego luty únor şubat helmikuu февраля февраль",
-  "march märz mrz mars marzo março maart mrt marts marca marzec březen maaliskuu марта",
-  "april avril abril aprile kwietnia kwiecień duben nisan huhtikuu апреля апрель",
-  "may mai mayo maggio maio mei maja květen mayıs toukokuu мая май",
-  "june juni juin junio giugno junho czerwca czerwiec červen čvn haziran kesäkuu июня июнь",
-  "july juli juillet julio luglio julho lipca lipiec červenec čvc temmuz heinäkuu июля июль",
-  "august août agosto augustus augusti sierpnia sierpień srpen ağustos elokuu августа",
-  "september septembre septiembre settembre setembro września wrzesień září eylül syyskuu сентября сентябрь",
-  "october oktober octobre octubre ottobre outubro października říjen ekim lokakuu октября октябрь",
-  "november novembre noviembre novembro listopada kasım marraskuu ноября ноябрь",
-  "december dezember décembre diciembre dicembre dezembro desember grudnia grudzień prosinec aralık joulukuu декабря декабрь",
+  "january januar jänner janvier enero gennaio janeiro januari stycznia styczeń leden ocak tammikuu января январь ianuarie siječnja січня jaanuar sausio ιανουαρίου",
+  "february februar février febrero febbraio fevereiro februari lutego luty únor şubat helmikuu февраля февраль veljače лютого veebruar vasario φεβρουαρίου",
+  "march märz mrz mars marzo março maart mrt marts marca marzec březen maaliskuu марта ožujka березня kovo μαρτίου",
+  "april avril abril aprile kwietnia kwiecień duben nisan huhtikuu апреля апрель travnja квітня balandžio απριλίου",
+  "may mai mayo maggio maio mei maja květen mayıs toukokuu мая май svibnja травня gegužės μαΐου",
+  "june juni juin junio giugno junho czerwca czerwiec červen čvn haziran kesäkuu июня июнь iunie червня juuni birželio ιουνίου",
+  "july juli juillet julio luglio julho lipca lipiec červenec čvc temmuz heinäkuu июля июль iulie липня juuli liepos ιουλίου",
+  "august août agosto augustus augusti sierpnia sierpień srpen ağustos elokuu августа agustus kolovoza серпня rugpjūčio αυγούστου",
+  "september septembre septiembre settembre setembro września wrzesień září eylül syyskuu сентября сентябрь szeptember rujna вересня rugsėjo σεπτεμβρίου",
+  "october oktober octobre octubre ottobre outubro października říjen ekim lokakuu октября октябрь жовтня spalio οκτωβρίου",
+  "november novembre noviembre novembro listopada kasım marraskuu ноября ноябрь noiembrie studenoga листопада lapkričio νοεμβρίου",
+  "december dezember décembre diciembre dicembre dezembro desember grudnia grudzień prosinec aralık joulukuu декабря декабрь грудня detsember gruodžio δεκεμβρίου",
 ];
 const SHORTEST_ABBREVIATION = 3;
 let months: readonly (readonly string[])[] | undefined;
