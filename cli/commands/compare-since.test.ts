@@ -200,3 +200,18 @@ test("a file kept in Git LFS is read from the local store, and its pointer is ne
   save(`.git/lfs/objects/${object.slice(0, 2)}/${object.slice(2, 4)}/${object}`, text);
   expect(await changes(root)).toEqual(["limit changed 1"]);
 });
+
+test("a pack behind a link that the commit lacks is compared with the link's target", async () => {
+  const { root, save } = committed({ "policy/limit.pack.json": limitPack() });
+  symlinkSync("policy", join(root, "packs"));
+  save("policy/limit.pack.json", limitPack("300"));
+  const { packs } = (await jpack(root, "compare --since HEAD --format json")).json;
+  expect(packs).toMatchObject([{ change: "changed", exact: true, transitions: [{}] }]);
+});
+
+test("a pack in a repository that the commit knows nothing of is not called added", async () => {
+  const { root } = committed({ README: "An app." });
+  renameSync(committed({ "limit.pack.json": limitPack() }).root, join(root, "packs"));
+  const { packs } = (await jpack(root, "compare --since HEAD --format json")).json;
+  expect(packs).toMatchObject([{ change: "changed", exact: false, reason: expect.stringContaining("`packs`") }]);
+});

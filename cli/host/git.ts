@@ -1,4 +1,5 @@
-import { join, posix } from "node:path";
+import { realpathSync } from "node:fs";
+import { join, posix, relative, sep } from "node:path";
 import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import { abbreviate, quote, quotePath, sanitize } from "../core/diagnostic/text.ts";
 import { MIB } from "../core/json/limits.ts";
@@ -19,6 +20,10 @@ export interface Commit {
   /** The commit's files of some kind that the working tree no longer has. */
   goneFiles(wanted: (path: string) => boolean): Result<string[]>;
   isOnDisk(path: string): boolean;
+  /** Where a file of today's is once links are followed. */
+  realPath(path: string): string;
+  /** The checkout within this one that holds a file today, if the commit has no submodule there. */
+  unknownCheckoutOf(path: string): string | undefined;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -309,6 +314,21 @@ export async function openCommit(root: string, ref: string, env: Environment): P
       return filesBelow(objects, descend(objects, tree, folder.split("/"), folder), display);
     },
     isOnDisk: (path) => existsOnDisk(join(top, path)),
+    realPath(path) {
+      try {
+        return relative(realpathSync(top), realpathSync(join(top, path))).replaceAll(sep, "/");
+      } catch {
+        return path;
+      }
+    },
+    unknownCheckoutOf(path) {
+      const names = path.split("/");
+      const folders = names.slice(1).map((_, depth) => names.slice(0, depth + 1).join("/"));
+      return folders.find((folder) => {
+        const former = existsOnDisk(join(top, folder, ".git")) && descend(objects, tree, folder.split("/"), folder);
+        return former && !(former.ok && former.value?.kind === "submodule");
+      });
+    },
     goneFiles(wanted) {
       const listing = git(top, ["ls-tree", "-r", "-z", "--name-only", hash.value]);
       if (!listing.ok) return objects.explain(listing, tree);

@@ -1,6 +1,7 @@
 // Finds a project as a commit had it, and which of its packs became which of today's.
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { describeProblem, ok, type Result } from "../../core/diagnostic/result.ts";
+import { quotePath } from "../../core/diagnostic/text.ts";
 import { DOCUMENT_BYTES } from "../../core/json/limits.ts";
 import { sorted } from "../../core/json/order.ts";
 import { decodeUtf8, type Source } from "../../core/json/source.ts";
@@ -123,7 +124,14 @@ async function versionOf(project: ReadableProject, entry: PackEntry): Promise<Re
   return loaded.ok ? ok({ id, path, loaded: loaded.value, project, matrices }) : loaded;
 }
 
-/** Packs that the former project did not declare: at today's paths before it had a configuration, or anywhere else. */
+function realPathOf(commit: Commit, { path }: PackVersion): string {
+  return commit.realPath(posix.join(commit.folder, path));
+}
+
+/**
+ * Packs that the former project did not declare: at today's paths before it had a configuration, behind a link that it
+ * did not have, or anywhere else.
+ */
 async function matchUndeclared(
   commit: Commit,
   former: ReadableProject,
@@ -134,6 +142,14 @@ async function matchUndeclared(
   const inPlace = await packsAmong(former.folder, former.config ? [] : unmatched().map(({ path }) => path), former);
   if (!inPlace.ok) return inPlace;
   match(new Set(inPlace.value), current, found, [samePath]);
+  const linked = unmatched().filter((next) => realPathOf(commit, next) !== posix.join(commit.folder, next.path));
+  const targets = await packsAmong(
+    commit.filesIn("."),
+    linked.map((next) => realPathOf(commit, next)),
+    former,
+  );
+  if (!targets.ok) return targets;
+  match(new Set(targets.value), linked, found, [(old, next) => old.path === realPathOf(commit, next)]);
   if (unmatched().length === 0) return ok(undefined);
   const gone = commit.goneFiles((path) => MAY_BE_PACK.test(path));
   const elsewhere = gone.ok ? await packsAmong(commit.filesIn("."), gone.value, former) : gone;
@@ -171,6 +187,11 @@ export async function historyOf(project: ReadableProject, commit: Commit, only?:
   match(removed, open, found, [samePath, sameText, sameOwnId]);
   const searched = await matchUndeclared(commit, former, open, found);
   if (!searched.ok) return searched;
+  for (const next of open.filter(({ id }) => !found.has(id))) {
+    const checkout = commit.unknownCheckoutOf(realPathOf(commit, next));
+    if (checkout === undefined) continue;
+    unreadable.set(next.id, `it is in the repository ${quotePath(checkout)}, of which the commit names no version`);
+  }
 
   const nexts = new Map(current.map((version) => [version.id, version]));
   for (const old of removed) found.set(old.id, old);
