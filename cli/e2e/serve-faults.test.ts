@@ -113,6 +113,19 @@ test("a project that is invalid or departs from its lock is not served, and heal
   expect(await outcome()).toBe("no");
 });
 
+test("a project that loses its configuration keeps its trail, and health says why", async () => {
+  const root = echoProject({ audit: { dir: "audit" } });
+  await using server = await startServer(root);
+  const health = async () => (await server.ask("/healthz")).json;
+  renameSync(join(root, "jpack.json"), join(root, "away"));
+  while ((await health()).status === "ok" && (await server.decide()).json.record) await Bun.sleep(100);
+  expect((await health()).failedReload.message).toContain("jpack.json");
+  expect((await server.decide()).json.record).toBeDefined();
+
+  renameSync(join(root, "away"), join(root, "jpack.json"));
+  while ((await health()).status !== "ok") await Bun.sleep(100);
+});
+
 test("SIGTERM answers the request under way, and exits 0", async () => {
   await using server = await startServer(echoProject(AUDITED));
   const raw = server.open(head("/v1/packs/echo/decide", BODY.length) + BODY.slice(0, 5));

@@ -1,6 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeProblem, EXIT, ok, type Refusal, type Result } from "../core/diagnostic/result.ts";
+import {
+  describeProblem,
+  EXIT,
+  type Failure,
+  ok,
+  type Refusal,
+  type Result,
+  refuse,
+} from "../core/diagnostic/result.ts";
+import { quotePath } from "../core/diagnostic/text.ts";
 import { fingerprint } from "../workspace/fingerprint.ts";
+import { CONFIG_NAME } from "../workspace/open.ts";
 import type { Project } from "../workspace/project.ts";
 import { openService, type Service, type ServiceOptions } from "../workspace/service.ts";
 import { onDisk, type Workspace } from "../workspace/workspace.ts";
@@ -21,6 +31,18 @@ export interface Live {
 
 function decidingPaths({ packs, graphs, strayFiles }: Project): string[] {
   return [...packs, ...graphs, ...strayFiles].map(({ path }) => path);
+}
+
+/**
+ * Without its configuration a project would be discovered from its files, or another found in a parent folder. Either
+ * would be served with no word, and without the lock and the trail that the operator set up.
+ */
+function lostProject(inForce: Project, found: Project): Failure | undefined {
+  const hasMoved = found.folder.display(CONFIG_NAME) !== inForce.folder.display(CONFIG_NAME);
+  if (!hasMoved && (found.config || !inForce.config)) return undefined;
+  const name = inForce.config ? inForce.configPath : inForce.folder.display("packs");
+  const hint = "put it back, or start the server again to serve what is there now";
+  return refuse("PROJECT-CONFIG-READ", EXIT.failed, `${quotePath(name)} no longer defines the project`, { hint });
 }
 
 export async function openLive(
@@ -57,7 +79,8 @@ export async function openLive(
     },
   };
 
-  function adopt(service: Result<Service>): void {
+  function adopt(loaded: Result<Service>): void {
+    const service = (loaded.ok && lostProject(live.service.project, loaded.value.project)) || loaded;
     const at = new Date().toISOString();
     live.reloads[service.ok ? "loaded" : "failed"]++;
     live.failure = service.ok ? undefined : { at, refusal: service.refusal };
