@@ -52,6 +52,7 @@ test("wrong arguments are refused, and never thrown or passed over", async () =>
     project.decide("echo", "{}"),
     project.decide("echo", {}, { rehersal: true }),
     project.decide("echo", {}, null),
+    project.decide("chain", {}, { kind: "Pack" }),
   ]);
   expect(results.filter(({ ok }) => ok)).toEqual([]);
 });

@@ -44,6 +44,9 @@ function optionsFault(options: unknown, types: OptionTypes): Failure | undefined
 }
 
 function policyIn(service: Service, id: string, kind: DecideOptions["kind"]): Result<Policy> {
+  if (kind !== undefined && kind !== "pack" && kind !== "graph") {
+    return badArguments('the option `kind` must be "pack" or "graph"');
+  }
   if (kind === undefined && service.packs.has(id) && service.graphs.has(id)) {
     return badArguments(`${quote(id)} is both a pack and a graph`, "give the option `kind`");
   }

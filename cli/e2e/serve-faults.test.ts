@@ -68,6 +68,13 @@ test("when the disk is full the answer is 503, and no answered decision is missi
   expect(JSON.parse(batch.text.trimEnd().split("\n").at(-1))).toMatchObject({ status: 503, stopped: true });
 });
 
+test("a trail that cannot be written is reported to the operator, once", async () => {
+  await using server = await startServer(echoProject(), ["--audit-dir", "jpack.json"]);
+  expect([(await server.decide()).status, (await server.decide()).status]).toEqual([503, 503]);
+  server.child.kill("SIGTERM");
+  expect((await server.child).stderr.match(/decisions are refused/g)).toHaveLength(1);
+});
+
 test("a swapped link is live at once for all files, and no answer or record is lost to it", async () => {
   const flipped = JSON.stringify(contrary).replaceAll("/in/answer", "/heard");
   const home = folderWith();

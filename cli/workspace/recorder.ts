@@ -7,7 +7,7 @@ import { graphRecords, type PackDecision, packRecord, type RunHeader } from "../
 import { outsideTrail, projectTrail, type TrailPlace, trailIn } from "../audit/project-trail.ts";
 import { type Signing, whyUnsigned } from "../audit/sidecar.ts";
 import { newRunId } from "../audit/stamp.ts";
-import { EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
+import { describeProblem, EXIT, ok, type Result, refuse } from "../core/diagnostic/result.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import type { GraphRun } from "../core/graph/run.ts";
 import type { Source } from "../core/json/source.ts";
@@ -23,7 +23,7 @@ export interface ServiceRecording {
   readonly auditDir?: string | undefined;
   /** Takes each record, as JSON text, in place of the file. If it throws there is no decision. */
   readonly onRecord?: ((record: string) => unknown) | undefined;
-  /** Told of a repair, and of each warning when it first arises. */
+  /** Told of a repair, and of each warning or failure when it first arises. */
   readonly note?: ((text: string) => void) | undefined;
 }
 
@@ -96,6 +96,13 @@ interface Shared {
   warned: string;
 }
 
+/** What the operator should hear of, or "" if all is well. A full queue says nothing of the trail, and comes and goes. */
+function troubleIn(stored: Result<Stored>): string | undefined {
+  if (stored.ok) return stored.value.warnings.map(({ message }) => message).join("; ");
+  const { refusal } = stored;
+  return refusal.code === "JPS-AUDIT-QUEUE-FULL" ? undefined : `decisions are refused: ${describeProblem(refusal)}`;
+}
+
 const sharedByProject = new WeakMap<Project, Shared>();
 
 export async function recorderFor(
@@ -146,7 +153,7 @@ export async function recorderFor(
       if (!service || !shared) throw new Error("only a service shares its writes");
       const { onRecord, note } = service;
       const stored = await (onRecord ? handOver(onRecord, records, signing) : shared.appender.append(records, sources));
-      const warned = stored.ok ? stored.value.warnings.map(({ message }) => message).join("; ") : shared.warned;
+      const warned = troubleIn(stored) ?? shared.warned;
       if (warned !== "" && warned !== shared.warned) note?.(warned);
       shared.warned = warned;
       return recorded(stored);
