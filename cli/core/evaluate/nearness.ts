@@ -14,6 +14,7 @@ export interface Distance {
 
 export const MOST_NEAREST = 3;
 export const HOLDS: Distance = { failing: 0, gap: 0 };
+const MISSED_WHOLLY: Distance = { failing: 1, gap: 1 };
 const NEVER: Distance = { failing: Number.MAX_SAFE_INTEGER, gap: 0 };
 
 export function numberIn(value: Json | undefined): number | undefined {
@@ -23,9 +24,10 @@ export function numberIn(value: Json | undefined): number | undefined {
 
 /** One failed comparison of `found` with these operands. The gap is relative, so that ages and amounts weigh alike. */
 export function missed(found: number | undefined, operands: readonly Json[]): Distance {
+  if (found === undefined) return MISSED_WHOLLY;
   let gap = 1;
-  for (const operand of found === undefined ? [] : operands) {
-    const apart = Math.abs((numberIn(operand) ?? Number.NaN) - (found ?? 0)) / Math.max(1, Math.abs(found ?? 0));
+  for (const operand of operands) {
+    const apart = Math.abs((numberIn(operand) ?? Number.NaN) - found) / Math.max(1, Math.abs(found));
     if (apart / (1 + apart) < gap) gap = apart / (1 + apart);
   }
   return { failing: 1, gap };
@@ -45,7 +47,7 @@ export function distanceOf({ condition, truth, parts, fact }: Verdict, wanted = 
     case "literal":
       return NEVER;
     case "evidence-present":
-      return missed(undefined, []);
+      return MISSED_WHOLLY;
     case "fact":
       return missed(numberIn(fact), operandsOf(condition));
     case "not":
