@@ -221,12 +221,21 @@ test("the example's one table governs MCP tools and the hook alike, below a root
     "ask",
     "deny",
   ]);
+  const verdicts = async (tool, name, values) => {
+    const replies = await Promise.all(values.map((value) => governor.call(tool, JSON.stringify({ [name]: value }))));
+    return replies.map(summary);
+  };
+  expect(await verdicts("write_file", "path", ["workspace/new.md", "workspace/../new.md"])).toEqual([
+    "ran",
+    "VOID DENIED",
+  ]);
+  expect(await verdicts("run_shell", "command", ["git push", "git push -f"])).toEqual(["HOLD HELD", "VOID DENIED"]);
   expect([await send(), await hook("Read", { file_path: "confidential/pay.csv" }), await send()]).toEqual([
     "ran",
     "",
     "VOID DENIED",
   ]);
-  await expectSameOnReplay(root, 8);
+  await expectSameOnReplay(root, 12);
 });
 
 test("over HTTP each subject has its own counters, a session is the protocol's, and `when` sees claims", async () => {
