@@ -33,10 +33,17 @@ const BUILTINS = names(`
   zmodload`);
 const OPAQUE_PROGRAMS: ReadonlySet<string> = new Set([...SHELLS, ...WRAPPERS, ...BUILTINS]);
 
+/** With `exec` or `run`, they start the command that follows in an environment or a container. */
+const LAUNCHERS = names(`
+  asdf bundle conda direnv docker docker-compose dotenv hatch kubectl mamba micromamba mise nix pdm pipenv pipx pixi
+  podman poetry pyenv rbenv rustup uv`);
+/** Without a script, they run their input. */
+const INTERPRETERS: ReadonlySet<string> = new Set(names("node perl php python ruby"));
+
 /** The words with which another program runs text. Bash evaluates the subscript of a variable that `-v` names. */
 const OPAQUE_WORDS: ReadonlyMap<string, RegExp> = new Map([
   ["find", /^-(?:exec|execdir|ok|okdir)$/],
-  ["git", /^(?:--config-env=)?alias\./i],
+  ["git", /^(?:--config-env=)?(?:alias\.|core\.(?:editor|fsmonitor|pager|sshCommand))|^--exec(?:=|$)|^foreach$/i],
   ["printf", /^-v/],
   ["test", /^-[vR]$/],
   ["[", /^-[vR]$/],
@@ -49,6 +56,9 @@ const OPAQUE_WORDS: ReadonlyMap<string, RegExp> = new Map([
   ["bun", /^(?:-[ep]+$|--eval|--print|exec$|x$)/],
   ["deno", /^eval$/],
   ["npm", /^(?:exec|x)$/],
+  ["pnpm", /^(?:exec|dlx)$/],
+  ["yarn", /^(?:exec|dlx)$/],
+  ...LAUNCHERS.map((name) => [name, /^(?:exec|run)$/] as const),
 ]);
 
 /** A NUL ends the line for some shells, and a carriage return is a blank for some. */
@@ -91,6 +101,8 @@ function checkProgram({ program, words }: SimpleCommand): void {
   const unversioned = name.replace(/-?[\d.]+$/, "");
   if (OPAQUE_PROGRAMS.has(name) || OPAQUE_PROGRAMS.has(unversioned) || program.startsWith("%"))
     throw new Obstacle(`${quote(program)}, which can hide a command`);
+  if (INTERPRETERS.has(unversioned) && (words.length === 0 || words.includes("-")))
+    throw new Obstacle(`${quote(program)}, which runs its input`);
   const opaque = words.find((word) => OPAQUE_WORDS.get(unversioned)?.test(word));
   if (opaque !== undefined) throw new Obstacle(`${quote(`${program} ${opaque}`)}, which can hide a command`);
 }
