@@ -73,6 +73,12 @@ test("paths resolve from the event's folder, below a root that is apart from the
   expect((await hooked(root, "Write", { to: "x" }, { cwd: undefined })).decision).toBe("deny");
 });
 
+test.if(process.platform === "linux")("a link that leads elsewhere for each process is not followed", async () => {
+  const root = projectWith({ hooks: { Read: { tier: "readonly", paths: ["from"] } } });
+  const read = async (from) => (await hooked(root, "Read", { from })).decision;
+  expect([await read(join(root, "a")), await read(join("/proc/self/root", root, "a"))]).toEqual(["none", "deny"]);
+});
+
 const EVENT = eventText("/", "Pay", { amount: 1 });
 
 test.each(

@@ -37,29 +37,40 @@ function entryFor(folder: string, name: string): string {
   return entry;
 }
 
+/** A link here, such as `self`, leads to another place for each process. */
+const PER_PROCESS = /^\/proc(?:\/|$)/;
+
+interface Walk {
+  /** How many more may be followed. */
+  links: number;
+  /** Whether another process will follow the same path. */
+  readonly isForClient?: boolean;
+}
+
 /** Where `path` leads, one part at a time as the system would go. Parts that do not exist yet are kept. */
-function follow(from: string, path: string, budget: { links: number }): string {
+function follow(from: string, path: string, walk: Walk): string {
   const { root } = parse(path);
   let here = root || from;
   for (const name of path.slice(root.length).split(SEPARATOR)) {
     const next = join(here, entryFor(here, name));
     const stats = statsAt(next);
     if (stats?.isSymbolicLink()) {
-      if (--budget.links < 0) throw new RangeError("too many links");
-      here = follow(here, readlinkSync(next), budget);
+      if (--walk.links < 0) throw new RangeError("too many links");
+      if (walk.isForClient && PER_PROCESS.test(here)) throw new RangeError("the link depends on who follows it");
+      here = follow(here, readlinkSync(next), walk);
       // The disk may ignore case, and a pack must see one spelling for one file.
     } else here = stats && process.platform !== "linux" ? realpathSync.native(next) : next;
   }
   return here;
 }
 
-/** Undefined if the path leaves the root or cannot be followed. A relative path starts at `from`, or at the root. */
-function resolveInside(givenRoot: string, path: string, from?: string): Resolved | undefined {
+/** Undefined if the path leaves the root or cannot be followed. A relative one starts at a hook's `cwd`, or the root. */
+function resolveInside(givenRoot: string, path: string, cwd?: string): Resolved | undefined {
   if (path === "" || path.length > LONGEST_PATH) return undefined;
   try {
     const root = realpathSync.native(givenRoot);
-    const budget = { links: MOST_LINKS };
-    const absolute = follow(from === undefined ? root : follow(root, from, budget), path, budget);
+    const walk = { links: MOST_LINKS, isForClient: cwd !== undefined };
+    const absolute = follow(cwd === undefined ? root : follow(root, cwd, walk), path, walk);
     const route = relative(root, absolute);
     const segments = route === "" ? [] : route.split(sep);
     const outside = segments[0] === ".." || isAbsolute(route) || segments.some((name) => ALIASED.test(name));
@@ -130,12 +141,8 @@ export interface Confinement {
 }
 
 /** Whatever the packs say: a tool that could write a hold or a policy file could approve its own calls. */
-export function resolveForServer(
-  { setup, root, tier }: Confinement,
-  path: string,
-  from?: string,
-): Resolved | undefined {
-  const resolved = resolveInside(root, path, from);
+export function resolveForServer({ setup, root, tier }: Confinement, path: string, cwd?: string): Resolved | undefined {
+  const resolved = resolveInside(root, path, cwd);
   const { state, policy } = guardedBy(setup);
   if (!resolved || AMBIGUOUS.test(resolved.absolute) || touches(state, resolved)) return undefined;
   return tier !== "readonly" && touches(policy, resolved) ? undefined : resolved;
