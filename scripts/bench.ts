@@ -42,6 +42,10 @@ function go(cwd: string, once: boolean): Runner[] {
   return values.go ? [{ name: "Go runtime", argv: [resolve(values.go), "packs", "test"], cwd, once }] : [];
 }
 
+function earlier(cwd: string, args: readonly string[]): Runner[] {
+  return values.before ? [{ name: "the earlier build", argv: [resolve(values.before), ...args], cwd }] : [];
+}
+
 function opa(): Runner[] {
   if (!values.opa || values.workload) return [];
   const cwd = join(scratch, "rego");
@@ -61,6 +65,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       floor(cwd, [...filesIn(cwd, "packs"), ...filesIn(cwd, "matrices")]),
       { name: "jpack test-packs", argv: [jpack, "test-packs"], cwd },
       { name: "jpack test-packs --format json", argv: [jpack, "test-packs", "--format", "json"], cwd },
+      ...earlier(cwd, ["test-packs"]),
       ...go(cwd, true),
       ...opa(),
     ]);
@@ -111,6 +116,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     await race("evaluate --batch on 1,000,000 lines", 3, [
       floor(cwd, ["batch.jsonl"]),
       { name: "jpack, to CSV", argv: [...evaluate, "batch.jsonl"], cwd },
+      ...earlier(cwd, [...evaluate.slice(1), "batch.jsonl"]),
       {
         name: "jpack, ten times the lines from a pipe",
         argv: [...evaluate, "-"],
@@ -125,9 +131,8 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     generate("batch", join(cwd, "traced.jsonl"), "100000");
     const args = ["evaluate", ...filesIn(cwd, "packs"), "--format", "json", "--batch", "traced.jsonl"];
     await race("evaluate --batch --format json on 100,000 lines", 3, [
-      values.before
-        ? { name: "the earlier build", argv: [resolve(values.before), ...args], cwd }
-        : floor(cwd, ["traced.jsonl"]),
+      floor(cwd, ["traced.jsonl"]),
+      ...earlier(cwd, args),
       { name: "jpack", argv: [jpack, ...args], cwd },
     ]);
   },
@@ -147,6 +152,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     await race("a small project, whole process", 60, [
       { name: "empty compiled Bun program", argv: [join(scratch, "empty")], cwd },
       { name: "jpack test-packs", argv: [jpack, "test-packs"], cwd },
+      ...earlier(cwd, ["test-packs"]),
       // The Go runtime finds no project without a configuration.
       ...(existsSync(join(cwd, "jpack.json")) ? go(cwd, false) : []),
     ]);
