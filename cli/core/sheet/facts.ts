@@ -131,6 +131,14 @@ function undeclaredFacts(pack: Pack): Omit<PackFacts, "evidence"> {
   return { pointers: [...facts.keys()], inLists: [], at: (pointer) => facts.get(pointer) };
 }
 
+/** The places that edges fill, and what the pack reads inside them. */
+export function fedFactsOf(subject: Subject): readonly string[] {
+  if (!subject.fed) return [];
+  const given = factsOf(subject).pointers;
+  const read = factsOf({ ...subject, fed: { facts: [], evidence: [] } }).pointers;
+  return [...subject.fed.facts, ...read.filter((pointer) => !given.includes(pointer))];
+}
+
 export function factsOf(subject: Subject): PackFacts {
   const { pointers, inLists, at } = subject.facts ? declaredFacts(subject, subject.facts) : undeclaredFacts(subject);
   const { facts: fedFacts = [], evidence: fedEvidence = [] } = subject.fed ?? {};

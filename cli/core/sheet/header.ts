@@ -4,7 +4,7 @@ import { type Failure, ok, type Result } from "../diagnostic/result.ts";
 import { abbreviate, listed, quote } from "../diagnostic/text.ts";
 import { isAncestor, pointerTo, tokensOf } from "../json/pointer.ts";
 import { CsvSplitter } from "./csv.ts";
-import { factsOf, type PackFacts, type Steps, type Subject } from "./facts.ts";
+import { factsOf, fedFactsOf, type PackFacts, type Steps, type Subject } from "./facts.ts";
 import { columnLetters, locateCell, type Origin, refuseSheet, type SheetRow, shownTexts, textOf } from "./sheet.ts";
 import { fold } from "./spellings.ts";
 import { INPUT_PREFIX } from "./write-csv.ts";
@@ -62,7 +62,14 @@ export class Names {
   /** The outputs that are numbers, by their key. */
   readonly numericOutputs: ReadonlySet<string>;
 
+  /** What the edges of a graph feed, by the key of the header that names it in full. */
+  private readonly fed: ReadonlySet<string>;
+
   constructor(subjects: readonly Subject[]) {
+    this.fed = new Set([
+      ...subjects.flatMap(fedFactsOf).map((pointer) => pathKey(tokensOf(pointer))),
+      ...subjects.flatMap(({ fed }) => fed?.evidence ?? []).map((id) => pathKey([`evidence:${id}`])),
+    ]);
     this.facts = subjects.map(factsOf);
     this.pointers = [...new Set(this.facts.flatMap(({ pointers }) => pointers))];
     this.evidence = [...new Set(this.facts.flatMap(({ evidence }) => evidence))];
@@ -80,6 +87,10 @@ export class Names {
       }
     }
     this.byEnding.delete("");
+  }
+
+  isFed(header: string): boolean {
+    return this.fed.has(pathKey([header]));
   }
 
   endingIn(key: string): readonly string[] {
@@ -227,6 +238,10 @@ function meaningFault(header: string, meaning: Meaning, names: Names): Problem |
   if (meaning.fits.length > 1) {
     const message = `the column ${quote(header)} fits ${listed(meaning.fits.map(quote))}`;
     return { message, hint: "name it in full, exactly as the pack does" };
+  }
+  if (meaning.fits.length === 0 && names.isFed(header)) {
+    const message = `the column ${quote(header)} gives what an edge of the graph feeds`;
+    return { message, hint: "remove the column; to test what a node decides, write `expect:<node>`" };
   }
   if (meaning.role === "fact" || meaning.fits.length === 1) return undefined;
   const declared = names.evidence.map((id) => `evidence:${id}`);
