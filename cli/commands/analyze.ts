@@ -147,7 +147,7 @@ export const command = defineCommand({
   },
   input: {
     files: field<readonly DocumentRef[]>(
-      { argv: "[...packs]", help: "Pack files or decision ids (default: the whole project)" },
+      { argv: "[...packs]", help: "Packs or graphs, by file or id (default: the whole project)" },
       Paths,
       Paths,
       [],

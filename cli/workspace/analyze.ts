@@ -15,8 +15,8 @@ import { type Locator, locator } from "../core/json/locate.ts";
 import type { Row } from "../core/matrix/matrix.ts";
 import type { Pack } from "../core/pack/pack.ts";
 import { analysedGraph, withGraphReach } from "./analyze-graphs.ts";
-import { packFrom } from "./choose.ts";
-import { type DocumentRef, documentsFault } from "./documents.ts";
+import { declaredAt, packFrom } from "./choose.ts";
+import { type DocumentRef, documentsFault, idArgument, isStdin } from "./documents.ts";
 import { diagnosticsOf } from "./finding.ts";
 import { loadDeclaredPack, planDeclaredGraph } from "./load.ts";
 import type { PackIdentity } from "./members.ts";
@@ -183,15 +183,35 @@ export interface AnalysisReport extends ProjectFindings {
 
 type Found = ProjectFindings & Pick<AnalysisReport, "strayFiles">;
 
+/** The project's graph that an argument names, by its file or by an id that no pack has. */
+function graphNamed(reference: DocumentRef, workspace: Workspace): { project: Project; entry: GraphEntry } | undefined {
+  if (!("path" in reference) || isStdin(reference)) return undefined;
+  const found = workspace.findProject();
+  const project = found.ok ? found.value : undefined;
+  if (!project) return undefined;
+  const id = idArgument(reference, workspace);
+  if (id !== undefined && findPack(project, id).ok) return undefined;
+  const entry = project.graphs.find((each) => each.id === id) ?? declaredAt(project, reference.path, workspace);
+  return entry && { project, entry };
+}
+
 async function ofDocuments(documents: readonly DocumentRef[], workspace: Workspace): Promise<Result<Found>> {
   const packs: PackFindings[] = [];
+  const graphs: GraphFindings[] = [];
   for (const reference of documents) {
+    const done = packs.length + graphs.length;
+    const graph = graphNamed(reference, workspace);
+    if (graph) {
+      if (!(await workspace.proceed(done, documents.length, graph.entry.id))) return cancelled();
+      graphs.push(await graphFindings(graph.project, graph.entry));
+      continue;
+    }
     const pack = await packFrom(reference, workspace);
     if (!pack.ok) return pack;
-    if (!(await workspace.proceed(packs.length, documents.length, pack.value.id))) return cancelled();
+    if (!(await workspace.proceed(done, documents.length, pack.value.id))) return cancelled();
     packs.push(packFindings(pack.value, ok(pack.value.loaded), await rowsToVary(pack.value)));
   }
-  return ok({ packs, graphs: [] });
+  return ok({ packs, graphs });
 }
 
 async function ofProject(id: string | undefined, workspace: Workspace): Promise<Result<Found>> {
