@@ -30,7 +30,7 @@ function lastLine({ writtenTo, summary, packs, graphs }: SuggestionReport): stri
   if (isSpreadsheet(writtenTo)) {
     const stem = graphs ? `${graphs[0]?.id}.rows` : `${packs[0]?.id}.matrix`;
     const name = `matrices/${stem}${writtenTo.slice(writtenTo.lastIndexOf(".")).toLowerCase()}`;
-    return `${wrote} Fill in \`expect\` as the policy calls for, and save the sheet as ${sanitize(name)}.`;
+    return `${wrote} Fill in \`expect\` as the policy calls for, and add the rows to ${sanitize(name)}, or start that file with them.`;
   }
   return `${wrote} To make one a row, replace its \`rationale\` with the \`expectedDisposition\` that the policy calls for.`;
 }
