@@ -290,3 +290,61 @@ test("suggestions for a graph make a sheet that runs once it is filled in", asyn
   );
   expect((await run(root, "test-graphs")).json.summary).toMatchObject({ total: 1, passed: 1 });
 });
+
+test("a graph is analysed by its id or its file, beside packs", async () => {
+  const { root } = claims();
+  const { graphs } = (await run(root, "analyze --id claims")).json;
+  expect((await run(root, "analyze claims band")).json).toMatchObject({ graphs, packs: [{ id: "band" }] });
+  expect((await run(root, "analyze graphs/claims.graph.json")).json).toMatchObject({ graphs, packs: [] });
+});
+
+test.each(["claim", "band.euros", "/band/euros"])("a sheet cannot give %s, which an edge feeds", async (header) => {
+  const { root } = claims({ "cases.csv": `late,km,${header}\n200,900,1\n` });
+  const { exit, stdout, stderr } = await jpack(root, "evaluate-graph claims --batch cases.csv --format csv");
+  expect([exit === 0, stdout]).toEqual([false, ""]);
+  expect(stderr).toContain(`the column \`${header}\` gives what an edge of the graph feeds`);
+});
+
+test("suggestions keep what they can of the base row", async () => {
+  const { root } = claims();
+  const { candidates } = JSON.parse((await jpack(root, "packs suggest --id claims --base far --write -")).stdout);
+  expect(candidates.map(({ facts }) => facts)).toEqual(
+    expect.arrayContaining([
+      { late: "180", km: "2000" },
+      { late: "200", km: "1500" },
+    ]),
+  );
+  expect((await run(root, "packs suggest --id claims --base near")).exit).toBe(3);
+});
+
+test("a renamed node moves nobody, and hides no other change", async () => {
+  const { root, save, git } = claims();
+  const { scope: delay, ...others } = graph.nodes;
+  save("graphs/claims.graph.json", {
+    ...graph,
+    nodes: { delay, ...others },
+    edges: graph.edges.with(0, { ...graph.edges[0], from: "delay" }),
+  });
+  expect((await since(root)).json.graphs[0]).toMatchObject({
+    equivalent: false,
+    exact: true,
+    transitions: [],
+    refusals: [expect.stringContaining("must now name `delay`")],
+  });
+  save("packs/scope.pack.md", scope(120));
+  const paid = (await since(root)).json.graphs[0].transitions.find(({ to }) => to.kind === "outcome");
+  expect((await decide(root, "claims", paid.inputs)).outputs).toEqual({ amount: "250" });
+  git("checkout", ".");
+  expect((await decide(root, "claims", paid.oldInputs)).outputs).toEqual({ amount: "0" });
+});
+
+test("the review marks the step whose pack was edited, and a comment folds that pack's own moves", async () => {
+  const { root, save } = claims();
+  save("packs/scope.pack.md", scope(120));
+  const html = (await jpack(root, "compare --since HEAD --format html")).stdout;
+  expect(html.match(/(?<=class="node edited">.{0,200}?<text[^>]*>)\w+(?=<)/g)).toEqual(["scope"]);
+  const comment = (await jpack(root, "compare --since HEAD --format markdown")).stdout;
+  const open = comment.replace(/<details>.*?<\/details>/gs, "");
+  expect([comment, open].map((text) => text.includes("`excused` → `owed`"))).toEqual([true, false]);
+  expect(open).toContain("`amount` goes from `0` to `250`");
+});

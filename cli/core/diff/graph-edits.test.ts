@@ -23,3 +23,19 @@ test("steps and what they hand on are told in words", () => {
     "the evidence's state without an outcome from `source` to `end` went from `unknown` to `absent`",
   ]);
 });
+
+test("an edge that only waits for an outcome is told as that", () => {
+  const waiting = { edges: [{ from: "source", to: "end", needsOutcome: true }] };
+  expect(told({ edges: [] }, waiting)).toEqual(["`end` now runs only if `source` gives an outcome"]);
+  expect(told(waiting, { edges: [] })).toEqual(["`end` no longer needs an outcome of `source`"]);
+  expect(told({ edges: [{ ...chain.edges[0], needsOutcome: true }] }, { edges: [] })).toEqual([
+    "`source` no longer gives `end` its outcome as `/in/answer`, and `end` no longer needs an outcome of `source`",
+  ]);
+});
+
+test("a renamed step is one edit", () => {
+  const nodes = { source: chain.nodes.source, last: chain.nodes.end };
+  expect(told({}, { nodes, edges: [{ ...chain.edges[0], to: "last" }], result: "last" })).toEqual([
+    "the step `end` was renamed `last`",
+  ]);
+});

@@ -1,5 +1,6 @@
 import { listed } from "../diagnostic/text.ts";
 import type { Graph } from "../graph/graph.ts";
+import { renamedNodes } from "../graph/renaming.ts";
 import { pointerTo } from "../json/pointer.ts";
 import { readSavedJson } from "../json/read.ts";
 import { equalityKey } from "../json/stringify.ts";
@@ -23,18 +24,30 @@ function memberEdits(old: Json, next: Json, at: (side: "old" | "new") => string,
   });
 }
 
-function nodeEdits(old: JsonObject, next: JsonObject): Edit[] {
-  return [...new Set([...Object.keys(next), ...Object.keys(old)])].flatMap((node): Edit[] => {
-    const pointer = pointerTo(["nodes", node]);
-    const [was, is] = [member(old, node), member(next, node)];
-    if (was && is) return memberEdits(was, is, () => pointer, ` of the step ${named(node)}`);
+function nodeEdits(old: JsonObject, next: JsonObject, names: ReadonlyMap<string, string>): Edit[] {
+  const formerNames = new Map(Array.from(names, ([was, is]) => [is, was]));
+  const kept = Object.keys(old).filter((node) => !names.has(node));
+  return [...new Set([...Object.keys(next), ...kept])].flatMap((node): Edit[] => {
+    const former = formerNames.get(node) ?? node;
+    const at = (side: "old" | "new"): string => pointerTo(["nodes", side === "old" ? former : node]);
+    const pointer = at("new");
+    const [was, is] = [member(old, former), member(next, node)];
+    if (was && is) {
+      const renaming = {
+        pointer,
+        old: former,
+        new: node,
+        message: `the step ${named(former)} was renamed ${named(node)}`,
+      };
+      return [...(former === node ? [] : [renaming]), ...memberEdits(was, is, at, ` of the step ${named(node)}`)];
+    }
     const message = `the step ${named(node)}, with the pack ${named(textMember(is ?? was, "pack"))}, was ${is ? "added" : "removed"}`;
     return [{ pointer, old: was, new: is, message }];
   });
 }
 
 /** What an edge hands on: "its outcome as `/vendor/status`". */
-export function cargoWords(edge: Json): string {
+function cargoWords(edge: Json): string {
   const [fact, outputs] = [textMember(edge, "fact"), textMember(edge, "outputs")];
   const evidence = textMember(member(edge, "evidence"), "id");
   const parts = [
@@ -42,7 +55,7 @@ export function cargoWords(edge: Json): string {
     outputs && `its outputs as ${named(outputs)}`,
     evidence && `the evidence ${named(evidence)}`,
   ];
-  return listed(parts.filter(Boolean)) || "nothing";
+  return listed(parts.filter(Boolean));
 }
 
 function edgeEdits(old: readonly Json[], next: readonly Json[]): Edit[] {
@@ -53,18 +66,17 @@ function edgeEdits(old: readonly Json[], next: readonly Json[]): Edit[] {
       const at = (side: "old" | "new"): string => `/edges/${side === "old" ? pairing.old : pairing.next}`;
       const [from, to] = ["from", "to"].map((end) => named(textMember(is ?? was, end)));
       const waits = (does: boolean): string =>
-        `${to} ${does ? "now runs only if" : "now runs whether or not"} ${from} gives an outcome`;
+        does ? `${to} now runs only if ${from} gives an outcome` : `${to} no longer needs an outcome of ${from}`;
       const [needed, needs] = [member(was, "needsOutcome"), member(is, "needsOutcome")];
       if (!was || !is) {
-        const message = `${from} ${is ? "now gives" : "no longer gives"} ${to} ${cargoWords(is ?? was ?? null)}`;
-        return [
-          {
-            pointer: at(is ? "new" : "old"),
-            old: was,
-            new: is,
-            message: needs ? `${message}, and ${waits(true)}` : message,
-          },
+        const cargo = cargoWords(is ?? was ?? null);
+        const effects = [
+          cargo && `${from} ${is ? "now gives" : "no longer gives"} ${to} ${cargo}`,
+          needs && waits(true),
+          needed && waits(false),
         ];
+        const message = effects.filter(Boolean).join(", and ");
+        return [{ pointer: at(is ? "new" : "old"), old: was, new: is, message }];
       }
       const pointer = `${at(needs === undefined ? "old" : "new")}/needsOutcome`;
       return [
@@ -88,10 +100,17 @@ export function edgesIn({ edges }: JsonObject): readonly Json[] {
 
 /** The order of edges is no edit. */
 export function graphEdits(old: Graph, next: Graph): Edit[] {
-  const [was, is] = [documentOf(old), documentOf(next)];
+  const names = renamedNodes(old, next);
+  const withNewNames = (value: Json, members: readonly string[]): JsonObject => {
+    const renamed = members.map((name) => [name, names.get(textMember(value, name)) ?? textMember(value, name)]);
+    return { ...without(value, []), ...Object.fromEntries(renamed) };
+  };
+  const was = withNewNames(documentOf(old), ["result"]);
+  const is = documentOf(next);
+  const oldEdges = edgesIn(was).map((edge) => withNewNames(edge, ["from", "to"]));
   return [
-    ...nodeEdits(without(was.nodes, []), without(is.nodes, [])),
-    ...edgeEdits(edgesIn(was), edgesIn(is)),
+    ...nodeEdits(without(was.nodes, []), without(is.nodes, []), names),
+    ...edgeEdits(oldEdges, edgesIn(is)),
     ...memberEdits(without(was, ["nodes", "edges"]), without(is, ["nodes", "edges"]), () => ""),
   ];
 }

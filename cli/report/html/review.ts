@@ -7,7 +7,7 @@ import { stringify } from "../../core/json/stringify.ts";
 import type { Pack } from "../../core/pack/pack.ts";
 import { type Change, PACKS } from "../../workspace/compare/change.ts";
 import type { ComparisonReport } from "../../workspace/compare/compare.ts";
-import { PLANS } from "../../workspace/compare/graphs.ts";
+import { type GraphChange, PLANS } from "../../workspace/compare/graphs.ts";
 import { TOOL } from "../../workspace/members.ts";
 import {
   answerWords,
@@ -68,31 +68,34 @@ function sentences(texts: readonly string[], noun: string): Content {
 }
 
 /** The parts of one version of a graph that the other does not have just so. */
-function marksOf({ graph }: Plan, other: Plan | undefined): Marks {
+function marksOf({ graph }: Plan, other: Plan | undefined, editedPacks: readonly string[]): Marks {
   const wiringOf = (edge: object): string => stringify({ ...edge, description: undefined });
   const others = new Set(other?.graph.edges.map(wiringOf));
   const isKept = (node: string, pack: string): boolean =>
-    other?.graph.nodes.get(node)?.pack === pack && (graph.result === node) === (other.graph.result === node);
+    !editedPacks.includes(pack) &&
+    other?.graph.nodes.get(node)?.pack === pack &&
+    (graph.result === node) === (other.graph.result === node);
   return {
     nodes: new Set([...graph.nodes].flatMap(([node, { pack }]) => (other && !isKept(node, pack) ? node : []))),
     edges: new Set(graph.edges.flatMap((edge, index) => (other && !others.has(wiringOf(edge)) ? index : []))),
   };
 }
 
-function pictures(old: Plan | undefined, next: Plan | undefined): Content {
-  const [before, after] = [old && marksOf(old, next), next && marksOf(next, old)];
-  const isRewired = [before, after].some((marks) => !marks || marks.nodes.size + marks.edges.size > 0);
-  return (
-    isRewired &&
-    html`<div class="pair">${[
-      old && html`<div><h4>Before</h4>${picture(old, before)}</div>`,
-      next && html`<div><h4>After</h4>${picture(next, after)}</div>`,
-    ]}</div>`
-  );
+/** Both versions if the steps or edges changed, and else one that shows where the edited packs decide. */
+function pictures({ [PLANS]: plans, editedPacks = [] }: GraphChange): Content {
+  const { old, next } = plans ?? {};
+  const rewirings = [old && marksOf(old, next, []), next && marksOf(next, old, [])];
+  const isRewired = rewirings.some((marks) => !marks || marks.nodes.size + marks.edges.size > 0);
+  const after = next && picture(next, marksOf(next, old, editedPacks));
+  if (!isRewired) return editedPacks.length > 0 && after;
+  return html`<div class="pair">${[
+    old && html`<div><h4>Before</h4>${picture(old, rewirings[0])}</div>`,
+    after && html`<div><h4>After</h4>${after}</div>`,
+  ]}</div>`;
 }
 
 function illustration(compared: Compared): Content {
-  if (compared.kind === "graph") return pictures(compared[PLANS]?.old, compared[PLANS]?.next);
+  if (compared.kind === "graph") return pictures(compared);
   const { old, next } = compared[PACKS] ?? {};
   if (old && next) return markedTables(old, next);
   const only = next ?? old;
@@ -187,7 +190,7 @@ function moveParts(compared: Compared, deciders: Deciders): Content {
   return [
     cases && [html`<h3>Which ${noun}s move</h3><p>${cases}.</p>`, listing(cardsOf(true), "way", MOST_MOVES)],
     html`<h3>Who ${cases && "else "}could move</h3>`,
-    overview !== "" && html`<p>${count(unmet.length, "way")}. ${overview}</p>`,
+    overview !== "" && html`<p>${overview}</p>`,
     listing((compared.listChanges ?? []).map(listCard), "list change", MOST_MOVES),
     cases
       ? unmet.length > 0 && fold(`${count(unmet.length, "way")} that no ${noun} met`, hidden)

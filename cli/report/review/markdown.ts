@@ -107,14 +107,14 @@ function testBlocks(compared: Compared): Block[] {
   return [[`**Which tests changed**${tests.length === 0 ? ": none." : ""}`], ...listing(tests, "test", MOST_TESTS)];
 }
 
-function moveBlocks(compared: Compared): Block[] {
+function moveBlocks(compared: Compared, isStep: boolean): Block[] {
   const moves = movesOf(compared);
   const possible = moves.filter((move) => move.count === 0);
   const cases = describeCases(compared);
   const title = `**Who ${cases ? "else " : ""}could move**`;
   const proof = `${proofWords(compared)} ${compared.exact ? "This is proven." : "**Nothing more is proven.**"}`;
-  // The moves of a graph that was not itself edited follow from those of its packs, which stand above.
-  const isFolded = cases !== undefined || compared.change === "unchanged";
+  // What a step's moves come to is told under its graph.
+  const isFolded = cases !== undefined || isStep;
   const open = isFolded ? [] : possible.slice(0, MOST_POSSIBLE.open);
   const rest = possible.slice(open.length);
   const summary = cases
@@ -139,8 +139,11 @@ function moveBlocks(compared: Compared): Block[] {
   ];
 }
 
-function subjectBlocks(compared: Compared): Block[] {
+function subjectBlocks(compared: Compared, all: readonly Compared[]): Block[] {
   const { kind, name, change } = compared;
+  const isStep =
+    kind === "pack" &&
+    all.some((other) => other.kind === "graph" && other.editedPacks?.includes(name) && other.transitions.length > 0);
   const edits = editWords(compared);
   const hasBoth = change !== "added" && change !== "removed";
   const warnings = warningsOf(compared, (message) => code(message, 2 * LONGEST_CONDITION));
@@ -149,7 +152,7 @@ function subjectBlocks(compared: Compared): Block[] {
     edits.length > 0 ? ["**What was edited**"] : [`**What was edited**: nothing in the ${kind} itself.`],
     ...listing(edits, "edit", MOST_EDITS),
     ...testBlocks(compared),
-    ...(hasBoth ? moveBlocks(compared) : []),
+    ...(hasBoth ? moveBlocks(compared, isStep) : []),
     ...warnings.map((warning) => [`> **Warning:** ${warning}.`]),
   ];
 }
@@ -174,7 +177,7 @@ export function markdown(report: ComparisonReport): string {
   const touched = all.filter((each) => !isUntouched(each));
   const since = "since" in report ? ` since ${code(report.since)}` : "";
   const closing = [unchangedBlock(all.filter(isUntouched).map(({ name }) => name)), provenance(report, touched)];
-  const blocks = [[`## ${headlineOf(report)}${since}`], ...touched.flatMap(subjectBlocks)];
+  const blocks = [[`## ${headlineOf(report)}${since}`], ...touched.flatMap((each) => subjectBlocks(each, touched))];
   let length = page(...closing).length;
   const fitting = blocks.filter((block) => {
     length += block.join("\n").length + 2;

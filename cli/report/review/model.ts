@@ -123,8 +123,8 @@ export function overviewOf(moves: readonly Move[]): string {
   const what = "why a case has no outcome, or who is asked";
   if (minor === 0) return "";
   return minor === moves.length
-    ? `All ${grouped(minor)} change only ${what}.`
-    : `${grouped(minor)} of the ${grouped(moves.length)} change only ${what}.`;
+    ? `All ${grouped(minor)} ways change only ${what}.`
+    : `${grouped(minor)} of the ${grouped(moves.length)} ways ${minor === 1 ? "changes" : "change"} only ${what}.`;
 }
 
 /** Those that move the most real cases come first, and then those that give, take or change an outcome. */
@@ -209,7 +209,7 @@ export function outputChangeWords(move: Move): string {
 
 function changedOutputWords(move: Move): string {
   const shown = outputWords(move);
-  if (shown) return `${move.count > 0 ? `for ${named(move.examples[0] ?? "")}` : "in one case"}, ${shown}`;
+  if (shown) return `${move.count > 0 ? `for ${named(move.examples[0] ?? "")}` : "in one such case"}, ${shown}`;
   const names = move.transition?.outputs ?? [];
   return names.length > 0 ? `${listed(names.map(named))} ${names.length > 1 ? "change" : "changes"}` : "";
 }

@@ -13,7 +13,7 @@ import { digestOf } from "../../host/digest.ts";
 import { isGitFault } from "../../host/git.ts";
 import { loadDeclaredGraph, loadGraphRows, loadNodePacks, planIn } from "../load.ts";
 import { inputsOfRows, ownGraphRows } from "../own-rows.ts";
-import { type GraphEntry, type ReadableProject, rowFilesOf } from "../project.ts";
+import { findPack, type GraphEntry, type ReadableProject, rowFilesOf } from "../project.ts";
 import { type Change, type ChangeOptions, type CountedTransition, type VersionSide, withCases } from "./change.ts";
 import { fromGraphCases, type GraphCaseReport, type GraphCaseSource } from "./graph-cases.ts";
 import { isSameText } from "./history.ts";
@@ -119,11 +119,12 @@ function testFilesOf({ project, entry, graph }: GraphVersion): TestFiles {
   return { folder: project.folder, paths: rowFilesOf(entry), load: (path) => loadGraphRows(project, graph, [path]) };
 }
 
-function packEdits({ nodes }: Graph, editedPacks: readonly string[]): Edit[] {
+function packEdits({ graph: { nodes }, project }: GraphVersion, editedPacks: readonly string[]): Edit[] {
   const users = groupBy(nodes, ([, { pack }]) => pack);
   return editedPacks.map((id) => {
     const names = users.get(id)?.map(([node]) => node) ?? [];
-    const message = `the pack ${named(id)} was edited, which decides at ${listed(names.map(named))}`;
+    const steps = `${names.length > 1 ? "steps" : "step"} ${listed(names.map(named))}`;
+    const message = `the pack ${named(id)}, which decides the ${steps}, was ${findPack(project, id).ok ? "edited" : "removed"}`;
     return { pointer: pointerTo(["nodes", names[0] ?? "", "pack"]), message };
   });
 }
@@ -190,7 +191,7 @@ export async function graphChange(
     ...unproven,
     ...answers,
     editedPacks: editedPacks.length > 0 ? editedPacks : undefined,
-    edits: [...graphEdits(graph, next.graph), ...packEdits(next.graph, editedPacks)],
+    edits: [...graphEdits(graph, next.graph), ...packEdits(next, editedPacks)],
     ...(await testChanges(testFilesOf(read.value), testFilesOf(next))),
     sameVersion: (isRewritten && !answers.equivalent && graph.version === next.graph.version) || undefined,
   };

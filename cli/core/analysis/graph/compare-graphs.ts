@@ -6,6 +6,7 @@ import { type Decision, decisionKey } from "../../evaluate/disposition.ts";
 import { type Edge, fedPointers } from "../../graph/graph.ts";
 import type { GraphInputs } from "../../graph/inputs.ts";
 import type { PlanStep } from "../../graph/plan.ts";
+import { renamedNodes, withNodesRenamed } from "../../graph/renaming.ts";
 import type { GraphRun } from "../../graph/run.ts";
 import { sorted } from "../../json/order.ts";
 import { equalityKey, stringify } from "../../json/stringify.ts";
@@ -346,8 +347,7 @@ function atNode(node: string, noun: string, names: readonly string[]): string {
   return `at node ${quote(node)}, the ${noun}${names.length > 1 ? "s" : ""} ${abbreviate(listed(names.map(quote)), 300)}`;
 }
 
-/** Packs that are one object in both versions are known to be unchanged. Real and ordinary transitions come first. */
-export function compareGraphs(old: LoadedGraph, next: LoadedGraph, options: GraphCompareOptions = {}): GraphComparison {
+function compareByName(old: LoadedGraph, next: LoadedGraph, options: GraphCompareOptions): GraphComparison {
   const { supportedExtensions = [], cases = [], budget = new Budget(GRAPH_BUDGET) } = options;
   const pairs = pairsOf(old, next);
   const refusals = wiringRefusals(old, next, pairs);
@@ -404,4 +404,25 @@ export function compareGraphs(old: LoadedGraph, next: LoadedGraph, options: Grap
     transitions,
     ...(refusals.length > 0 && { refusals }),
   };
+}
+
+/**
+ * Packs that are one object in both versions are known to be unchanged, and a renamed node is given in both versions
+ * what it is given in the new one. Real and ordinary transitions come first.
+ */
+export function compareGraphs(old: LoadedGraph, next: LoadedGraph, options: GraphCompareOptions = {}): GraphComparison {
+  const names = renamedNodes(old.plan.graph, next.plan.graph);
+  if (names.size === 0) return compareByName(old, next, options);
+  const comparison = compareByName({ ...old, plan: withNodesRenamed(old.plan, names) }, next, options);
+  const formerNames = new Map(Array.from(names, ([was, is]) => [is, was]));
+  const transitions = comparison.transitions.map((transition) => {
+    const given = Object.entries(transition.oldInputs ?? transition.inputs);
+    const oldInputs = Object.fromEntries(given.map(([node, own]) => [formerNames.get(node) ?? node, own]));
+    return { ...transition, oldInputs };
+  });
+  const refusals = Array.from(
+    names,
+    ([was, is]) => `inputs that are given by node must now name ${quote(is)}, and no longer ${quote(was)}`,
+  );
+  return { ...comparison, equivalent: false, transitions, refusals: [...refusals, ...(comparison.refusals ?? [])] };
 }
