@@ -8,18 +8,23 @@ import { type Answer, answer, type Workspace } from "./workspace.ts";
 
 type TestDraftOptions = DraftDocuments & Omit<TestPacksOptions, "id" | "requireMatrix">;
 
+interface DraftTestReport extends PackTestReport {
+  /** Such as that a column was ignored. An agent sees no stderr, and would take the rows to have tested it. */
+  readonly notes?: readonly string[] | undefined;
+}
+
 /** As `test-packs` would report the same two files in a project, but that they have no path. */
 export async function testDraft(
   options: TestDraftOptions,
   workspace: Workspace,
-): Promise<Result<Answer<PackTestReport>>> {
+): Promise<Result<Answer<DraftTestReport>>> {
   const draft = await openDraft(options, workspace);
   if (!draft.ok) return draft;
   const tested = await testProject(draft.value.project, { ...options, id: undefined, requireMatrix: true }, workspace);
   if (!tested.ok) return tested;
   const { report, exit, notes } = tested.value;
   const packs = report.packs.map((pack) => ({ ...pack, path: "", matrixPath: undefined }));
-  return answer({ ...report, packs }, exit, { notes });
+  return answer({ ...report, packs, notes: notes?.length ? notes : undefined }, exit, { notes });
 }
 
 export interface SuggestedCases extends Omit<PackSuggestions, "candidates"> {

@@ -30,6 +30,12 @@ test("a matrix that cannot run is a tool error, and a failing row is not", async
   expect(packs[0].coverage.filter(({ status }) => status === "covered")).toEqual([]);
 });
 
+test("an agent is told of a column that was ignored", async () => {
+  const matrix = "id,selller,expect\na,shop,unresolved\n";
+  const { notes } = await call("test_cases", { pack: read("packs/refunds.pack.json"), matrix });
+  expect(notes).toContainEqual(expect.stringContaining("`selller`"));
+});
+
 test("`failures_only` keeps the project's reports short", async () => {
   for (const [name, kind] of [
     ["test_packs", "packs"],
