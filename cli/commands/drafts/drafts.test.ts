@@ -31,7 +31,7 @@ test("a matrix that cannot run is a tool error, and a failing row is not", async
 });
 
 test("an agent is told of a column that was ignored", async () => {
-  const matrix = "id,selller,expect\na,shop,unresolved\n";
+  const matrix = "id,amount,selller,expect\na,5,shop,unresolved\n";
   const { notes } = await call("test_cases", { pack: read("packs/refunds.pack.json"), matrix });
   expect(notes).toContainEqual(expect.stringContaining("`selller`"));
 });
