@@ -23,8 +23,8 @@ test("the tutorial shows what its commands print, and both workflows pass on the
   expect(readFileSync(join(cwd, "review.html"), "utf8")).toContain("Anyone may have up to 15%.");
 });
 
-test("the page on tables shows what its commands print", async () => {
-  expect((await follow(page("tables.md"))).text).toBe(page("tables.md"));
+test.each(["tables.md", "proving.md"])("%s shows what its commands print", async (name) => {
+  expect((await follow(page(name))).text).toBe(page(name));
 });
 
 test("annotations are placed from the repository's root, whichever folder the command runs in", async () => {
