@@ -5,7 +5,7 @@ import { type Command, type Entry, loadCommand, type Registry, type Tool, writes
 import type { Field, Spelling } from "../door/field.ts";
 
 /** Tools of the Go runtime that we do not have. */
-export const UNSUPPORTED_TOOLS: readonly string[] = [
+const UNSUPPORTED_TOOLS: readonly string[] = [
   "experimental_list_audit",
   "experimental_list_audit_history",
   "experimental_analyze_pack",

@@ -145,7 +145,7 @@ export function gatedPart(
 type Proceed = (done: number, total: number, label: string) => Promise<boolean>;
 
 /** Every pack and graph, or those `chosen`. One that is unusable says so itself. Undefined if it is told to stop. */
-export async function analyzeProject(
+async function analyzeProject(
   project: Project,
   proceed: Proceed,
   chosen: Pick<Project, "packs" | "graphs"> = project,

@@ -162,7 +162,7 @@ function untestedPack({ id, path }: PackEntry, { project }: Checking): CheckFind
 }
 
 /** `lint` is what the producer lint found in this pack. */
-export async function checkOnePack(
+async function checkOnePack(
   entry: PackEntry,
   lint: readonly CheckFinding[],
   checking: Checking,
@@ -215,7 +215,7 @@ function untestedGraph({ id, path }: GraphEntry, { project }: Checking): CheckFi
   return { kind: "untested", severity: "warning", message, hint, location: startOf(project, path) };
 }
 
-export async function checkOneGraph(
+async function checkOneGraph(
   entry: GraphEntry,
   { summary, rows = [], coverage, problems = [] }: GraphTest,
   checking: Checking,
@@ -266,7 +266,7 @@ function stepOf(name: Step["name"], faults: number, passed: string): Step {
 }
 
 /** What is wrong with the project as a whole. */
-export function layoutFindings(project: Project): CheckFinding[] {
+function layoutFindings(project: Project): CheckFinding[] {
   const { audit, packs, config } = project;
   const hint = config ? `declare one in ${CONFIG_NAME}` : "add packs/<id>.pack.json, or run `jpack init`";
   const empty = errorOf("untested", { message: "the project has no pack to check", hint }, configStart(project));
@@ -277,7 +277,7 @@ export function layoutFindings(project: Project): CheckFinding[] {
   ];
 }
 
-export function lockStep(project: Project): StepResult {
+function lockStep(project: Project): StepResult {
   const lock = verifyLock(project);
   if (!lock && !project.requireReviewed) {
     return { step: { name: "lock", status: "skipped", detail: "there is no lock" }, findings: [] };
@@ -302,7 +302,7 @@ export function lockStep(project: Project): StepResult {
   return { step: stepOf("lock", findings.length, "no drift"), findings };
 }
 
-export async function lintStep(
+async function lintStep(
   input: Pick<CheckProjectOptions, "producers">,
   project: Project,
   workspace: Workspace,
@@ -333,14 +333,14 @@ function counted(amount: number, noun: string): string[] {
   return amount > 0 ? [count(amount, noun)] : [];
 }
 
-export function validationStep(packs: Entries, graphs: Entries, findings: readonly CheckFinding[]): Step {
+function validationStep(packs: Entries, graphs: Entries, findings: readonly CheckFinding[]): Step {
   const errors = findings.filter(({ kind }) => kind === "invalid" || kind === "stray-file").length;
   const detail =
     errors > 0 ? count(errors, "error") : listed([count(packs.length, "pack"), ...counted(graphs.length, "graph")]);
   return { name: "validation", status: errors > 0 ? "failed" : "passed", detail };
 }
 
-export function testStep(noun: "pack" | "graph", entries: Entries): Step {
+function testStep(noun: "pack" | "graph", entries: Entries): Step {
   const name = `${noun}-tests` as const;
   if (entries.length === 0)
     return { name, status: noun === "pack" ? "failed" : "skipped", detail: `there is no ${noun}` };
@@ -359,7 +359,7 @@ export function testStep(noun: "pack" | "graph", entries: Entries): Step {
   return { name, status: mismatched > 0 || faulty ? "failed" : total + inGraphs > 0 ? "passed" : "skipped", detail };
 }
 
-export function analysisStep(entries: Entries, findings: readonly CheckFinding[]): Step {
+function analysisStep(entries: Entries, findings: readonly CheckFinding[]): Step {
   const left = entries.filter(({ analysis }) => !analysis).length;
   if (left === entries.length)
     return { name: "analysis", status: "skipped", detail: "there is nothing valid to analyse" };

@@ -34,11 +34,11 @@ const Manifest = closed({
   evidence: v.nullish(v.array(Id)),
 });
 
-export function hintedProducers({ facts, evidence }: PackEntry): Producers {
+function hintedProducers({ facts, evidence }: PackEntry): Producers {
   return { facts: facts.map(({ key }) => key), evidence: evidence.map(({ key }) => key) };
 }
 
-export function readProducers(workspace: Workspace, reference: DocumentRef): Result<Required<Producers>> {
+function readProducers(workspace: Workspace, reference: DocumentRef): Result<Required<Producers>> {
   const remote = documentsFault([reference]);
   if (remote) return remote;
   const source = readDocument(workspace, reference, MIB);
@@ -50,7 +50,7 @@ export function readProducers(workspace: Workspace, reference: DocumentRef): Res
   return ok({ facts: read.value.facts ?? [], evidence: read.value.evidence ?? [], manifest: source.value });
 }
 
-export const EVIDENCE_PRODUCERS = "evidence-producers";
+const EVIDENCE_PRODUCERS = "evidence-producers";
 const FACT_PRODUCERS = "fact-producers";
 const QUANTIFIERS = ["exists", "every", "uniform"];
 
@@ -109,12 +109,7 @@ function evidenceProducers(entry: PackEntry, pack: LoadedPack, producers: Produc
   });
 }
 
-export function lintPack(
-  entry: PackEntry,
-  loaded: Result<LoadedPack>,
-  producers: Producers,
-  locate: EntryLocator,
-): Check[] {
+function lintPack(entry: PackEntry, loaded: Result<LoadedPack>, producers: Producers, locate: EntryLocator): Check[] {
   const why = whyUnreadable(loaded);
   if (loaded.ok && why === undefined) {
     return [factProducers(entry, loaded.value, producers), evidenceProducers(entry, loaded.value, producers, locate)];

@@ -31,7 +31,7 @@ export interface Glance {
   readonly detail: string | undefined;
 }
 
-export function glanceAt(source: Result<Source>): Glance {
+function glanceAt(source: Result<Source>): Glance {
   const parsed = source.ok ? readSavedJson(source.value) : source;
   const document = parsed.ok && isObject(parsed.value) ? parsed.value : undefined;
   const claims = {

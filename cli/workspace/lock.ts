@@ -136,7 +136,7 @@ export function mostBytesOf(kind: PinKind): number {
   return kind === "pack" ? DOCUMENT_BYTES : GRAPH_BYTES;
 }
 
-export function readDeclared({ folder }: Project, { kind, path }: Declared): Result<Source> {
+function readDeclared({ folder }: Project, { kind, path }: Declared): Result<Source> {
   return folder.read(path, mostBytesOf(kind));
 }
 

@@ -2,7 +2,6 @@ import type { Location } from "../core/diagnostic/diagnostic.ts";
 import type { Problem } from "../core/diagnostic/finding.ts";
 import { describeProblem } from "../core/diagnostic/result.ts";
 import { otherProblems } from "../core/diagnostic/text.ts";
-import type {} from "./finding.ts";
 
 export interface Check {
   readonly name: string;

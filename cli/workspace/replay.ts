@@ -108,7 +108,7 @@ function observe(decider: Result<PackDecider>, { inputs }: EvaluationRecord): Re
   return decided.ok ? ok(decided.value.observation) : decided;
 }
 
-export function redecidePack(record: EvaluationRecord, today: Today): Redecided {
+function redecidePack(record: EvaluationRecord, today: Today): Redecided {
   const namesakes: Candidate[] = [];
   for (const [key, { loaded }] of today.packs) {
     const { packId, packVersion: version, source } = loaded;
@@ -135,7 +135,7 @@ function nodeDepartures(record: GraphRecord, { nodes }: GraphRun): Departure[] {
   return [...after, ...lost.map(([node, old]) => ({ node, old, now: undefined }))];
 }
 
-export function redecideGraph(record: GraphRecord, today: Today): Redecided {
+function redecideGraph(record: GraphRecord, today: Today): Redecided {
   const namesakes: Candidate[] = [];
   for (const [key, { graph }] of today.graphs) if (graph.id === record.graph.id) namesakes.push({ key, ...graph });
   const id = choose("graph", record.graph, namesakes);

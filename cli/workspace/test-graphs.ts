@@ -122,7 +122,7 @@ function tooLarge(limit: number): Failure {
 }
 
 /** Runs suites one after another, with progress counted in rows over all of `suites`. */
-export function suiteRunner(
+function suiteRunner(
   project: Project,
   suites: readonly Suite[],
   options: GraphTestOptions,

@@ -78,7 +78,7 @@ function inForm<T>(isGoForm: boolean, result: Result<T>): Result<T> {
   return code ? recode(result, code) : result;
 }
 
-export function notATrail({ name }: Pick<TrailFile, "name">): Failure {
+function notATrail({ name }: Pick<TrailFile, "name">): Failure {
   return refuse("AUDIT-READ", EXIT.io, `${quotePath(name)} is not an audit trail: none of its lines is a record`);
 }
 

@@ -94,7 +94,7 @@ export function documentOf({ source }: Graph): JsonObject {
   return without(parsed.ok ? parsed.value : null, []);
 }
 
-export function edgesIn({ edges }: JsonObject): readonly Json[] {
+function edgesIn({ edges }: JsonObject): readonly Json[] {
   return isArray(edges) ? edges : [];
 }
 

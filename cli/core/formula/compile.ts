@@ -2,7 +2,7 @@ import { tokensOf } from "../json/pointer.ts";
 import { type Json, member } from "../json/value.ts";
 import { Decimal } from "./decimal.ts";
 import { DIVIDES_BY_ZERO, inDialect, joined, OUT_OF_RANGE, type Signature, signatureFor } from "./functions.ts";
-import { Budget, ITEM_COST, LimitReached } from "./limits.ts";
+import { Budget, ITEM_COST } from "./limits.ts";
 import type { Dialect } from "./parser.ts";
 import type { ArithmeticOperator, Checked, ComparisonOperator, Test } from "./syntax.ts";
 import { compileTable } from "./table-run.ts";
@@ -112,7 +112,7 @@ function isMissing(value: Value): boolean | Unknown {
 }
 
 /** Records of one origin share their names, so the last position is nearly always right again. */
-export function memberSelector(name: string): (record: Value) => Value {
+function memberSelector(name: string): (record: Value) => Value {
   let names: readonly string[] | undefined;
   let position = -1;
   return (record) => {
@@ -500,15 +500,5 @@ export class Compiler {
       }
       return unknown ?? apply(values as never, frame, dialect);
     };
-  }
-}
-
-/** For a node with no input, formula, evidence or outer variable in it. Past a limit, it is unknown. */
-export function evaluateConstant(node: Checked, dialect: Dialect): Value {
-  try {
-    return new Compiler(dialect).expression(node)(new Frame());
-  } catch (error) {
-    if (error instanceof LimitReached) return Unknown.because("it is past a limit");
-    throw error;
   }
 }

@@ -81,7 +81,7 @@ export const SCALAR_READERS: Readonly<Record<InputType, (given: unknown) => Scal
 };
 
 /** "a whole number in [1..20]", for a message. */
-export function describeAllowed({ type, domain, declaration }: Input): string {
+function describeAllowed({ type, domain, declaration }: Input): string {
   if (domain.kind === "any") return TYPE_WORDS[type];
   const text = sanitize(abbreviate(declaration.trim().slice(type.length).trim(), 400));
   return `${type === "date" || type === "date-time" ? `a ${type}` : TYPE_WORDS[type]} (${text})`;

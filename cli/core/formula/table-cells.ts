@@ -88,9 +88,3 @@ export function testCellOf(text: string, tests: Cell<Checked>, context: CellCont
 export function outputCellOf(text: string, expression: Checked): OutputCell {
   return { text, expression, ...(expression.kind === "literal" && { constant: literalOf(expression) ?? null }) };
 }
-
-/** `plain`, unless it rests on a name: whoever edits that formula expects the rules to follow. */
-export function writtenOut({ tests, plain }: TestCell): PlainTest | undefined {
-  const operands = tests.kind === "any" ? [] : tests.tests.flatMap(operandsOfTest);
-  return operands.every(({ kind }) => kind === "literal") ? plain : undefined;
-}

@@ -1,8 +1,6 @@
 import type { Diagnostic } from "../diagnostic/diagnostic.ts";
-import type { Result } from "../diagnostic/result.ts";
 import type { FormulaLanguage } from "../formula/extension.ts";
 import type { Locator } from "../json/locate.ts";
-import type { Source } from "../json/source.ts";
 import type { Json } from "../json/value.ts";
 import type { Pack } from "./pack.ts";
 import type { SpecVersion } from "./versions.ts";
@@ -22,9 +20,6 @@ export type PackReading =
       readonly lacks?: readonly Diagnostic[];
     }
   | { readonly diagnostics: readonly Diagnostic[] };
-
-/** A way to write a pack. It refuses only a source that is past a limit. */
-export type SourceFormat = (source: Source) => Result<PackReading>;
 
 export interface ValidationOptions {
   /** Without it, a pack that uses `jpack.facts` is unsupported. */

@@ -188,7 +188,7 @@ export function findSeparator(text: string, names: Names): (Candidate & { readon
   return found.sort((a, b) => b.score - a.score)[0];
 }
 
-export function describeNames(names: Names): string {
+function describeNames(names: Names): string {
   const all = [...names.pointers, ...names.evidence.map((id) => `evidence:${id}`)];
   return `name the columns after what the pack reads: ${abbreviate(listed(all.map(quote)), 400) || "`id`"}`;
 }

@@ -208,7 +208,7 @@ function summaryOf(reply: Reply): object {
   return { status: reply.result.isError === true ? "error" : "ok", digest: digestOfJson(reply.result) };
 }
 
-export const STATUS_DEFINITION: JsonObject = {
+const STATUS_DEFINITION: JsonObject = {
   name: STATUS_TOOL,
   description:
     "Checks the servers behind the governor now. Gives each one's source, state and time of check, and says why a tool is hidden.",
@@ -216,7 +216,7 @@ export const STATUS_DEFINITION: JsonObject = {
   annotations: { readOnlyHint: true },
 };
 
-export function authorizeStatus(catalog: Catalog, given: Json, caller: Caller): Authorization {
+function authorizeStatus(catalog: Catalog, given: Json, caller: Caller): Authorization {
   if (!isObject(given) || Object.keys(given).length > 0)
     return voided(deny("ARGUMENTS", "the tool takes no arguments"));
   return {

@@ -45,7 +45,7 @@ function repeatsMember(text: string, spans: readonly Span[]): boolean {
 }
 
 /** Reads the lines of one JSON Lines file. */
-export class JsonItems {
+class JsonItems {
   private readonly file: string;
   private readonly keepsSpelling: boolean;
   private readonly members: readonly string[];

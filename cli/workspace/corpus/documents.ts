@@ -18,7 +18,7 @@ import { casesOf, HEADER, MANIFEST, openSuite, PUBLISHED_AT, readManifest, type 
 const Expected = closed({ code: Text, path: Pointer });
 type Expected = v.InferOutput<typeof Expected>;
 
-export const DocumentCase = closed({
+const DocumentCase = closed({
   id: Id,
   path: Text,
   layer: v.picklist(LAYERS),
@@ -66,7 +66,7 @@ function meets({ expectedDiagnostic, expectedDiagnostics }: DocumentCase, actual
 }
 
 /** The result keeps at most `room` diagnostics. */
-export async function judgeCase(
+async function judgeCase(
   entry: DocumentCase,
   source: Source,
   suiteVersion: SpecVersion,

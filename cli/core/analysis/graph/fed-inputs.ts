@@ -30,7 +30,7 @@ export function isAtOrAbove(outer: string, inner: string): boolean {
   return outer === inner || isAncestor(outer, inner);
 }
 
-export function treeAt(root: InputTree, pointer: string): InputTree | undefined {
+function treeAt(root: InputTree, pointer: string): InputTree | undefined {
   return tokensOf(pointer).reduce(
     (outer: InputTree | undefined, name) => (outer?.kind === "record" ? outer.members.get(name) : undefined),
     root,
