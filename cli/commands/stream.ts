@@ -16,7 +16,7 @@ import type { Formats } from "../report/formats.ts";
 import { page } from "../report/layout.ts";
 import { badGate, clearSummary, OutcomeGate, writeSummary } from "../workspace/batch/gate.ts";
 import { type BatchDecider, type BatchTerms, type Receiver, runBatch } from "../workspace/batch/run.ts";
-import { BatchSummary } from "../workspace/batch/tally.ts";
+import { BatchSummary } from "../workspace/batch/summary.ts";
 import { type DocumentRef, documentsFault, pathOf } from "../workspace/documents.ts";
 import type { Answer, Report } from "../workspace/workspace.ts";
 import { type StreamInput, wantsGate } from "./stream-fields.ts";

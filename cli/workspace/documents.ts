@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import type { RefusalCode } from "../core/diagnostic/codes.ts";
 import { EXIT, type Failure, ok, type Result, refuse, withHint } from "../core/diagnostic/result.ts";
 import { quotePath } from "../core/diagnostic/text.ts";
+import type { Offered } from "../core/evaluate/admit.ts";
+import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import { ID } from "../core/json/shape.ts";
 import { displayText, type Source, sourceFromText } from "../core/json/source.ts";
 import { stringify } from "../core/json/stringify.ts";
@@ -54,7 +56,13 @@ export function readDocument(workspace: Workspace, reference: DocumentRef, limit
   return source.ok || isOversized(source) ? source : withHint(source, stdinHint(path));
 }
 
-/** The same for an input that cannot come from stdin. `role` says what it is. */
+/** A case's facts or evidence. If it is too large it is still offered, to be refused in its turn as an evaluation error. */
+export function offerDocument(workspace: Workspace, reference: DocumentRef): Result<Offered> {
+  const source = readDocument(workspace, reference, DOCUMENT_BYTES);
+  return source.ok || isOversized(source) ? ok(source) : source;
+}
+
+/** Reads an input that cannot come from stdin. `role` says what it is. */
 export function readNamedFile(workspace: Workspace, path: string, limit: number, role: string): Result<Source> {
   if (path === "-") return refuse("INVOCATION-STDIN", EXIT.malformed, `${role} cannot come from stdin`);
   return readDocument(workspace, { path }, limit);

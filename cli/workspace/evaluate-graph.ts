@@ -2,10 +2,8 @@ import { EXIT, type Failure, ok, type Result, refuse } from "../core/diagnostic/
 import { admitDocument, type Offered } from "../core/evaluate/admit.ts";
 import { type GraphInputs, INPUTS_BYTES, readInputs } from "../core/graph/inputs.ts";
 import { sharedInputs } from "../core/graph/shared-inputs.ts";
-import { DOCUMENT_BYTES } from "../core/json/limits.ts";
 import { type Locator, locator } from "../core/json/locate.ts";
 import { sourceFromText } from "../core/json/source.ts";
-import { isOversized } from "../host/read-file.ts";
 import { type ChosenGraph, chooseGraph, type GraphChoice } from "./choose.ts";
 import {
   type CaseOptions,
@@ -15,7 +13,7 @@ import {
   openGraphDecider,
 } from "./decide.ts";
 import { type GraphEvaluationReport, graphEvaluationReport } from "./decision-report.ts";
-import { type DocumentRef, documentsFault, isStdin, readDocument } from "./documents.ts";
+import { type DocumentRef, documentsFault, isStdin, offerDocument, readDocument } from "./documents.ts";
 import { readCitations, recordedAnswer } from "./evaluate.ts";
 import { withSizeCode } from "./load.ts";
 import type { Answer, Workspace } from "./workspace.ts";
@@ -53,16 +51,17 @@ export interface EvaluateGraphOptions extends GraphChoice, CaseOptions {
 
 export type GraphDocuments = Readonly<Partial<Record<"inputs" | "facts" | "evidence", Offered>>>;
 
-/** A document that is too large is refused in its turn, as an evaluation error. */
 function readCase({ inputs, facts, evidence }: EvaluateGraphOptions, workspace: Workspace): Result<GraphDocuments> {
   if (inputs) {
     const source = withSizeCode(readDocument(workspace, inputs, INPUTS_BYTES), "RESOURCE-GRAPH-INPUTS-BYTE-LIMIT");
     return source.ok ? ok({ inputs: source }) : source;
   }
   if (isStdin(evidence)) return refuse("INVOCATION-STDIN", EXIT.malformed, "the evidence cannot come from stdin");
-  const read = [facts, evidence].map((reference) => reference && readDocument(workspace, reference, DOCUMENT_BYTES));
-  const unread = read.find((source): source is Failure => source?.ok === false && !isOversized(source));
-  return unread ?? ok({ facts: read[0], evidence: read[1] });
+  const offeredFacts = facts && offerDocument(workspace, facts);
+  if (offeredFacts?.ok === false) return offeredFacts;
+  const offeredEvidence = evidence && offerDocument(workspace, evidence);
+  if (offeredEvidence?.ok === false) return offeredEvidence;
+  return ok({ facts: offeredFacts?.value, evidence: offeredEvidence?.value });
 }
 
 /** `inspect` sees the documents once they are read, and may stop the call before anything is decided. */

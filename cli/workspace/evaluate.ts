@@ -1,15 +1,24 @@
 import { BINDING_BYTES, Binding } from "../audit/binding.ts";
 import { EXIT, type Failure, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import type { Offered } from "../core/evaluate/admit.ts";
-import { DOCUMENT_BYTES, MIB } from "../core/json/limits.ts";
+import { classify } from "../core/evaluate/errors.ts";
+import { MIB } from "../core/json/limits.ts";
 import { readSavedJson } from "../core/json/read.ts";
 import { readShape } from "../core/json/shape.ts";
+import type { Json } from "../core/json/value.ts";
 import { type Citation, Citations } from "../core/matrix/citations.ts";
 import { isOversized } from "../host/read-file.ts";
 import { type ChosenPack, choosePack, type PackChoice } from "./choose.ts";
-import { type CaseOptions, type Decider, type DeciderOptions, openPackDecider } from "./decide.ts";
+import {
+  type CaseOptions,
+  type Decider,
+  type DeciderOptions,
+  type Documents,
+  openPackDecider,
+  rehearsePack,
+} from "./decide.ts";
 import { type EvaluationReport, evaluationReport } from "./decision-report.ts";
-import { type DocumentRef, documentsFault, isStdin, readDocument } from "./documents.ts";
+import { type DocumentRef, documentsFault, isStdin, offerDocument, readDocument } from "./documents.ts";
 import type { Recorded } from "./recorder.ts";
 import { type Answer, answer, type Report, type Workspace } from "./workspace.ts";
 
@@ -59,6 +68,14 @@ export interface EvaluateOptions extends PackChoice, CaseOptions, Omit<DeciderOp
   readonly cites: DocumentRef | undefined;
 }
 
+function readCase({ facts, evidence }: EvaluateOptions, workspace: Workspace): Result<Documents> {
+  const offeredFacts = offerDocument(workspace, facts);
+  if (!offeredFacts.ok) return offeredFacts;
+  const offeredEvidence = evidence ? offerDocument(workspace, evidence) : ok(undefined);
+  if (!offeredEvidence.ok) return offeredEvidence;
+  return ok({ offeredFacts: offeredFacts.value, offeredEvidence: offeredEvidence.value });
+}
+
 /** `inspect` sees the documents once they are read, and may stop the call before anything is decided. */
 export async function evaluateCase(
   input: EvaluateOptions,
@@ -74,11 +91,9 @@ export async function evaluateCase(
   if (!binding.ok) return binding;
   const chosen = await choosePack(input, workspace);
   if (!chosen.ok) return chosen;
-  const facts = readDocument(workspace, input.facts, DOCUMENT_BYTES);
-  if (!facts.ok && !isOversized(facts)) return facts;
-  const evidence = input.evidence && readDocument(workspace, input.evidence, DOCUMENT_BYTES);
-  if (evidence && !evidence.ok && !isOversized(evidence)) return evidence;
-  const objection = inspect?.(chosen.value, facts, evidence);
+  const documents = readCase(input, workspace);
+  if (!documents.ok) return documents;
+  const objection = inspect?.(chosen.value, documents.value.offeredFacts, documents.value.offeredEvidence);
   if (objection) return objection;
 
   const decider = await openPackDecider(workspace, chosen.value, {
@@ -87,8 +102,21 @@ export async function evaluateCase(
     binding: binding.value,
   });
   if (!decider.ok) return decider;
-  const decided = decider.value.decide({ offeredFacts: facts, offeredEvidence: evidence }, input);
+  const decided = decider.value.decide(documents.value, input);
   if (!decided.ok) return decided;
   const report = evaluationReport(decider.value, decided.value);
   return recordedAnswer(report, decider.value, decided.value.records, input);
+}
+
+/** The facts as the pack's rules read them. For a pack without `jpack.facts` they are the caller's own. */
+export async function prepareFacts(input: EvaluateOptions, workspace: Workspace): Promise<Result<Json>> {
+  const chosen = documentsFault([input.pack, input.facts, input.evidence]) ?? (await choosePack(input, workspace));
+  if (!chosen.ok) return chosen;
+  const documents = readCase(input, workspace);
+  if (!documents.ok) return documents;
+  const { project, loaded } = chosen.value;
+  if (!loaded.ok) return classify(loaded, "pack-not-conformant", undefined);
+  const decider = rehearsePack(project, loaded.value, input.supportedExtensions);
+  const decided = decider.ok ? decider.value.decide(documents.value) : decider;
+  return decided.ok ? ok(decided.value.observation.computation?.prepared() ?? decided.value.facts) : decided;
 }

@@ -1,4 +1,3 @@
-import { coverageShortfalls, strengthShortfalls } from "../core/analysis/gates.ts";
 import { type LoadedGraph, loadedGraph } from "../core/analysis/graph/loaded-graph.ts";
 import { boundaryCoverage, markUnreachableIn } from "../core/analysis/graph/probes.ts";
 import { type GraphVariantResult, judgeGraphVariants } from "../core/analysis/graph/strength.ts";
@@ -10,6 +9,7 @@ import { judgeGraphRow } from "../core/graph/judge.ts";
 import type { GraphRow } from "../core/graph/rows.ts";
 import { runCase } from "../core/graph/run.ts";
 import { inputsOfRows } from "./own-rows.ts";
+import { underGates } from "./test-gates.ts";
 import type { GraphTestResult, Suite } from "./test-graphs.ts";
 import { mostVariantsOf, type TestGates } from "./test-packs.ts";
 import { type Proceed, stepThrough } from "./workspace.ts";
@@ -20,10 +20,11 @@ export interface GraphGates extends TestGates {
 
 /** It takes in all the rows, even where only some were selected to run. */
 function* strengthOf(
-  graph: LoadedGraph,
+  graph: LoadedGraph | undefined,
   rows: readonly GraphRow[],
   { maxVariants, supportedExtensions }: GraphGates,
 ): Generator<number, Result<Strength>> {
+  if (!graph) return ok(skippedStrength("one of its packs cannot be evaluated"));
   const fails = (row: GraphRow): boolean =>
     judgeGraphRow(row, runCase(graph.plan, row, { load: graph.load, supportedExtensions })).status === "mismatch";
   if (rows.some(fails)) return ok(skippedStrength("its rows must all pass first"));
@@ -51,26 +52,8 @@ export async function applyGraphGates(
 ): Promise<Result<GraphTestResult>> {
   const loaded = loadedGraph(plan, load);
   const graph = loaded.ok ? loaded.value : undefined;
-  const unrun = ok(skippedStrength("one of its packs cannot be evaluated"));
-  const strength = gates.strength
-    ? graph
-      ? await stepThrough(strengthOf(graph, file.rows, gates), proceed)
-      : unrun
-    : undefined;
+  const strength = gates.strength ? await stepThrough(strengthOf(graph, file.rows, gates), proceed) : undefined;
   if (strength && !strength.ok) return strength;
   const proven = graph && markUnreachableIn(graph, [...(result.coverage ?? []), ...boundaryCoverage(graph, file.rows)]);
-  const shortfalls = [
-    ...coverageShortfalls(gates, proven),
-    ...(strength ? strengthShortfalls(gates, strength.value) : []),
-  ];
-  const exact = proven?.exact && !strength?.value.variants.some((variant) => variant.exact === false);
-  const gated = { ...result, coverage: proven?.coverage ?? result.coverage, exact, strength: strength?.value };
-  if (shortfalls.length === 0) return ok(gated);
-  const detail = [result.detail, ...shortfalls.map((shortfall) => shortfall.detail)].filter(Boolean).join("; ");
-  return ok({
-    ...gated,
-    status: "mismatch",
-    detail,
-    unmetRequirements: shortfalls.map(({ requirement }) => requirement),
-  });
+  return ok(underGates(result, gates, proven, strength?.value));
 }

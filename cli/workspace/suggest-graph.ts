@@ -1,7 +1,6 @@
 import { loadedGraph, packAt } from "../core/analysis/graph/loaded-graph.ts";
 import { type GraphSuggestion, suggestGraphInputs } from "../core/analysis/graph/suggest.ts";
 import { candidateId, candidatesText } from "../core/analysis/suggest/candidates.ts";
-import { didYouMean } from "../core/diagnostic/nearest.ts";
 import { describeProblem, EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { count, quote } from "../core/diagnostic/text.ts";
 import { caseInputs, type GraphCase } from "../core/graph/shared-inputs.ts";
@@ -10,7 +9,7 @@ import { isSpreadsheet } from "../core/sheet/file-kind.ts";
 import { loadGraphRows, loadNodePacks, planDeclaredGraph } from "./load.ts";
 import { inputsOfRows } from "./own-rows.ts";
 import { type GraphEntry, type Project, rowFilesOf } from "./project.ts";
-import type { CandidatesFile, Suggestions, SuggestOptions } from "./suggest.ts";
+import { type CandidatesFile, type Suggestions, type SuggestOptions, summaryOf, unknownBase } from "./suggest.ts";
 
 export interface GraphSuggestions extends Suggestions {
   readonly id: string;
@@ -33,7 +32,7 @@ function candidateOf(graphId: string, { inputs, shared, rationale }: GraphSugges
 export async function suggestForGraph(
   project: Project,
   entry: GraphEntry,
-  { base: baseId, hugs, write }: SuggestOptions,
+  { base: baseId, hugs, write }: Pick<SuggestOptions, "base" | "hugs" | "write">,
 ): Promise<Result<{ readonly result: GraphSuggestions; readonly file: CandidatesFile }>> {
   if (hugs)
     return refuse("INVOCATION-SUGGEST-HUGS", EXIT.malformed, "--include-hugs is for a pack, and not for a graph");
@@ -46,40 +45,14 @@ export async function suggestForGraph(
   if (!read.ok && baseId !== undefined) return recode(read, "SUGGEST-BASE-READ", EXIT.io);
   const rows = read.ok ? read.value.rows : [];
   const row = rows.find(({ id }) => id === baseId);
-  if (baseId !== undefined && !row) {
-    const hint = didYouMean(
-      baseId,
-      rows.map(({ id }) => id),
-    );
-    return refuse(
-      "INVOCATION-SUGGEST-BASE",
-      EXIT.malformed,
-      `the graph ${quote(entry.id)} has no row ${quote(baseId)}`,
-      { hint },
-    );
-  }
+  if (baseId !== undefined && !row) return unknownBase(`the graph ${quote(entry.id)} has no row`, baseId, rows);
   const base = row && caseInputs(graph.plan, graph.load, row);
   if (base && !base.ok) return base;
 
-  const { suggestions, exact, reason } = suggestGraphInputs(graph, {
-    rows,
-    cases: inputsOfRows(graph, rows),
-    base: base?.value,
-  });
-  const remarks = [
-    reason && `some may be missing: ${reason}`,
-    !read.ok && `its rows were left out: ${describeProblem(read.refusal)}`,
-  ];
-  const result: GraphSuggestions = {
-    id: entry.id,
-    path: entry.path,
-    status: suggestions.length > 0 ? "suggested" : "skipped",
-    candidates: suggestions.length,
-    newCandidates: suggestions.filter(({ isNew }) => isNew).length,
-    exact,
-    detail: remarks.filter(Boolean).join("; ") || undefined,
-  };
-  const candidates = suggestions.map((suggestion) => candidateOf(entry.id, suggestion));
+  const found = suggestGraphInputs(graph, { rows, cases: inputsOfRows(graph, rows), base: base?.value });
+  const leftOut = read.ok ? undefined : `its rows were left out: ${describeProblem(read.refusal)}`;
+  const result = { id: entry.id, path: entry.path, ...summaryOf(found, leftOut) };
+  const candidates = found.suggestions.map((suggestion) => candidateOf(entry.id, suggestion));
   if (write === undefined || !isSpreadsheet(write)) {
     return ok({ result, file: { content: candidatesText(candidates), written: candidates.length, notes: [] } });
   }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { Exactness } from "../core/analysis/logic/budget.ts";
 import {
   CANDIDATES_VERSION,
   type Candidate,
@@ -60,6 +61,24 @@ function skipped(name: PackIdentity, { refusal }: Failure, unreadable: boolean):
   };
 }
 
+export function unknownBase(lack: string, id: string, rows: readonly { readonly id: string }[]): Failure {
+  const ids = rows.map((row) => row.id);
+  return refuse("INVOCATION-SUGGEST-BASE", EXIT.malformed, `${lack} ${quote(id)}`, { hint: didYouMean(id, ids) });
+}
+
+export function summaryOf(
+  { suggestions, exact, reason }: Exactness & { readonly suggestions: readonly { readonly isNew: boolean }[] },
+  leftOut: string | undefined,
+): Suggestions {
+  return {
+    status: suggestions.length > 0 ? "suggested" : "skipped",
+    candidates: suggestions.length,
+    newCandidates: suggestions.filter(({ isNew }) => isNew).length,
+    exact,
+    detail: [reason && `some may be missing: ${reason}`, leftOut].filter(Boolean).join("; ") || undefined,
+  };
+}
+
 export async function suggestFor(
   project: ReadableProject,
   entry: PackEntry,
@@ -77,35 +96,16 @@ export async function suggestFor(
   const row = rows.find(({ id }) => id === baseId);
   if (baseId !== undefined && !row) {
     const lack = entry.matrices.length === 0 ? "no matrix, and so no row" : "no row";
-    const hint = didYouMean(
-      baseId,
-      rows.map(({ id }) => id),
-    );
-    return refuse(
-      "INVOCATION-SUGGEST-BASE",
-      EXIT.malformed,
-      `the pack ${quote(entry.id)} has ${lack} ${quote(baseId)}`,
-      { hint },
-    );
+    return unknownBase(`the pack ${quote(entry.id)} has ${lack}`, baseId, rows);
   }
   const base = row && {
     facts: row.facts,
     evidence: isObject(row.evidenceAvailability) ? row.evidenceAvailability : {},
   };
-  const { suggestions, exact, reason } = suggestInputs(evaluator.value.pack, { rows, base, hugs });
-  const remarks = [
-    reason && `some may be missing: ${reason}`,
-    unloaded && `a matrix was left out: ${describeProblem(unloaded.refusal)}`,
-  ];
-  const result: PackSuggestions = {
-    ...name,
-    status: suggestions.length > 0 ? "suggested" : "skipped",
-    candidates: suggestions.length,
-    newCandidates: suggestions.filter(({ isNew }) => isNew).length,
-    exact,
-    detail: remarks.filter(Boolean).join("; ") || undefined,
-  };
-  const candidates = suggestions.map((suggestion) => candidateOf(entry.id, suggestion));
+  const found = suggestInputs(evaluator.value.pack, { rows, base, hugs });
+  const leftOut = unloaded && `a matrix was left out: ${describeProblem(unloaded.refusal)}`;
+  const result = { ...name, ...summaryOf(found, leftOut) };
+  const candidates = found.suggestions.map((suggestion) => candidateOf(entry.id, suggestion));
   return ok({ result, candidates, pack: evaluator.value.pack });
 }
 
@@ -189,13 +189,7 @@ export async function suggest(
     targetFault(project.value, workspace.cwd, write) ?? (graph?.ok ? ok([]) : selectPacks(project.value, id));
   if (!entries.ok) return entries;
   const ofGraph = graph?.ok
-    ? await (await import("./suggest-graph.ts")).suggestForGraph(project.value, graph.value, {
-        id,
-        base,
-        max,
-        hugs,
-        write,
-      })
+    ? await (await import("./suggest-graph.ts")).suggestForGraph(project.value, graph.value, { base, hugs, write })
     : undefined;
   if (ofGraph && !ofGraph.ok) return ofGraph;
   const all: Suggested[] = [];

@@ -54,20 +54,22 @@ export async function applyGates(tested: TestedPack, input: TestGates, proceed: 
   if (result.matrixPath === undefined) return ok({ ...result, strength: strength?.value });
   const proven =
     loaded?.evaluator.ok && result.coverage ? markUnreachable(loaded.evaluator.value.pack, result.coverage) : undefined;
-  const shortfalls = [
-    ...coverageShortfalls(input, proven),
-    ...(strength ? strengthShortfalls(input, strength.value) : []),
-  ];
-  const exact = proven?.exact && !strength?.value.variants.some((variant) => variant.exact === false);
-  const gated = { ...result, coverage: proven?.coverage, exact, strength: strength?.value };
-  if (shortfalls.length === 0) return ok(gated);
+  return ok(underGates({ ...result, coverage: undefined }, input, proven, strength?.value));
+}
+
+/** The result of a pack or a graph, failed if it falls short of a gate. */
+export function underGates<R extends Pick<PackTest, "status" | "detail" | "coverage">>(
+  result: R,
+  gates: TestGates,
+  proven: ReturnType<typeof markUnreachable> | undefined,
+  strength: Strength | undefined,
+): R {
+  const shortfalls = [...coverageShortfalls(gates, proven), ...(strength ? strengthShortfalls(gates, strength) : [])];
+  const exact = proven?.exact && !strength?.variants.some((variant) => variant.exact === false);
+  const gated = { ...result, coverage: proven?.coverage ?? result.coverage, exact, strength };
+  if (shortfalls.length === 0) return gated;
   const detail = [result.detail, ...shortfalls.map((shortfall) => shortfall.detail)].filter(Boolean).join("; ");
-  return ok({
-    ...gated,
-    status: "mismatch",
-    detail,
-    unmetRequirements: shortfalls.map(({ requirement }) => requirement),
-  });
+  return { ...gated, status: "mismatch", detail, unmetRequirements: shortfalls.map(({ requirement }) => requirement) };
 }
 
 export function gateMembers(input: TestGates, packs: readonly Pick<PackTest, "strength">[]): GateMembers {

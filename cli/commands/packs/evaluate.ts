@@ -9,7 +9,7 @@ import { decisionHeadline, explanationLines } from "../../report/explanation.ts"
 import type { Formats } from "../../report/formats.ts";
 import { indent, page } from "../../report/layout.ts";
 import type { EvaluationReport } from "../../workspace/decision-report.ts";
-import { evaluateCase } from "../../workspace/evaluate.ts";
+import { evaluateCase, prepareFacts } from "../../workspace/evaluate.ts";
 import type { Answer } from "../../workspace/workspace.ts";
 import { configField, packChoiceFault, supportedExtensionsField } from "../fields.ts";
 import { bindingField, citesField, refField } from "../record-fields.ts";
@@ -76,7 +76,6 @@ async function printPrepared(
   if (!facts || !isPlain) {
     return presentRefusal(invocation, badArguments("--prepare takes one case, from --facts, and no gate").refusal);
   }
-  const { prepareFacts } = await import("../../workspace/prepare.ts");
   const prepared = evaluateFault(input, context) ?? (await prepareFacts({ ...input, facts }, context));
   if (!prepared.ok) return presentRefusal(invocation, prepared.refusal);
   invocation.terminal.stdout.write(`${printableJson(stringify(prepared.value))}\n`);

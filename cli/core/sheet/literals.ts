@@ -83,7 +83,8 @@ function isGarbled(text: string, literal: string): boolean {
   return [...text].every((character) => character === "\ufffd" || isWindows1252(character));
 }
 
-function groupBy<Key>(texts: readonly string[], keysOf: (text: string) => readonly Key[]): Map<Key, string[]> {
+/** A text may have several keys, or none. */
+function indexBy<Key>(texts: readonly string[], keysOf: (text: string) => readonly Key[]): Map<Key, string[]> {
   const groups = new Map<Key, string[]>();
   for (const text of texts) {
     for (const key of keysOf(text)) groups.set(key, [...(groups.get(key) ?? []), text]);
@@ -116,13 +117,13 @@ export class Literals {
 
   constructor(texts: readonly string[]) {
     this.exact = new Set(texts);
-    this.byFold = groupBy(texts, (text) => [fold(text).trim()]);
-    this.byLetters = groupBy(texts, (text) => [letters(text)]);
-    this.bySpelling = groupBy(texts, looseSpellings);
-    this.byNumber = groupBy(texts, numberKeys);
-    this.byTime = groupBy(texts, (text) => optional(timeOfDay(text)));
-    this.byTruth = groupBy(texts, (text) => (/^(?:true|false|yes|no)$/i.test(text) ? optional(booleanOf(text)) : []));
-    this.bySkeleton = groupBy(texts, (text) => (NOT_ASCII.test(text) ? [skeleton(text)] : []));
+    this.byFold = indexBy(texts, (text) => [fold(text).trim()]);
+    this.byLetters = indexBy(texts, (text) => [letters(text)]);
+    this.bySpelling = indexBy(texts, looseSpellings);
+    this.byNumber = indexBy(texts, numberKeys);
+    this.byTime = indexBy(texts, (text) => optional(timeOfDay(text)));
+    this.byTruth = indexBy(texts, (text) => (/^(?:true|false|yes|no)$/i.test(text) ? optional(booleanOf(text)) : []));
+    this.bySkeleton = indexBy(texts, (text) => (NOT_ASCII.test(text) ? [skeleton(text)] : []));
     this.isoDates = texts.filter((text) => ISO_DATE.test(text));
     this.areAllDates = texts.every((text) => ISO_DATE.test(text) || !/[0-9]/.test(text));
     this.dateProne = texts.flatMap((literal) =>

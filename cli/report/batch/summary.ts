@@ -1,7 +1,7 @@
 import { abbreviate, count, grouped, listed, quote, sanitize } from "../../core/diagnostic/text.ts";
 import { describeDisposition } from "../../core/evaluate/words.ts";
 import type { FailingItem, GateSummary } from "../../workspace/batch/gate.ts";
-import type { BatchSummary } from "../../workspace/batch/tally.ts";
+import type { BatchSummary } from "../../workspace/batch/summary.ts";
 import { columns, page } from "../layout.ts";
 import { problemLines } from "../problem.ts";
 import type { View } from "../view.ts";
