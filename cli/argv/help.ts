@@ -1,4 +1,4 @@
-import { type Entry, loadCommand, type Registry } from "../door/command.ts";
+import { loadCommand, type Registry, type RegistryEntry } from "../door/command.ts";
 import { columns, indent, page } from "../report/layout.ts";
 import type { View } from "../report/view.ts";
 import { argvFields, declare } from "./declare.ts";
@@ -8,7 +8,7 @@ function titled(title: string, rows: readonly (readonly string[])[], view: View)
   return rows.length === 0 ? [] : [view.strong(title), ...indent(columns(rows))];
 }
 
-export async function commandHelp(entry: Entry, view: View): Promise<string> {
+export async function commandHelp(entry: RegistryEntry, view: View): Promise<string> {
   const { name } = entry;
   const command = onCommandLine(await loadCommand(entry));
   const { rawName, description, options, examples } = declare(entry.alias ?? name, command);

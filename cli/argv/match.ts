@@ -1,11 +1,11 @@
 import { nearest } from "../core/diagnostic/nearest.ts";
 import { quote } from "../core/diagnostic/text.ts";
-import type { Entry, Registry } from "../door/command.ts";
+import type { Registry, RegistryEntry } from "../door/command.ts";
 
 export interface Match {
   /** The longest run of words that is a command or a group of commands. */
   readonly path: string;
-  readonly command: Entry | undefined;
+  readonly command: RegistryEntry | undefined;
   /** The arguments without those words. */
   readonly rest: readonly string[];
   /** The arguments from the word at which matching stopped. */
@@ -13,15 +13,15 @@ export interface Match {
 }
 
 /** Each command under its long name and its alias. */
-export function spellings({ sections }: Registry): Map<string, Entry> {
-  const known = new Map<string, Entry>();
+export function spellings({ sections }: Registry): Map<string, RegistryEntry> {
+  const known = new Map<string, RegistryEntry>();
   for (const entry of Object.values(sections).flat())
     known.set(entry.name, entry).set(entry.alias ?? entry.name, entry);
   return known;
 }
 
 /** Finds the command's words, which flags may precede or come between. */
-export function matchCommand(known: ReadonlyMap<string, Entry>, args: readonly string[]): Match {
+export function matchCommand(known: ReadonlyMap<string, RegistryEntry>, args: readonly string[]): Match {
   const names = [...known.keys()];
   const opens = (path: string): boolean => names.some((name) => name.startsWith(`${path} `));
   const rest: string[] = [];
@@ -38,7 +38,7 @@ export function matchCommand(known: ReadonlyMap<string, Entry>, args: readonly s
   return { path, command: known.get(path), rest: [...rest, ...args.slice(at)], strays: args.slice(at) };
 }
 
-export function suggestCommand(known: ReadonlyMap<string, Entry>, typed: string): string {
+export function suggestCommand(known: ReadonlyMap<string, RegistryEntry>, typed: string): string {
   const shortest = [...known.keys()].sort((a, b) => a.length - b.length);
   const wordsOf = (text: string): string[] => text.split(/[ -]/).map((word) => word.replace(/s$/, ""));
   const sharing = (has: (word: string, words: string[]) => boolean): string | undefined =>

@@ -1,7 +1,8 @@
 import { abbreviate, sanitize } from "../core/diagnostic/text.ts";
 import type { Stream } from "../host/terminal.ts";
 
-const [QUIET_MS, REDRAW_MS] = [500, 100];
+const QUIET_MS = 500;
+const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";
 
 export interface Progress {

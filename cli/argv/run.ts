@@ -1,6 +1,6 @@
 import { badArguments, EXIT, type ExitCode, type Failure, refuse } from "../core/diagnostic/result.ts";
 import { listed, quote, sanitize } from "../core/diagnostic/text.ts";
-import { type Command, type Entry, type Invocation, loadCommand, type Registry } from "../door/command.ts";
+import { type Command, type Invocation, loadCommand, type Registry, type RegistryEntry } from "../door/command.ts";
 import { OutputError, ProcessError, type Terminal } from "../host/terminal.ts";
 import { TOOL } from "../workspace/members.ts";
 import { declare } from "./declare.ts";
@@ -42,7 +42,7 @@ async function printHelp(
 
 async function runCommand(
   registry: Registry,
-  entry: Entry,
+  entry: RegistryEntry,
   args: readonly string[],
   early: Invocation,
 ): Promise<ExitCode> {

@@ -6,10 +6,10 @@ import { byteOrderMark, displayText } from "../core/json/source.ts";
 import { member } from "../core/json/value.ts";
 import type { Discontinuity } from "./append.ts";
 import { Binding } from "./binding.ts";
+import { CappedList } from "./capped-list.ts";
 import { type Entry, entryOf, hasPlainInteger, isDiscontinuity, type Link, lineDigest, PrefixDigest } from "./chain.ts";
 import { type Checkpoint, checkpointOf } from "./checkpoint.ts";
 import { LINE_BYTES, type Line, linesOf } from "./lines.ts";
-import { Tally } from "./tally.ts";
 import type { Extent } from "./trail-file.ts";
 import { type SidecarSummary, SignatureCheck, type SignatureFinding, type Trust } from "./verify-signatures.ts";
 
@@ -181,9 +181,9 @@ function requirement(through: number | undefined, reached: number): Requirement 
  */
 class Walk {
   private readonly options: VerifyOptions;
-  private readonly findings = new Tally<TrailFinding>();
-  private readonly segments = new Tally<Segment>();
-  private readonly gaps = new Tally<Gap>();
+  private readonly findings = new CappedList<TrailFinding>();
+  private readonly segments = new CappedList<Segment>();
+  private readonly gaps = new CappedList<Gap>();
   private readonly prefix: PrefixDigest;
   private readonly signatures: SignatureCheck | undefined;
   private readonly coverage: Coverage = {
@@ -206,7 +206,7 @@ class Walk {
   private hasFailedCheckpoint = false;
   private isBroken = false;
   /** Damaged lines that a link may still seal, and the first of them. */
-  private unsealed = new Tally<TrailFinding>();
+  private unsealed = new CappedList<TrailFinding>();
   private firstUnsealed: ReadLine | undefined;
   private head: Checkpoint | undefined;
   private headLine = 0;
@@ -282,7 +282,7 @@ class Walk {
     if (this.unsealed.total === 0) return;
     this.isBroken = true;
     this.findings.addAll(this.unsealed);
-    this.unsealed = new Tally();
+    this.unsealed = new CappedList();
     this.firstUnsealed = undefined;
   }
 
@@ -312,7 +312,7 @@ class Walk {
     this.gaps.add({ line, reason: (marked && claim?.reason) || "damaged-line", damagedLine, bytes, digest });
     this.endSegment(first.number - 1);
     this.segmentStart = line;
-    this.unsealed = new Tally();
+    this.unsealed = new CappedList();
     this.firstUnsealed = undefined;
   }
 

@@ -4,7 +4,7 @@ import { gravestFirst } from "../core/diagnostic/finding.ts";
 import { defineCommand } from "../door/command.ts";
 import { document, type Field } from "../door/field.ts";
 import { blocksByKind, findingLines } from "../report/analysis/findings.ts";
-import { describeTally } from "../report/ci/results.ts";
+import { describeTotals } from "../report/ci/results.ts";
 import { ciFormats } from "../report/ci-formats.ts";
 import type { Formats } from "../report/formats.ts";
 import { graphRowLines } from "../report/graph-rows.ts";
@@ -86,7 +86,7 @@ function human(report: CheckReport, view: View): string {
       failedRowBlocks(id, tellingRows(rows, all), (row) => graphRowLines(id, row, view)),
     ),
     columns(steps.map((step) => stepRow(step, report, view))),
-    [view.strong(paint(`Check ${status}: ${describeTally(summary)}`))],
+    [view.strong(paint(`Check ${status}: ${describeTotals(summary)}`))],
   );
 }
 

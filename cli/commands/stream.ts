@@ -43,7 +43,7 @@ export interface Evaluation<R extends Report> {
   openBatch(terms: BatchTerms): Promise<Result<BatchDecider>>;
 }
 
-type Decided = Report & Pick<Decision, "disposition">;
+type DecisionReport = Report & Pick<Decision, "disposition">;
 
 function gateFlagFault({ requireOutcome, allowEmpty, batch }: EvaluateInput): Failure | undefined {
   if (requireOutcome.length === 0)
@@ -147,7 +147,7 @@ function singleFault({ maxItems }: EvaluateInput, { format }: Invocation): Failu
   return format === "csv" ? refuse("INVOCATION-FORMAT", EXIT.malformed, "--format csv needs --batch") : undefined;
 }
 
-async function evaluateSingle<R extends Decided>(
+async function evaluateSingle<R extends DecisionReport>(
   input: EvaluateInput,
   evaluation: Evaluation<R>,
   invocation: Invocation,
@@ -170,7 +170,7 @@ async function evaluateSingle<R extends Decided>(
   return present(invocation, result, evaluation.formats);
 }
 
-export function stream<R extends Decided>(
+export function stream<R extends DecisionReport>(
   input: EvaluateInput,
   evaluation: Evaluation<R>,
   context: Context<"audit" | "new-file">,

@@ -65,7 +65,7 @@ export function defineCommand<F extends Fields, R extends Report, const W extend
 }
 
 /** A command's line in the registry. Nothing loads until it is asked for. */
-export interface Entry {
+export interface RegistryEntry {
   /** The long name. */
   readonly name: string;
   /** The short name, which help and docs lead with. */
@@ -79,12 +79,12 @@ export interface Entry {
 
 export interface Registry {
   /** Under the headings that help shows. */
-  readonly sections: Readonly<Record<string, readonly Entry[]>>;
+  readonly sections: Readonly<Record<string, readonly RegistryEntry[]>>;
   /** The refusal of a command or flag of the Go runtime that we do not have. The first word is the path that matched. */
   readonly reserved: (words: readonly string[]) => Promise<{ name: string; refusal: Refusal } | undefined>;
 }
 
-export async function loadCommand({ load }: Entry): Promise<Command> {
+export async function loadCommand({ load }: RegistryEntry): Promise<Command> {
   // `defineCommand` has already tied the formats to the command's own report.
   return (await load()).command as Command;
 }

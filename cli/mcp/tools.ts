@@ -1,7 +1,7 @@
 import { choiceHint } from "../core/diagnostic/nearest.ts";
 import { badArguments, ok, type Result } from "../core/diagnostic/result.ts";
 import { quote } from "../core/diagnostic/text.ts";
-import { type Command, type Entry, loadCommand, type Registry, type Tool, writesOf } from "../door/command.ts";
+import { type Command, loadCommand, type Registry, type RegistryEntry, type Tool, writesOf } from "../door/command.ts";
 import type { Field, Spelling } from "../door/field.ts";
 
 /** Tools of the Go runtime that we do not have. */
@@ -58,7 +58,7 @@ const GO_ORDER = [
   "experimental_rehearse_graph",
 ];
 
-async function load(entry: Entry): Promise<ServedTool> {
+async function load(entry: RegistryEntry): Promise<ServedTool> {
   const served = await loadCommand(entry);
   const { tool, input } = served;
   if (!tool || tool.name !== entry.tool) throw new Error(`"${entry.name}" does not declare the tool ${entry.tool}`);
@@ -75,7 +75,7 @@ export interface Tools {
 }
 
 export function toolsOf({ sections }: Registry): Tools {
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, RegistryEntry>();
   for (const entry of Object.values(sections).flat()) if (entry.tool) entries.set(entry.tool, entry);
   const loaded = new Map<string, Promise<ServedTool>>();
   return {

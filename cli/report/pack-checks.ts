@@ -5,12 +5,12 @@ import { problemLines } from "./problem.ts";
 import { statusMark } from "./rows.ts";
 import type { View } from "./view.ts";
 
-interface Checked {
+interface PackChecks {
   readonly id: string;
   readonly checks: readonly Check[];
 }
 
-function overviewRow({ id, checks }: Checked, view: View): string[] {
+function overviewRow({ id, checks }: PackChecks, view: View): string[] {
   const named = (status: Check["status"]): string[] =>
     checks.flatMap((check) => (check.status === status ? check.name : []));
   if (named("failed").length > 0) return [statusMark("mismatch", view), sanitize(id), named("failed").join(", ")];
@@ -20,7 +20,7 @@ function overviewRow({ id, checks }: Checked, view: View): string[] {
 
 /** Each problem once, and then a line for each pack. */
 export function checkBlocks(
-  report: { readonly checks?: readonly Check[] | undefined; readonly packs: readonly Checked[] },
+  report: { readonly checks?: readonly Check[] | undefined; readonly packs: readonly PackChecks[] },
   view: View,
 ): string[][] {
   const checks = [...(report.checks ?? []), ...report.packs.flatMap((pack) => pack.checks)];

@@ -7,7 +7,7 @@ import { ID } from "../core/json/shape.ts";
 import { isOversized } from "../host/read-file.ts";
 import { type DocumentRef, idArgument, isStdin, readDocument } from "./documents.ts";
 import { graphFrom, loadDeclaredGraph, loadDeclaredPack, loadPackFrom } from "./load.ts";
-import type { Tested } from "./own-rows.ts";
+import type { PackWithTests } from "./own-rows.ts";
 import { findGraph, findPack, type GraphEntry, type PackEntry, type Project } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -50,7 +50,7 @@ export async function choosePack({ pack, packId = "" }: PackChoice, workspace: W
   return entry.ok ? chosen(project.value, entry.value, await loadDeclaredPack(project.value, entry.value)) : entry;
 }
 
-export interface NamedPack extends Tested {
+export interface NamedPack extends PackWithTests {
   /** Its decision id, or else its path, or else the argument that held its text. */
   readonly id: string;
   readonly path: string;
@@ -86,7 +86,7 @@ export async function packFrom(reference: DocumentRef, workspace: Workspace): Pr
   });
 }
 
-function testsAt(path: string, workspace: Workspace): Omit<Tested, "loaded"> {
+function testsAt(path: string, workspace: Workspace): Omit<PackWithTests, "loaded"> {
   const found = workspace.findProject();
   const project = found.ok ? found.value : undefined;
   const entry = project?.packs.find((each) => resolve(project.folder.root, each.path) === resolve(workspace.cwd, path));

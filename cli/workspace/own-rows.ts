@@ -9,14 +9,14 @@ import { loadGraphRows, loadMatrix } from "./load.ts";
 import { type GraphEntry, type ReadableProject, rowFilesOf } from "./project.ts";
 
 /** Where a pack's tests are, if it belongs to a project. */
-export interface Tested {
+export interface PackWithTests {
   readonly loaded: LoadedPack;
   readonly project?: ReadableProject | undefined;
   readonly matrices?: readonly string[] | undefined;
 }
 
 /** The rows of a pack with formulas, near which the analysis looks for real inputs. It can do without any. */
-export async function rowsToVary({ loaded, project, matrices = [] }: Tested): Promise<Row[]> {
+export async function rowsToVary({ loaded, project, matrices = [] }: PackWithTests): Promise<Row[]> {
   if (!project || !loaded.evaluator.ok || !loaded.evaluator.value.pack.facts) return [];
   const read = await Promise.all(matrices.map((path) => loadMatrix(project, path, loaded)));
   return read.flatMap((matrix) => (matrix.ok ? matrix.value.rows : []));

@@ -1,3 +1,4 @@
+import { CappedList } from "../audit/capped-list.ts";
 import {
   decisionsOf,
   type EvaluationRecord,
@@ -6,7 +7,6 @@ import {
   type NodeRecord,
   type RecordedAnswer,
 } from "../audit/read-decisions.ts";
-import { Tally } from "../audit/tally.ts";
 import { type Extent, readTrail } from "../audit/trail-file.ts";
 import { badArguments, describeProblem, EXIT, ok, type Result } from "../core/diagnostic/result.ts";
 import { listed, quote } from "../core/diagnostic/text.ts";
@@ -259,7 +259,7 @@ class Replayer {
   private readonly limit: number;
   private readonly differences: Difference[] = [];
   private readonly changes = new Map<string, Change>();
-  private readonly skipped = new Tally<Replay["skipped"][number]>();
+  private readonly skipped = new CappedList<Replay["skipped"][number]>();
   private readonly counts = { same: 0, different: 0, foreign: 0, unsure: 0 };
 
   constructor(today: Today, limit: number) {

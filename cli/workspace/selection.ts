@@ -57,13 +57,13 @@ export function selectRuns<E>(
   });
 }
 
-interface Tested {
+interface RowsAndCoverage {
   readonly rows?: readonly { readonly status: string }[] | undefined;
   readonly coverage?: readonly { readonly status: string }[] | undefined;
 }
 
 /** Leaves out the rows that passed and the probes that are covered. The summary still counts every row. */
-export function withoutSuccesses<T extends Tested>(tested: T): T {
+export function withoutSuccesses<T extends RowsAndCoverage>(tested: T): T {
   const rows = tested.rows?.filter(({ status }) => status !== "passed");
   return { ...tested, rows, coverage: tested.coverage?.filter(({ status }) => status !== "covered") };
 }

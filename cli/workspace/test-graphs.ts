@@ -204,7 +204,7 @@ export interface TestGraphsOptions extends GraphChoice, Selection, GraphTestOpti
   readonly failuresOnly?: boolean;
 }
 
-type Tested = Promise<Result<Answer<GraphTestReport>>>;
+type Answered = Promise<Result<Answer<GraphTestReport>>>;
 
 function header(project: Project, status: TestHeader["status"], results: readonly GraphTestResult[]): TestHeader {
   return {
@@ -227,7 +227,7 @@ function conclude(
   return answer(report.status === "skipped" ? { ...report, detail } : report, exit, { subjects: () => project });
 }
 
-async function testOne(input: TestGraphsOptions, workspace: Workspace): Tested {
+async function testOne(input: TestGraphsOptions, workspace: Workspace): Answered {
   const chosen = chooseGraph(input, workspace);
   if (!chosen.ok) return chosen;
   const { project, graph, path, entry } = chosen.value;
@@ -262,7 +262,7 @@ async function testOne(input: TestGraphsOptions, workspace: Workspace): Tested {
   });
 }
 
-async function testAll(input: TestGraphsOptions, workspace: Workspace): Tested {
+async function testAll(input: TestGraphsOptions, workspace: Workspace): Answered {
   const project = workspace.project();
   if (!project.ok) return project;
   const entries = selectGraphs(project.value, input.id);
@@ -287,7 +287,7 @@ async function testAll(input: TestGraphsOptions, workspace: Workspace): Tested {
 }
 
 /** The graph that is named, or else all of the project's. */
-export async function testGraphs(options: TestGraphsOptions, workspace: Workspace): Tested {
+export async function testGraphs(options: TestGraphsOptions, workspace: Workspace): Answered {
   const notes: string[] = [];
   const input = { ...options, note: (more: readonly string[]) => void notes.push(...more) };
   const tested = await (options.graph ? testOne(input, workspace) : testAll(input, workspace));

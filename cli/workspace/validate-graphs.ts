@@ -15,14 +15,14 @@ import {
 import type { GraphEntry, Project, StrayFile } from "./project.ts";
 import { type Answer, answer, type Workspace } from "./workspace.ts";
 
-interface Verdict {
+interface Validity {
   readonly status: "valid" | "invalid";
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface ValidatedGraph extends EntryIdentity, Verdict {}
+export interface ValidatedGraph extends EntryIdentity, Validity {}
 
-interface OneValidation extends FormatMembers, GraphIdentity, Verdict {
+interface OneValidation extends FormatMembers, GraphIdentity, Validity {
   readonly graphPath: string;
 }
 

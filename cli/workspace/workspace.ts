@@ -31,10 +31,10 @@ export interface Workspace<W extends Write = never> extends Surroundings {
   readonly proceed: (done: number, total: number, label: string) => Promise<boolean>;
 }
 
-type Place = Pick<Workspace, "cwd" | "env" | "config" | "namesConfig" | "project" | "findProject">;
+type ProjectAccess = Pick<Workspace, "cwd" | "env" | "config" | "namesConfig" | "project" | "findProject">;
 
 /** The part of a workspace that finds its project on disk. */
-export function onDisk({ cwd, env }: Surroundings, config: string | undefined): Place {
+export function onDisk({ cwd, env }: Surroundings, config: string | undefined): ProjectAccess {
   const around = { cwd, env };
   let opened: Result<Project> | undefined;
   return {

@@ -20,7 +20,8 @@ export const AVAILABILITY_OF: Readonly<Record<Truth, Availability>> = {
   unknown: "unknown",
 };
 
-const [UNKNOWN, NOT_A_STATE] = [2, -1];
+const UNKNOWN = 2;
+const NOT_A_STATE = -1;
 
 /** A position in `AVAILABILITIES`, which is also the position of its truth in `TRUTHS`. */
 function stateFor(availability: Json | undefined): number {

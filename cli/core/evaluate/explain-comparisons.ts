@@ -6,7 +6,7 @@ import { describeType, isArray, isObject, type Json, typeOf } from "../json/valu
 import { type Condition, isOrdered, type Pack } from "../pack/pack.ts";
 import { sitesOf } from "../pack/sites.ts";
 import { AVAILABILITY_OF } from "./evidence.ts";
-import type { Observation, Verdict } from "./observation.ts";
+import type { ConditionResult, Observation } from "./observation.ts";
 import type { Truth } from "./truth.ts";
 import { describeCondition, describePath } from "./words.ts";
 
@@ -16,7 +16,8 @@ export interface ShownComparison {
   readonly found: string;
 }
 
-const [MOST_COMPARISONS, MOST_SIBLINGS] = [12, 64];
+const MOST_COMPARISONS = 12;
+const MOST_SIBLINGS = 64;
 const pathsOfPack = new WeakMap<Pack, readonly string[]>();
 const namesOfObject = new WeakMap<object, readonly string[]>();
 
@@ -49,7 +50,7 @@ function inPlaceOf(path: string, pack: Pack, facts: Json): string | undefined {
 }
 
 function found(
-  { condition, truth, fact }: Verdict,
+  { condition, truth, fact }: ConditionResult,
   { pack, computation }: Observation,
   facts: Json | undefined,
 ): string {
@@ -78,9 +79,13 @@ function wordsOf(condition: Condition): string {
 }
 
 /** The comparisons that gave a condition its value. One under a `not` is shown with it, so each has that same value. */
-export function shownComparisons(whole: Verdict, observation: Observation, facts: Json | undefined): ShownComparison[] {
+export function shownComparisons(
+  whole: ConditionResult,
+  observation: Observation,
+  facts: Json | undefined,
+): ShownComparison[] {
   const shown: ShownComparison[] = [];
-  const visit = (verdict: Verdict, negated: boolean): void => {
+  const visit = (verdict: ConditionResult, negated: boolean): void => {
     const { condition, parts, truth } = verdict;
     if (shown.length === MOST_COMPARISONS || condition.op === "literal") return;
     if (parts.length === 0) {

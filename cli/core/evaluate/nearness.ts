@@ -3,7 +3,7 @@ import { isDecimal } from "../json/decimal.ts";
 import { stringify } from "../json/stringify.ts";
 import { type Json, typeOf } from "../json/value.ts";
 import { operandsOf } from "../pack/pack.ts";
-import type { Verdict } from "./observation.ts";
+import type { ConditionResult } from "./observation.ts";
 
 export interface Distance {
   /** The fewest comparisons that would have to come out otherwise. */
@@ -41,7 +41,7 @@ function compare(a: Distance, b: Distance): number {
   return a.failing - b.failing || a.gap - b.gap;
 }
 
-export function distanceOf({ condition, truth, parts, fact }: Verdict, wanted = true): Distance {
+export function distanceOf({ condition, truth, parts, fact }: ConditionResult, wanted = true): Distance {
   if (truth === (wanted ? "true" : "false")) return HOLDS;
   switch (condition.op) {
     case "literal":
@@ -51,7 +51,7 @@ export function distanceOf({ condition, truth, parts, fact }: Verdict, wanted = 
     case "fact":
       return missed(numberIn(fact), operandsOf(condition));
     case "not":
-      return distanceOf(parts[0] as Verdict, !wanted);
+      return distanceOf(parts[0] as ConditionResult, !wanted);
     case "all":
     case "any": {
       const needsEvery = (condition.op === "all") === wanted;

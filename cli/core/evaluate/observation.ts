@@ -9,10 +9,10 @@ import type { Observer } from "./resolve.ts";
 import type { Truth } from "./truth.ts";
 
 /** How a condition came out, with all of its parts, even those that could not have changed it. */
-export interface Verdict {
+export interface ConditionResult {
   readonly condition: Condition;
   readonly truth: Truth;
-  readonly parts: readonly Verdict[];
+  readonly parts: readonly ConditionResult[];
   /** For a comparison: the fact, unless it is missing. */
   readonly fact: Json | undefined;
 }
@@ -22,7 +22,7 @@ export interface Step {
   /** Where the clause stands in the pack. */
   readonly pointer: string;
   readonly clause: Rule | Exception | undefined;
-  readonly verdict: Verdict | "suppressed" | "skipped";
+  readonly verdict: ConditionResult | "suppressed" | "skipped";
 }
 
 export interface UnmetEvidence {
@@ -45,12 +45,12 @@ export interface Observation {
 }
 
 /** Most clauses are false, and nobody asks why, so the parts are worked out only when they are read. */
-class LazyVerdict implements Verdict {
+class LazyVerdict implements ConditionResult {
   declare readonly condition: Condition;
   declare readonly truth: Truth;
   declare private readonly check: Check;
   declare private readonly snapshot: Snapshot;
-  declare private known: readonly Verdict[] | undefined;
+  declare private known: readonly ConditionResult[] | undefined;
 
   constructor(check: Check, snapshot: Snapshot) {
     this.condition = check.condition;
@@ -60,7 +60,7 @@ class LazyVerdict implements Verdict {
     this.known = undefined;
   }
 
-  get parts(): readonly Verdict[] {
+  get parts(): readonly ConditionResult[] {
     this.known ??= this.check.parts.map((part) => new LazyVerdict(part, this.snapshot));
     return this.known;
   }
@@ -112,7 +112,7 @@ export class StepRecorder implements Observer {
 }
 
 /** The comparisons and evidence tests that gave a condition its value. */
-export function decidingLeaves(verdict: Verdict, leaves: Verdict[] = []): Verdict[] {
+export function decidingLeaves(verdict: ConditionResult, leaves: ConditionResult[] = []): ConditionResult[] {
   if (verdict.parts.length === 0) leaves.push(verdict);
   for (const part of verdict.parts)
     if (verdict.condition.op === "not" || part.truth === verdict.truth) decidingLeaves(part, leaves);

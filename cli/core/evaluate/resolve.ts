@@ -31,7 +31,9 @@ const [CONFLICT, ESCALATION, MISSING] = [
   bit("exception-escalation"),
   bit("missing-required-evidence"),
 ];
-const [NO_MATCH, NOT_APPLICABLE, UNKNOWN] = [bit("no-match"), bit("not-applicable"), bit("unknown")];
+const NO_MATCH = bit("no-match");
+const NOT_APPLICABLE = bit("not-applicable");
+const UNKNOWN = bit("unknown");
 
 // A result is a number: a set of reason bits, or an outcome's position counted from FIRST_OUTCOME.
 const NONE = 0;

@@ -5,7 +5,8 @@ import type { Evaluator } from "./evaluator.ts";
 import { type SkimmingEvaluator, skimmingEvaluator } from "./skimming.ts";
 
 const LONGEST_ID = 256;
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 
 /** Decides `{"id"?, "facts", "evidence"?}` straight from its bytes. */
 export class LineSkimmer {

@@ -5,7 +5,9 @@ export const NOT_DECIMAL = -1;
 /** Decimals this short map to doubles without two of them meeting or changing order. */
 const SHORT_DECIMAL = 15;
 const FEW = 12;
-const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
 
 /** The double for a short decimal, given as text or as bytes; NaN if it is not a decimal. */
 function shortValue(text: string | Uint8Array, start: number, end: number): number {

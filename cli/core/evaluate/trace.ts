@@ -3,7 +3,7 @@ import { type JsonType, typeOf } from "../json/value.ts";
 import { type Comparison, type Exception, isOrdered, type OnUnknown } from "../pack/pack.ts";
 import type { Stage } from "../pack/sites.ts";
 import { hasOperandOfType, operandTypes } from "./comparable.ts";
-import { decidingLeaves, type Observation, type Step, type Verdict } from "./observation.ts";
+import { type ConditionResult, decidingLeaves, type Observation, type Step } from "./observation.ts";
 import type { Truth } from "./truth.ts";
 
 export interface UnknownCause {
@@ -38,7 +38,7 @@ export function distinct<T>(items: readonly T[]): readonly T[] {
   return items.length < 2 ? items : [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
-export function unknownCauses(verdict: Verdict): readonly UnknownCause[] {
+export function unknownCauses(verdict: ConditionResult): readonly UnknownCause[] {
   const causes = decidingLeaves(verdict).flatMap(({ condition, fact }): UnknownCause[] => {
     if (condition.op === "evidence-present") {
       return [{ evidenceRequirement: condition.evidenceRequirement, cause: "unknown" }];
@@ -51,7 +51,7 @@ export function unknownCauses(verdict: Verdict): readonly UnknownCause[] {
 }
 
 /** Only over the comparisons that a left-to-right reading reaches. */
-function typeMismatches({ condition, parts, fact }: Verdict, found: TypeMismatch[] = []): TypeMismatch[] {
+function typeMismatches({ condition, parts, fact }: ConditionResult, found: TypeMismatch[] = []): TypeMismatch[] {
   for (const part of parts) {
     typeMismatches(part, found);
     if (part.truth === (condition.op === "all" ? "false" : "true")) break;
@@ -64,7 +64,7 @@ function typeMismatches({ condition, parts, fact }: Verdict, found: TypeMismatch
 }
 
 /** A condition was made from a table's cell, and no author wrote its name. So the inputs that it lacks stand for it. */
-function authoredCauses(verdict: Verdict, { pack, computation }: Observation): readonly UnknownCause[] {
+function authoredCauses(verdict: ConditionResult, { pack, computation }: Observation): readonly UnknownCause[] {
   const causes = unknownCauses(verdict);
   if (!pack.facts || !computation || pack.facts.names.length === pack.facts.formulas.length) return causes;
   const { formulas } = pack.facts;

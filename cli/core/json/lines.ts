@@ -7,7 +7,8 @@ interface Position {
   readonly column: number;
 }
 
-const [EXCERPT_BEFORE, EXCERPT_AFTER] = [60, 100];
+const EXCERPT_BEFORE = 60;
+const EXCERPT_AFTER = 100;
 /** Positions are kept this far apart, which bounds both the memory and the cost of finding one. */
 const STRIDE = 1024;
 

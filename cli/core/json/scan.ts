@@ -1,6 +1,13 @@
 import { type JsonLimits, ROW_DEPTH } from "./limits.ts";
 
-const [QUOTE, BACKSLASH, COLON, COMMA, MINUS, POINT, ZERO, NINE] = [0x22, 0x5c, 0x3a, 0x2c, 0x2d, 0x2e, 0x30, 0x39];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const NINE = 0x39;
 const LOWERCASE = 0x20;
 /** Any decimal this short survives a double. */
 const SHORT_NUMBER = 15;

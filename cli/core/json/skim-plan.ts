@@ -3,8 +3,8 @@ import { valueIn } from "./skim-scalar.ts";
 import type { Json } from "./value.ts";
 
 /** An object's member names so far, which are known to differ. */
-export interface Shape {
-  readonly parent: Shape | undefined;
+export interface NamesSoFar {
+  readonly parent: NamesSoFar | undefined;
   readonly name: string;
   readonly steps: Step[];
   /** The step that was taken last. */
@@ -15,10 +15,11 @@ export interface Shape {
 export interface Step {
   readonly pattern: BytePattern;
   readonly plan: Plan | undefined;
-  readonly next: Shape;
+  readonly next: NamesSoFar;
 }
 
-const [MOST_MEANINGS, LONGEST_REMEMBERED] = [32, 2048];
+const MOST_MEANINGS = 32;
+const LONGEST_REMEMBERED = 2048;
 
 /** What is made of the values at one place. A value that keeps coming back is read once, and then recognised by its bytes. */
 export class Meanings<T> {
@@ -73,7 +74,7 @@ export class Plan {
   /** Called for each array item that this plan describes. False gives up. */
   onItem: (() => boolean) | undefined = undefined;
   /** The beginnings of the objects that have been met here. */
-  readonly shape: Shape = { parent: undefined, name: "", steps: [], usual: undefined };
+  readonly shape: NamesSoFar = { parent: undefined, name: "", steps: [], usual: undefined };
 
   part(name: string, plan: Plan = this.parts.get(name) ?? new Plan()): Plan {
     this.hasWantedParts = true;

@@ -1,12 +1,13 @@
 import { BytePattern, viewOf } from "./byte-pattern.ts";
 import { DOUBTFUL } from "./scan.ts";
-import { Plan, type Shape, type Step } from "./skim-plan.ts";
+import { type NamesSoFar, Plan, type Step } from "./skim-plan.ts";
 import { skipBlanks, stringEnd, valueIn, wordEnd } from "./skim-scalar.ts";
 
 /** With these two, no limit of the strict reader or of the evaluator can be reached. The caller checks the first. */
 export const LONGEST_SKIMMED = 65_536;
 const DEEPEST = 32;
-const [MOST_STEPS, MOST_BRANCHES] = [16_384, 64];
+const MOST_STEPS = 16_384;
+const MOST_BRANCHES = 64;
 
 /**
  * Checks JSON as strictly as `readJson` does, and notes where the planned parts lie, without building a value. Records
@@ -66,7 +67,7 @@ export class Skimmer {
     return DOUBTFUL;
   }
 
-  private otherStep(owner: Plan, shape: Shape, at: number): Step | undefined {
+  private otherStep(owner: Plan, shape: NamesSoFar, at: number): Step | undefined {
     let step: Step | undefined;
     for (let index = 0; index < shape.steps.length; index++) {
       const known = shape.steps[index] as Step;
@@ -77,14 +78,14 @@ export class Skimmer {
     return step;
   }
 
-  private learn(owner: Plan, shape: Shape, start: number): Step | undefined {
+  private learn(owner: Plan, shape: NamesSoFar, start: number): Step | undefined {
     if (this.steps === MOST_STEPS || shape.steps.length === MOST_BRANCHES) return undefined;
     const { bytes } = this;
     const after = (from: number, byte: number): number => {
       const at = skipBlanks(bytes, from, this.limit);
       return from !== DOUBTFUL && at < this.limit && bytes[at] === byte ? at + 1 : DOUBTFUL;
     };
-    const keep = (end: number, plan: Plan | undefined, next: Shape): Step => {
+    const keep = (end: number, plan: Plan | undefined, next: NamesSoFar): Step => {
       const step = { pattern: new BytePattern(this.view, start, end), plan, next };
       shape.steps.push(step);
       this.steps++;

@@ -15,7 +15,8 @@ import { decodeExpectation, isWrittenAs } from "./expectation.ts";
 import { MATRIX_ROWS, type Matrix, type Miss, type Row, type SkimmedMatrix } from "./matrix.ts";
 import { MatrixVersion, readMatrix, readRow } from "./read-matrix.ts";
 
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 
 interface Expectation {
   readonly written: Json;

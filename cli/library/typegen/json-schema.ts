@@ -2,8 +2,8 @@ import { AVAILABILITIES } from "../../core/evaluate/evidence.ts";
 import { DECIMAL } from "../../core/json/decimal.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import { inputsSchema, outputsSchema, unfedInputs } from "./declared.ts";
+import { examplesOf, type FactTree, factTreeOf, mayBeArray, ownTypes, positionsOf } from "./fact-tree.ts";
 import { type CaseTypes, callersEvidence, type NamedTypes } from "./names.ts";
-import { examplesOf, mayBeArray, ownTypes, positionsOf, type Shape, shapeOf } from "./shape.ts";
 
 type Definitions = Map<string, JsonObject>;
 
@@ -12,20 +12,20 @@ const anyOf = (choices: readonly JsonObject[]): JsonObject =>
   (choices.length === 1 && choices[0]) || { anyOf: choices };
 
 /** `define` names a schema that is needed twice, so that nested arrays do not double the text at each level. */
-function factsSchema(shape: Shape, define: (schema: JsonObject) => JsonObject): JsonObject {
-  const choices = ownTypes(shape).map((type): JsonObject => {
+function factsSchema(tree: FactTree, define: (schema: JsonObject) => JsonObject): JsonObject {
+  const choices = ownTypes(tree).map((type): JsonObject => {
     if (type === "decimal-string") return { type: "string", pattern: DECIMAL.source };
-    return type === "string" ? { type, examples: examplesOf(shape) } : { type };
+    return type === "string" ? { type, examples: examplesOf(tree) } : { type };
   });
-  const isList = mayBeArray(shape);
+  const isList = mayBeArray(tree);
   const members = new Map<string, JsonObject>();
-  for (const [name, inner] of shape.members) {
+  for (const [name, inner] of tree.members) {
     const schema = factsSchema(inner, define);
     members.set(name, isList && inner.members.size > 0 ? define(schema) : schema);
   }
   if (members.size > 0) choices.push({ type: "object", properties: Object.fromEntries(members) });
   if (isList) {
-    const prefixItems = positionsOf(shape)?.map((position) => members.get(position) ?? true);
+    const prefixItems = positionsOf(tree)?.map((position) => members.get(position) ?? true);
     choices.push({ type: "array", ...(prefixItems ? { prefixItems } : { items: anyOf([...members.values()]) }) });
   }
   return anyOf(choices);
@@ -49,7 +49,7 @@ function caseDefinitions(types: CaseTypes): Definitions {
   };
   const facts = pack.facts
     ? inputsSchema(unfedInputs(pack.facts.tree, fed?.facts))
-    : factsSchema(shapeOf(pack, fed?.facts), define);
+    : factsSchema(factTreeOf(pack, fed?.facts), define);
   return new Map([[`${prefix}Facts`, facts], ...items, [`${prefix}Evidence`, evidenceSchema([types])]]);
 }
 

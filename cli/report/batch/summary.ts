@@ -52,8 +52,8 @@ export function problemBlocks({ refusals, refused, mistyped, otherHandoffs }: Ba
   ];
 }
 
-export function renderSummary(tally: BatchSummary, view: View): string {
-  const { items, refused, shares } = tally;
+export function renderSummary(summary: BatchSummary, view: View): string {
+  const { items, refused, shares } = summary;
 
   const figures = (amount: number): string[] => [
     grouped(amount).padStart(grouped(items).length),
@@ -74,7 +74,7 @@ export function renderSummary(tally: BatchSummary, view: View): string {
   const decided = shares.reduce((sum, share) => sum + (share.disposition.kind === "outcome" ? share.items : 0), 0);
   const total = `${count(items, "item")}: ${grouped(decided)} with an outcome, ${grouped(items - decided - refused)} without, ${grouped(refused)} refused`;
   return page(
-    ...problemBlocks(tally, view),
+    ...problemBlocks(summary, view),
     columns([...rows, ...(refused > 0 ? [[...figures(refused), view.bad("refused")]] : [])]),
     [total, ...(items > 0 ? [view.faint("--format csv or --format json gives each item's result")] : [])],
   );

@@ -6,7 +6,7 @@ import { errorOf, problemsOf, startOf, strayFindings } from "../../workspace/fin
 import type { Project } from "../../workspace/project.ts";
 import { type GraphTest, type GraphTestReport, testedGraphs } from "../../workspace/test-graphs.ts";
 import type { PackTest, PackTestReport } from "../../workspace/test-packs.ts";
-import { type Results, type RunFinding, type Suite, tally } from "./results.ts";
+import { type Results, type RunFinding, type Suite, totalsOf } from "./results.ts";
 
 function reachable(coverage: readonly ProbeResult[] = []): ProbeResult[] {
   return coverage.filter((probe) => probe.reachable !== false);
@@ -50,7 +50,7 @@ function testResults(
 ): Results {
   const passed = report.status === "passed";
   const findings: RunFinding[] = report.strayFiles ? strayFindings(project) : [];
-  const { errors, mismatched } = tally(suites, findings);
+  const { errors, mismatched } = totalsOf(suites, findings);
   if (!passed && errors + mismatched === 0) {
     const message = report.detail ?? "the run failed";
     findings.push({ kind: "run-failed", severity: "error", message, location: suites[0]?.location });

@@ -1,7 +1,7 @@
 import { visible } from "../escape.ts";
 import { type Annotation, annotationsOf, countAnnotations } from "./annotations.ts";
 import type { PathOf } from "./paths.ts";
-import { describeTally, type Results, tally } from "./results.ts";
+import { describeTotals, type Results, totalsOf } from "./results.ts";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
 /** GitHub pins ten of each level to the code, and the rest only lengthen the log. */
@@ -30,5 +30,5 @@ export function* github(results: Results, pathOf: PathOf): Generator<string> {
   }
   const rest = countAnnotations(results) - shown;
   if (rest > 0) yield `and ${rest} more; see them all with --format json\n`;
-  yield `jpack ${command} ${passed ? "passed" : "failed"}: ${describeTally(tally(suites, findings))}\n`;
+  yield `jpack ${command} ${passed ? "passed" : "failed"}: ${describeTotals(totalsOf(suites, findings))}\n`;
 }

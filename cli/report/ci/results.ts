@@ -47,18 +47,18 @@ export interface Results {
   readonly steps?: readonly Step[] | undefined;
 }
 
-export interface Tally extends Summary {
+export interface Totals extends Summary {
   readonly errors: number;
   readonly warnings: number;
   readonly notes: number;
 }
 
-export function tally(suites: readonly Suite[], others: readonly RunFinding[] = []): Tally {
+export function totalsOf(suites: readonly Suite[], others: readonly RunFinding[] = []): Totals {
   const findings = [...others, ...suites.flatMap((suite) => suite.findings)];
   return { ...summarize(suites.map(({ summary }) => summary)), ...severities(findings) };
 }
 
-export function describeTally({ passed, mismatched, errors, warnings }: Tally): string {
+export function describeTotals({ passed, mismatched, errors, warnings }: Totals): string {
   return `${count(passed, "row")} passed, ${mismatched} failed, ${count(errors, "error")}, ${count(warnings, "warning")}`;
 }
 

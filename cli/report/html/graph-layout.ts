@@ -17,7 +17,10 @@ export interface Layout extends Size {
   readonly routes: readonly (readonly Box[])[];
 }
 
-const [ACROSS, DOWN, MARGIN, LANE] = [24, 28, 8, 4];
+const ACROSS = 24;
+const DOWN = 28;
+const MARGIN = 8;
+const LANE = 4;
 
 /** Each node sits as low as it can, just above the first node that it feeds. Labels take the odd levels. */
 function levelsOf({ graph, steps }: Plan): Map<string, number> {

@@ -7,7 +7,8 @@ import { type Box, layOut, type Size } from "./graph-layout.ts";
 import { anchor, type Content, code, html, type Markup, prose, row, table } from "./markup.ts";
 
 /** Of the picture's fixed-width type, in pixels. */
-const [CHARACTER, LINE] = [7.9, 18];
+const CHARACTER = 7.9;
+const LINE = 18;
 const LONGEST = 44;
 const ARROW = 8;
 

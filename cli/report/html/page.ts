@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { count } from "../../core/diagnostic/text.ts";
 import { TOOL } from "../../workspace/members.ts";
 import type { Project } from "../../workspace/project.ts";
-import { type Results, type Suite, tally } from "../ci/results.ts";
+import { type Results, type Suite, totalsOf } from "../ci/results.ts";
 import { describeRows } from "../rows.ts";
 import {
   anchor,
@@ -27,7 +27,7 @@ function tile(tone: Tone, figure: string, caption: string): Markup {
 }
 
 function tiles({ suites, findings, steps }: Results): Content {
-  const { passed, mismatched, errors, warnings } = tally(suites, findings);
+  const { passed, mismatched, errors, warnings } = totalsOf(suites, findings);
   const { covered, total } = coveredIn(suites);
   const counted = (tone: Tone, amount: number, noun: string, verb = ""): Markup => {
     const [figure = "", word] = count(amount, noun).split(" ");
@@ -51,7 +51,7 @@ function stepList({ steps }: Results): Content {
 }
 
 function findingCounts(suite: Suite): Content {
-  const { errors, warnings, notes } = tally([suite]);
+  const { errors, warnings, notes } = totalsOf([suite]);
   const badges = [
     errors > 0 && badge("bad", count(errors, "error")),
     warnings > 0 && badge("warn", count(warnings, "warning")),
@@ -62,7 +62,7 @@ function findingCounts(suite: Suite): Content {
 
 /** What failed comes first, then what has warnings: a long policy must not bury them. */
 function urgency({ suite }: Subject): number {
-  const { errors, mismatched, warnings } = tally(suite ? [suite] : []);
+  const { errors, mismatched, warnings } = totalsOf(suite ? [suite] : []);
   return errors + mismatched > 0 ? 2 : Math.min(warnings, 1);
 }
 

@@ -1,6 +1,6 @@
 import { gravestFirst } from "../../core/diagnostic/finding.ts";
 import { count } from "../../core/diagnostic/text.ts";
-import { failuresOf, type Results, type Row, type RunFinding, type Suite, tally } from "../ci/results.ts";
+import { failuresOf, type Results, type Row, type RunFinding, type Suite, totalsOf } from "../ci/results.ts";
 import { failedRowCard, findingCard, leftOut } from "./findings.ts";
 import { flow } from "./graph-picture.ts";
 import { labelsOf } from "./labels.ts";
@@ -10,11 +10,12 @@ import type { Subject } from "./subjects.ts";
 import { tests } from "./tests.ts";
 
 /** Cards of one kind: so many are shown, and the rest up to the second number are folded away. */
-const [MOST_OPEN, MOST_CARDS] = [6, 200];
+const MOST_OPEN = 6;
+const MOST_CARDS = 200;
 
 export function statusBadge(suite: Suite | undefined): Markup {
   if (!suite) return badge("plain", "not in this run");
-  const { errors, mismatched, total } = tally([suite]);
+  const { errors, mismatched, total } = totalsOf([suite]);
   if (errors + mismatched > 0) return badge("bad", "failed");
   return total > 0 ? badge("good", "passed") : badge("warn", "not tested");
 }

@@ -4,7 +4,8 @@ import { canonicalText, type Decision, type Disposition } from "../../core/evalu
 import type { Target } from "../../core/pack/pack.ts";
 import type { Item, ItemResult } from "./item.ts";
 
-const [MOST_EXAMPLES, MOST_REFUSALS] = [3, 20];
+const MOST_EXAMPLES = 3;
+const MOST_REFUSALS = 20;
 
 export interface Share {
   readonly disposition: Disposition;

@@ -82,7 +82,7 @@ export interface GraphVariantResult extends VariantResult, Partial<GraphWitness>
   readonly pack: string;
 }
 
-type Verdict = Omit<GraphVariantResult, "id" | "kind" | "declaration" | "change" | "pack">;
+type Fate = Omit<GraphVariantResult, "id" | "kind" | "declaration" | "change" | "pack">;
 
 /** Runs the rows, which must all pass, against each variant of each pack. `variants` is by decision id. */
 export function* judgeGraphVariants(
@@ -100,7 +100,7 @@ export function* judgeGraphVariants(
   });
   const shown = attempt(() => new GraphSpace([graph], budget));
 
-  function judge(pack: string, { make, pointer }: Variant): Verdict {
+  function judge(pack: string, { make, pointer }: Variant): Fate {
     if (!make) return { status: "not-derivable", detail: "it would leave an empty list, which is invalid" };
     const variant = new GraphVariant(graph, pack, make());
     const failing = reached.find(

@@ -72,7 +72,7 @@ export function planVariants(id: string, pack: Pack, most: number): Result<Varia
 /** Up to this many rules and rows, every variant is compiled whole. */
 const FEW_CLAUSES = 64;
 
-type Verdict = Omit<VariantResult, "id" | "kind" | "declaration" | "change">;
+type Fate = Omit<VariantResult, "id" | "kind" | "declaration" | "change">;
 
 /** Runs the rows, which must all pass, against each variant. */
 export function* judgeVariants(
@@ -88,14 +88,14 @@ export function* judgeVariants(
   const slices = sliced?.exact ? sliced.value : undefined;
   // In a large pack, most of what slices leave open is beyond the solver too.
   const budget = new Budget(slices ? WORK_BUDGET : VARIANTS_BUDGET);
-  const judge = ({ make, local, pointer, span }: Variant): Verdict => {
+  const judge = ({ make, local, pointer, span }: Variant): Fate => {
     if (!make) return { status: "not-derivable", detail: "it would leave an empty list, which is invalid" };
-    const survived = (verdict: Omit<Verdict, "status">): Verdict => ({
+    const survived = (verdict: Omit<Fate, "status">): Fate => ({
       status: "survived",
       ...verdict,
       ...(locate && { location: locate(pointer, span) }),
     });
-    const shown = (witness: Witness): Verdict => survived({ witness, hint: "add a row with the witness as its input" });
+    const shown = (witness: Witness): Fate => survived({ witness, hint: "add a row with the witness as its input" });
     const near = slices && local && attempt(() => slices.judge(local));
     if (near?.exact && near.value) {
       return "witness" in near.value
