@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { CAUSE, causeOf } from "../../core/diagnostic/finding.ts";
 import { EXIT, type Failure, refuse } from "../../core/diagnostic/result.ts";
 import { sanitize } from "../../core/diagnostic/text.ts";
 import type { GraphRowResult } from "../../core/graph/judge.ts";
@@ -57,9 +58,10 @@ function rowsFault({ graph, rows }: InputOf<typeof fields>, context: Context): F
 
 function failureBlocks({ id, rows = [], problems = [] }: GraphTest, view: View): string[][] {
   // A pack that is unreadable or invalid fails the rows that reach it for one reason, which is among the problems.
-  const isEcho = ({ actualErrorClass, detail }: GraphRowResult): boolean =>
+  const isEcho = ({ actualErrorClass, [CAUSE]: cause }: GraphRowResult): boolean =>
     problems.length > 0 &&
-    (actualErrorClass === "pack-not-conformant" || problems.some(({ message }) => detail?.includes(message)));
+    (actualErrorClass === "pack-not-conformant" ||
+      problems.some((problem) => cause && causeOf(problem) === causeOf(cause)));
   const failed = rows.filter((row) => row.status === "mismatch" && !isEcho(row));
 
   return [

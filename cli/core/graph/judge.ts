@@ -1,5 +1,5 @@
 import type { Location } from "../diagnostic/diagnostic.ts";
-import { CAUSE } from "../diagnostic/finding.ts";
+import { CAUSE, type Problem } from "../diagnostic/finding.ts";
 import { choiceHint } from "../diagnostic/nearest.ts";
 import { describeProblem, type Success } from "../diagnostic/result.ts";
 import { quote } from "../diagnostic/text.ts";
@@ -53,6 +53,7 @@ export interface GraphRowResult extends Compared, Errors, Pick<RowResult, "expec
   readonly decisions?: readonly NodeDecision[];
   readonly explanation?: Explanation;
   readonly warnings?: readonly TypeWarning[];
+  readonly [CAUSE]?: Problem;
 }
 
 export type Answer = Success<GraphRun> | GraphFailure;

@@ -1,3 +1,4 @@
+import { CAUSE, causeOf } from "../diagnostic/finding.ts";
 import { EXIT, type Failure, ok, type Result, refuse, type Success } from "../diagnostic/result.ts";
 import { describeSize, quote } from "../diagnostic/text.ts";
 import type { LoadedPack } from "../evaluate/admit.ts";
@@ -132,7 +133,8 @@ export function runGraph(
   for (const step of steps) {
     const run = runNode(graph, step, inputs, nodes, options);
     if (!run.ok) {
-      const refusal = { ...run.refusal, message: `node ${quote(step.node)}: ${run.refusal.message}` };
+      const message = `node ${quote(step.node)}: ${run.refusal.message}`;
+      const refusal = { ...run.refusal, message, [CAUSE]: causeOf(run.refusal) };
       return { ok: false, refusal, node: step.node, nodes };
     }
     nodes.push(run.value);
