@@ -138,7 +138,7 @@ test("origins, contradicting headers, batches, repeats and long bodies are refus
   await expectRefused(400, () => post(callText(1, "pay", '{"amount":5}'), { ...old, "mcp-method": "tools/list" }));
   await expectRefused(400, () => post(`[${callText(1, "pay", '{"amount":5}')}]`, old));
   await expectRefused(400, () => call(headers, "pay", '{"amount":5000,"amount":5}'));
-  await expectRefused(413, () => call(headers, "pay", `{"amount":5,"note":"${"x".repeat(16 << 20)}"}`));
+  await expectRefused(413, () => call(headers, "pay", `{"amount":5,"note":"${"x".repeat(32 << 20)}"}`));
   await expectRefused(404, async () =>
     post(callText(1, "pay", '{"amount":5}'), { ...old, ...(await bearer({ sub: "b" })) }),
   );

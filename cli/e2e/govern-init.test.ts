@@ -81,3 +81,13 @@ test.each([[undefined], ["{"], [[]], [{ servers: {} }], [{ mcpServers: { gone: {
     expect([readdirSync(root), existsSync(join(root, "packs"))]).toEqual([before, false]);
   },
 );
+
+test("a 10 MiB image comes through from the file server, which sends it twice", async () => {
+  const root = folderWith({ ".mcp.json": { mcpServers: { files } }, "a.png": "x".repeat(10 << 20) });
+  await init(root);
+  await using governor = started(root, []);
+  await governor.open();
+  const read = () => governor.call("read_media_file", '{"path":"a.png"}');
+  await jpack(root, `govern approve ${holdIdOf(await read())} --yes`);
+  expect(Buffer.from((await read()).result.content[0].data, "base64").length).toBe(10 << 20);
+});

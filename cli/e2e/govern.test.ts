@@ -31,7 +31,7 @@ test.each(["c2", "irreversible"])("nothing that is not sealed reaches a tool of 
     ['{"amount":5,"__proto__":{}}', "VOID ARGUMENTS"],
     ['{"amount":5000,"amount":5}', "VOID ARGUMENTS"],
     ['{"amount":-1e200}', "VOID ARGUMENTS"],
-    [`{"amount":5,"note":"${"x".repeat(16 << 20)}"}`, "error -32600"],
+    [`{"amount":5,"note":"${"x".repeat(32 << 20)}"}`, "error -32600"],
     ['{"amount":9007199254740993}', "VOID DENIED"],
     ['{"amount":100.00000000000000000001}', "HOLD HELD"],
   ])

@@ -5,8 +5,8 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
 export const LIMITS = {
-  /** Unless configured. A 10 MiB image takes 13.4 MiB as Base64. */
-  messageBytes: 16 * MIB,
+  /** Unless configured. A 10 MiB image is 13.4 MiB as Base64, and servers repeat it in `structuredContent`. */
+  messageBytes: 32 * MIB,
   largestMessageBytes: 64 * MIB,
   messageValues: 4 * MIB,
   depth: 64,

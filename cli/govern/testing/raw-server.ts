@@ -41,7 +41,7 @@ export function respond(folder, line, send, die) {
   if (params.name === "hang") return;
   if (params.name === "die") return die();
   if (params.name === "say") {
-    const filling = { HUGE: () => "x".repeat(17 << 20), IMAGE: () => Buffer.alloc(10 << 20).toString("base64") };
+    const filling = { HUGE: () => "x".repeat(33 << 20), IMAGE: () => Buffer.alloc(10 << 20).toString("base64") };
     return answer(params.arguments.answer.replace(/HUGE|IMAGE/, (word) => filling[word]()));
   }
   if (params.name === "announce") send('{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}');
