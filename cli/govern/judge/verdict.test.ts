@@ -89,3 +89,10 @@ test.each(["pack", "graph"])("requireComparableFacts stops a call that a %s woul
   expect(await verdictOf(tool, files(false), '{"amount":7}')).toBe("SEAL");
   expect(await verdictOf(tool, files(true), '{"amount":7}')).toBe("VOID");
 });
+
+test("a refusal by the fallback says that no rule decided", async () => {
+  const pack = packWith({ rules: [rule("other", fact("/tool", "equals", "other"), "yes")], fallbackOutcome: "no" });
+  const root = projectWith({ tools: { pay: PAY_COMMAND } }, { "packs/payments.pack.json": pack });
+  const { json } = await jpack(root, ["govern", "try", "pay", "--args", "{}", "--format", "json"]);
+  expect(json.message).toContain("it is the fallback, as no rule covers the call");
+});

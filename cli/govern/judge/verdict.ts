@@ -2,7 +2,7 @@ import { describeProblem, type Failure } from "../../core/diagnostic/result.ts";
 import { abbreviate, listed, quote, sanitize } from "../../core/diagnostic/text.ts";
 import type { Decision } from "../../core/evaluate/disposition.ts";
 import { explain } from "../../core/evaluate/explain.ts";
-import type { Observation, Step } from "../../core/evaluate/observation.ts";
+import { contributorsOf, type Observation, type Step } from "../../core/evaluate/observation.ts";
 import type { JsonObject } from "../../core/json/value.ts";
 import { deny } from "../denial.ts";
 import type { Evaluated, Policy, Run } from "../setup/policy.ts";
@@ -98,8 +98,12 @@ function objectionTo({ nodes, result }: Run, allow: readonly string[]): Objectio
   // A node that gave no outcome is the likelier cause: those after it only lack what it would have fed them.
   const undecided = nodes.find(({ observation }) => observation.decision.disposition.handoff.state === "requested");
   if (outcomeId === undefined) return whyNoOutcome(undecided ?? result, allow);
-  if (!allow.includes(outcomeId))
-    return because(`the outcome ${quote(outcomeId)} is not allowed`, inOwnWords(result.observation, givesOutcome));
+  if (!allow.includes(outcomeId)) {
+    const sentence = `the outcome ${quote(outcomeId)} is not allowed`;
+    return contributorsOf(result.observation)
+      ? because(sentence, inOwnWords(result.observation, givesOutcome))
+      : because(`${sentence}: it is the fallback, as no rule covers the call`);
+  }
   if (undecided) return whyNoOutcome(undecided, allow);
   for (const evaluated of nodes) {
     // `allow` names outcomes of the result's pack. The same id in another node may mean anything.
