@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jpack } from "../argv/testing/run.ts";
 import { fact } from "../core/evaluate/testing/packs.ts";
+import { page } from "../core/source/testing/pages.ts";
 import { MATRIX, matrix, PACK, pack, project, rule, withRules } from "./testing/author.ts";
 import { config } from "./testing/graphs.ts";
 
@@ -32,6 +33,21 @@ test("sets of one id are held to the same members, in any order", async () => {
   expect(await findings(files("DE", "FR"), "differing-set")).toEqual([]);
   const [{ message }] = await findings(files("DE", "GB"), "differing-set");
   expect(message).toEndWith('only `other` has "GB" and only `echo` has "FR"');
+});
+
+test("so are the lists that tables name", async () => {
+  const having = (id, list) => ({
+    [`packs/${id}.pack.md`]: page({
+      Inputs: ["Input|Type", "from|text"],
+      Formulas: ["Name|Formula", `eu|${list}`],
+      "Decision (first)": ["from|-> outcome", "eu|inside", "-|outside"],
+    }),
+    [`matrices/${id}.matrix.csv`]: "from,expect\nDE,inside\n",
+  });
+  const files = { ...having("one", '["DE", "GB"]'), ...having("two", '["DE"]') };
+  expect(await findings(files, "differing-set")).toMatchObject([
+    { message: expect.stringContaining('only `one` has "GB"'), location: { file: "packs/two.pack.md" } },
+  ]);
 });
 
 test.each([

@@ -1,10 +1,12 @@
 // Things that are valid, and are seldom what their author meant.
 import { abbreviate, listed, quote } from "../core/diagnostic/text.ts";
 import type { LoadedPack } from "../core/evaluate/admit.ts";
-import { tokensOf } from "../core/json/pointer.ts";
+import { pointerTo, tokensOf } from "../core/json/pointer.ts";
 import { equalityKey, showValue } from "../core/json/stringify.ts";
 import type { Json } from "../core/json/value.ts";
+import { FACTS_EXTENSION, type Pack } from "../core/pack/pack.ts";
 import { sitesOf } from "../core/pack/sites.ts";
+import { textSetsOf } from "../core/pack/text-sets.ts";
 import { alwaysTrueCells } from "../core/source/always-true.ts";
 import type { CheckFinding } from "./finding.ts";
 
@@ -44,11 +46,22 @@ function onlyIn(set: ValueSet, other: ValueSet): string[] {
   return values.length > 0 ? [`only ${quote(set.owner)} has ${abbreviate(values.join(", "), 200)}`] : [];
 }
 
+function setsOf(pack: Pack): { id: string; values: readonly Json[]; pointer: string }[] {
+  return [
+    ...pack.valueSets.map(({ id, values }, index) => ({ id, values, pointer: `/valueSets/${index}/id` })),
+    ...Array.from(textSetsOf(pack), ([id, values]) => ({
+      id,
+      values,
+      pointer: pointerTo(["extensions", FACTS_EXTENSION, "formulas", id]),
+    })),
+  ];
+}
+
 /** Given a project's packs in turn, it finds each value set that differs from the first of its id. */
 export function valueSetChecker(): (owner: string, loaded: LoadedPack) => CheckFinding[] {
   const firsts = new Map<string, ValueSet>();
   return (owner, { evaluator, locate }) =>
-    (evaluator.ok ? evaluator.value.pack.valueSets : []).flatMap(({ id, values }, index): CheckFinding[] => {
+    (evaluator.ok ? setsOf(evaluator.value.pack) : []).flatMap(({ id, values, pointer }): CheckFinding[] => {
       const set = { owner, members: new Map(values.map((value) => [equalityKey(value), value])) };
       const first = firsts.get(id) ?? set;
       firsts.set(id, first);
@@ -56,7 +69,7 @@ export function valueSetChecker(): (owner: string, loaded: LoadedPack) => CheckF
       if (differences.length === 0) return [];
       const message = `the set ${quote(id)} is not the same in two packs: ${listed(differences)}`;
       const hint = "if both mean the same thing, give them the same members; if not, rename one";
-      const location = locate(`/valueSets/${index}/id`);
+      const location = locate(pointer);
       return [{ kind: "differing-set", severity: "warning", message, hint, location }];
     });
 }

@@ -3,8 +3,9 @@ import { describeTarget } from "../evaluate/words.ts";
 import { pointerTo, tokensOf } from "../json/pointer.ts";
 import { equalityKey } from "../json/stringify.ts";
 import { isArray, isObject, type Json, type JsonObject, member, textMember } from "../json/value.ts";
-import type { Condition, Pack } from "../pack/pack.ts";
+import { type Condition, FACTS_EXTENSION, type Pack } from "../pack/pack.ts";
 import { ANNOTATIONS } from "../pack/structure/annotations.ts";
+import { textSetsOf } from "../pack/text-sets.ts";
 import { conditionEdits, conditionWords, membershipEdits } from "./condition-edits.ts";
 import { describeRewording, type Edit, memberEdit, movedAmong, named, pairUp, valueWords } from "./edit.ts";
 import { differencesIn, without } from "./structural.ts";
@@ -22,7 +23,6 @@ interface Part {
   readonly pointer: string;
 }
 
-const FACTS = "jpack.facts";
 const MOST_MEMBERS_NAMED = 8;
 
 /** The lists whose items have ids, each with the word for an item. */
@@ -254,8 +254,31 @@ function handoffEdits(old: ValidPack, next: ValidPack): Edit[] {
   return [...edits, ...otherEdits(rest(was), rest(is), [])];
 }
 
-/** Inputs or formulas: each is a name and a text. */
-function definitionEdits(noun: "input" | "formula", old: JsonObject, next: JsonObject): Edit[] {
+/** Who left and joined each formula that lists texts, where that is all that happened to it. */
+function textSetEdits(old: Pack, next: Pack): Map<string, Edit[]> {
+  const before = textSetsOf(old);
+  const edits = new Map<string, Edit[]>();
+  for (const [name, is] of textSetsOf(next)) {
+    const was = before.get(name);
+    if (!was) continue;
+    const [had, has] = [new Set(was), new Set(is)];
+    // A formula may count the members, or take one by its position.
+    const keepsOrder =
+      equalityKey(was.filter((text) => has.has(text))) === equalityKey(is.filter((text) => had.has(text)));
+    const pointer = pointerTo(["extensions", FACTS_EXTENSION, "formulas", name]);
+    const changes = membershipEdits(`the set ${named(name)}`, was, is, () => pointer);
+    if (keepsOrder && changes.length > 0) edits.set(name, changes);
+  }
+  return edits;
+}
+
+/** Inputs or formulas: each is a name and a text. `told` has the edits of those that are told in better words. */
+function definitionEdits(
+  noun: "input" | "formula",
+  old: JsonObject,
+  next: JsonObject,
+  told?: ReadonlyMap<string, Edit[]>,
+): Edit[] {
   const [before, after] = [Object.entries(old), Object.entries(next)];
   const textOf = (definition: Json): string => (typeof definition === "string" ? definition : equalityKey(definition));
   const keys = [
@@ -265,7 +288,7 @@ function definitionEdits(noun: "input" | "formula", old: JsonObject, next: JsonO
   return pairUp(before, after, keys).flatMap((pairing): Edit[] => {
     const [was, is] = [before[pairing.old ?? -1], after[pairing.next ?? -1]];
     const [name, definition] = (is ?? was) as [string, Json];
-    const pointer = pointerTo(["extensions", FACTS, `${noun}s`, name]);
+    const pointer = pointerTo(["extensions", FACTS_EXTENSION, `${noun}s`, name]);
     const title = `the ${noun} ${named(name)}`;
     if (!was || !is) {
       return [
@@ -279,21 +302,23 @@ function definitionEdits(noun: "input" | "formula", old: JsonObject, next: JsonO
     const sides = { pointer, old: was[1], new: definition };
     if (was[0] !== name) return [{ ...sides, message: `the ${noun} ${named(was[0])} was renamed ${named(name)}` }];
     if (textOf(was[1]) === textOf(definition)) return [];
-    return [
-      {
-        ...sides,
-        message: describeRewording(
-          noun === "input" ? `the type of ${title}` : title,
-          textOf(was[1]),
-          textOf(definition),
-        ),
-      },
-    ];
+    return (
+      told?.get(name) ?? [
+        {
+          ...sides,
+          message: describeRewording(
+            noun === "input" ? `the type of ${title}` : title,
+            textOf(was[1]),
+            textOf(definition),
+          ),
+        },
+      ]
+    );
   });
 }
 
 function factsOf({ document }: ValidPack): JsonObject {
-  return without(member(member(document, "extensions"), FACTS), []);
+  return without(member(member(document, "extensions"), FACTS_EXTENSION), []);
 }
 
 /** The formulas that the author wrote as text. Tables are compared apart, and what was made from them not at all. */
@@ -307,7 +332,7 @@ export function declaredInputs(version: ValidPack): JsonObject {
 }
 
 function factsEdits(old: ValidPack, next: ValidPack, isTabular: boolean): Edit[] {
-  const pointer = pointerTo(["extensions", FACTS]);
+  const pointer = pointerTo(["extensions", FACTS_EXTENSION]);
   const [was, is] = [factsOf(old), factsOf(next)];
   const outputs = membershipEdits(
     "the outputs",
@@ -319,7 +344,7 @@ function factsEdits(old: ValidPack, next: ValidPack, isTabular: boolean): Edit[]
   const told = ["inputs", "formulas", "outputs", ...(isTabular ? ["conditions"] : []), ...(hasBoth ? [] : ["version"])];
   return [
     ...definitionEdits("input", declaredInputs(old), declaredInputs(next)),
-    ...definitionEdits("formula", writtenFormulas(old), writtenFormulas(next)),
+    ...definitionEdits("formula", writtenFormulas(old), writtenFormulas(next), textSetEdits(old.pack, next.pack)),
     ...pairTables(old.pack, next.pack).flatMap(tableEdits),
     ...(isTabular ? [] : outputs),
     ...otherEdits({ value: was, pointer }, { value: is, pointer }, told, "the formulas"),
@@ -334,7 +359,7 @@ export function packEdits(old: ValidPack, next: ValidPack): Edit[] {
     (list) => !isTabular || (list !== "rules" && list !== "exceptions"),
   );
   const rest = ({ document }: ValidPack): Part => ({
-    value: { metadata: {}, ...document, extensions: without(document.extensions, [FACTS]) },
+    value: { metadata: {}, ...document, extensions: without(document.extensions, [FACTS_EXTENSION]) },
     pointer: "",
   });
   const told = [...Object.keys(NOUNS), "applicability", "escalation", ...(isTabular ? ["specVersion", "profile"] : [])];

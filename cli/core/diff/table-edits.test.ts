@@ -100,3 +100,13 @@ test("every row of either version is in the alignment once, and the new ones kee
   });
   fc.assert(aligned, { seed: 1, numRuns: 200 });
 });
+
+test("a formula that lists texts is told as a set, unless its order changes too", () => {
+  const having = (list) =>
+    page({ Inputs: INPUTS, Formulas: ["Name|Formula", `eu|${list}`], "Decision (first)": DECISION });
+  const old = having('["DE", "GB", "FR"]');
+  expect(told(old, having('["DE", "FR", "HR"]'))).toEqual(["`GB` left the set `eu`", "`HR` joined the set `eu`"]);
+  expect(told(old, having('["FR", "DE"]'))).toEqual([
+    'the formula `eu` went from `["DE", "GB", "FR"]` to `["FR", "DE"]`',
+  ]);
+});
