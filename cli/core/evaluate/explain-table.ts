@@ -149,7 +149,9 @@ class RowsExplainer {
     const { table, trial } = this;
     this.noteReads(row);
     return this.decidingColumns(row).map((column) => {
-      const condition = cellWords(table.columns[column] as Column, table.rows[row]?.tests[column] as TestCell);
+      const words = cellWords(table.columns[column] as Column, table.rows[row]?.tests[column] as TestCell);
+      const operands = trial.inputsOf(row, column).map(({ path, value }) => `${path} is ${value}`);
+      const condition = operands.length > 0 ? `${words} (${operands.join(", ")})` : words;
       const value = trial.describe(column);
       const { expression } = table.columns[column] as Column;
       const found =

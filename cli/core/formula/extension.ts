@@ -127,6 +127,8 @@ export interface TableTrial {
   /** The column's value, if it is a number, and the numbers that a cell compares it with. Both are rounded. */
   numberAt(column: number): number | undefined;
   operands(row: number, column: number): readonly number[];
+  /** The inputs that a cell compares its column with. */
+  inputsOf(row: number, column: number): Derivation["inputs"];
   /** The pointers of the formulas that a cell and its header use. */
   reads(row: number, column: number): readonly string[];
 }

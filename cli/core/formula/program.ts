@@ -187,12 +187,16 @@ class Computed implements Computation {
         name: sanitize(abbreviate(name)),
         formula: sanitize(abbreviate(told.text.replace(/\s+/g, " "), 200)),
         value: describeValue(this.at(pointerTo([name]))),
-        inputs: [...uses.inputs]
-          .slice(0, MOST_INPUTS_SHOWN)
-          .map((path) => ({ path: sanitize(path), value: describeValue(this.at(path)) })),
+        inputs: this.shownInputs(uses.inputs),
       });
     }
     return derivations;
+  }
+
+  private shownInputs(pointers: ReadonlySet<string>): Derivation["inputs"] {
+    return [...pointers]
+      .slice(0, MOST_INPUTS_SHOWN)
+      .map((path) => ({ path: sanitize(path), value: describeValue(this.at(path)) }));
   }
 
   trial(table: Table): TableTrial {
@@ -230,6 +234,10 @@ class Computed implements Computation {
         });
         return named.flatMap((pointer) => roughly(finder(pointer, positions)(frame)) ?? []);
       },
+      inputsOf: (row, column) =>
+        this.shownInputs(
+          new Set(operandsOfCell(cellAt(row, column).tests).flatMap((part) => [...usesOf(part).inputs])),
+        ),
       reads(row, column) {
         const parts = [(table.columns[column] as Column).expression, ...operandsOfCell(cellAt(row, column).tests)];
         return parts.flatMap((part) => Array.from(usesOf(part).formulas, (name) => pointerTo([name])));
