@@ -348,3 +348,18 @@ test("the review marks the step whose pack was edited, and a comment folds that 
   expect([comment, open].map((text) => text.includes("`excused` → `owed`"))).toEqual([true, false]);
   expect(open).toContain("`amount` goes from `0` to `250`");
 });
+
+test("the report does not call a pack untested that a graph's rows test", async () => {
+  const { stdout } = await jpack(claims().root, "check --format html");
+  expect(stdout).not.toContain("not tested");
+  expect(stdout.match(/It is tested by the tests of <a href="#graph.claims">/g)).toHaveLength(3);
+});
+
+test("an explanation shows the fed value that a cell compares with", async () => {
+  const rows = ["over | > band.euros | refer", "within | <= band.euros | settle"];
+  const inputs = ["claim | text", "band.euros | decimal", "asked | decimal"];
+  const { root } = claims({ "packs/payout.pack.md": page("payout", inputs, "Rule | asked | -> outcome", rows) });
+  const stdin = JSON.stringify({ late: 200, km: 900, asked: 300 });
+  const { stdout } = await jpack(root, "evaluate-graph claims --facts -", { stdin });
+  expect(stdout).toContain("asked > band.euros (/band/euros is 250)  it is 300");
+});

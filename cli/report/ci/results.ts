@@ -32,6 +32,8 @@ export interface Suite {
   readonly findings: readonly RunFinding[];
   /** Why no row ran, if that is no fault. */
   readonly skipped?: string | undefined;
+  /** The graphs whose rows have this pack decide. */
+  readonly testedByGraphs?: readonly string[] | undefined;
   /** Present if it was analysed. */
   readonly analysis?: Exactness | undefined;
 }

@@ -17,7 +17,8 @@ export function statusBadge(suite: Suite | undefined): Markup {
   if (!suite) return badge("plain", "not in this run");
   const { errors, mismatched, total } = totalsOf([suite]);
   if (errors + mismatched > 0) return badge("bad", "failed");
-  return total > 0 ? badge("good", "passed") : badge("warn", "not tested");
+  if (total > 0) return badge("good", "passed");
+  return suite.testedByGraphs ? badge("plain", "tested in a graph") : badge("warn", "not tested");
 }
 
 export function titleOf({ id, pack }: Subject): Content {

@@ -3,7 +3,7 @@ import { describeDisposition, describeOutputs } from "../../core/evaluate/words.
 import type { RowResult } from "../../core/matrix/judge.ts";
 import { isFailing, type Row, type Suite } from "../ci/results.ts";
 import { givenItems, leftOut } from "./findings.ts";
-import { badge, type Content, fold, html, type Markup, message, row, table } from "./markup.ts";
+import { anchor, badge, type Content, fold, html, joined, type Markup, message, row, table } from "./markup.ts";
 import { type Given, listedRows, type TestInputs } from "./test-inputs.ts";
 
 const MOST_OPEN = 12;
@@ -63,7 +63,11 @@ function rowLine(each: Row, given: readonly Given[] | undefined): Markup {
 }
 
 export function tests(suite: Suite, inputs: TestInputs | undefined): Content {
-  const { rows, summary, skipped } = suite;
+  const { rows, summary, skipped, testedByGraphs } = suite;
+  if (summary.total === 0 && testedByGraphs) {
+    const links = testedByGraphs.map((id) => html`<a href="#${anchor("graph", id)}">${id}</a>`);
+    return [html`<h3>Tests</h3><p>It is tested by the tests of ${joined(links, ", ")}.</p>`, coverage(suite)];
+  }
   if (summary.total === 0) return skipped && html`<h3>Tests</h3><p>${message(skipped)}.</p>`;
   const ordered = listedRows(suite);
   const listing = [
