@@ -363,3 +363,9 @@ test("an explanation shows the fed value that a cell compares with", async () =>
   const { stdout } = await jpack(root, "evaluate-graph claims --facts -", { stdin });
   expect(stdout).toContain("asked > band.euros (/band/euros is 250)  it is 300");
 });
+
+test("an edit of a pack that makes its graph invalid is said to refuse every run", async () => {
+  const { root, save } = claims({ "packs/payout.pack.md": payout("integer") });
+  save("packs/band.pack.md", band("2.5"));
+  expect((await since(root)).json.graphs[0].refusals).toEqual(["only the new graph is invalid, and refuses every run"]);
+});

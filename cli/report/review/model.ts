@@ -36,7 +36,7 @@ const MOST_EXAMPLES = 5;
 const MOST_CAUSES = 8;
 const MOST_FACTS = 8;
 const MOST_REFUSALS = 20;
-const LONGEST_PLAIN = 140;
+const LONGEST_PLAIN = 200;
 const UNSPOKEN = /^(?:[\d,]+ )?further conditions?\b|^too many conditions/;
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {

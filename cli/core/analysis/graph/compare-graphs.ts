@@ -362,6 +362,9 @@ function compareByName(old: LoadedGraph, next: LoadedGraph, options: GraphCompar
   }
   const edited = pairs.filter(({ packs }) => packs[0] !== packs[1]);
   const doubts: string[] = [];
+  if ((old.fault === undefined) !== (next.fault === undefined)) {
+    refusals.push(`only the ${next.fault === undefined ? "old" : "new"} graph is invalid, and refuses every run`);
+  }
   for (const { node, packs } of edited) {
     const inputs = inputChanges(...packs);
     const own = [...inputs.flatMap((change) => change.refusals), ...refusalsBetween(...packs, supportedExtensions)];
