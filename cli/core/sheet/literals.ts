@@ -223,8 +223,11 @@ export class Literals {
   }
 
   private asLogicalValue(text: string): Problem | undefined {
-    const truth = this.byTruth.size > 0 ? logicalValue(text) : undefined;
-    return truth === undefined ? undefined : rewritten(this.byTruth.get(truth)?.[0], "rewritten as a Boolean");
+    const truth = this.byTruth.size > 0 ? booleanOf(text) : undefined;
+    if (truth === undefined) return undefined;
+    // One side must say `true` or `false` outright: `NO` and `NE` may be two countries.
+    const twin = this.byTruth.get(truth)?.find((literal) => (logicalValue(text) ?? logicalValue(literal)) !== undefined);
+    return rewritten(twin, "rewritten as a Boolean");
   }
 
   private misdecoded(text: string): Problem | undefined {
