@@ -9,6 +9,7 @@ import { cleanPath, escapesAsWritten, escapesByLink, isEscape, MOST_LINKS } from
 import { existsOnDisk, type Files } from "./files.ts";
 import { isNodeBefore } from "./node-version.ts";
 import { lfsObjectOf, oversized, readRegularFile, unreadable } from "./read-file.ts";
+import type { Environment } from "./terminal.ts";
 
 /** One commit of the repository that holds a folder. Paths here start at the repository's root. */
 export interface Commit {
@@ -26,7 +27,6 @@ export interface Commit {
   unknownCheckoutOf(path: string): string | undefined;
 }
 
-type Environment = Readonly<Record<string, string | undefined>>;
 /** Runs git in a folder, and gives what it printed. */
 type Git = (folder: string, args: readonly string[], input?: string) => Result<Buffer>;
 

@@ -1,9 +1,9 @@
 // The one place that starts a program. It loads execa, which needs Node 22, so import it lazily.
+
 import { accessSync, constants, statSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import { execa, execaSync, type Options, type ResultPromise, type SyncOptions, type SyncResult } from "execa";
-
-type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "./terminal.ts";
 
 const POSIX_PATH = "/usr/bin:/bin";
 const WINDOWS_EXTENSIONS = ".COM;.EXE;.BAT;.CMD";

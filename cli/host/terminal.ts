@@ -4,9 +4,11 @@ import type { Source } from "../core/json/source.ts";
 import { readAll, readSome } from "./read-file.ts";
 import { describeSystemError, errorCode, pause } from "./system-error.ts";
 
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 export interface Surroundings {
   readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
 }
 
 export interface Stream {

@@ -1,7 +1,8 @@
+import { MIB } from "../core/json/limits.ts";
 import type { Source } from "../core/json/source.ts";
 
 const MOST_ENTRIES = 64;
-const MOST_BYTES = 16 * 2 ** 20;
+const MOST_BYTES = 16 * MIB;
 
 /** Keeps what `derive` made of recent sources. Only the very same bytes reuse it, so an edit is live at once. */
 export function remembering<T>(derive: (source: Source) => T): (source: Source) => T {

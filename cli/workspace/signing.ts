@@ -15,12 +15,10 @@ import { withProjectTrail } from "../audit/project-trail.ts";
 import { type Signing, whyUnsigned } from "../audit/sidecar.ts";
 import { EXIT, ok, type Result, recode, refuse } from "../core/diagnostic/result.ts";
 import { isOversized } from "../host/read-file.ts";
-import type { Surroundings } from "../host/terminal.ts";
+import type { Environment } from "../host/terminal.ts";
 import { readNamedFile } from "./documents.ts";
 import type { Project } from "./project.ts";
 import { type Answer, answer, type Workspace } from "./workspace.ts";
-
-type Environment = Surroundings["env"];
 
 function expectedKey(env: Environment, project: Project | undefined): string | undefined {
   return env.JPACK_SIGNING_PUBLIC_KEY || project?.audit?.signingPublicKey;

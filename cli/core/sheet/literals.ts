@@ -226,7 +226,9 @@ export class Literals {
     const truth = this.byTruth.size > 0 ? booleanOf(text) : undefined;
     if (truth === undefined) return undefined;
     // One side must say `true` or `false` outright: `NO` and `NE` may be two countries.
-    const twin = this.byTruth.get(truth)?.find((literal) => (logicalValue(text) ?? logicalValue(literal)) !== undefined);
+    const twin = this.byTruth
+      .get(truth)
+      ?.find((literal) => (logicalValue(text) ?? logicalValue(literal)) !== undefined);
     return rewritten(twin, "rewritten as a Boolean");
   }
 

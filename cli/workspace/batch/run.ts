@@ -28,7 +28,7 @@ async function kindOf(head: Buffer, name: string, { subjects }: ItemLayout): Pro
 }
 
 /** Reads until the content shows which format it is in; failing that, the name decides. `head` is what was read. */
-export async function chooseReader(
+async function chooseReader(
   source: BatchSource,
   layout: ItemLayout,
   options: LineOptions,
