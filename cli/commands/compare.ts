@@ -18,7 +18,7 @@ const fields = {
   oldId: text({ tool: "old_pack_id", help: "In place of `old_pack`: the decision id of one of the project's packs" }),
   newId: text({ tool: "new_pack_id", help: "In place of `new_pack`: the decision id of one of the project's packs" }),
   since: text({ argv: "--since <git-ref>", help: "Compare every pack of the project with this commit" }),
-  id: text({ argv: "--id <id>", help: "With --since: only the pack with this decision id" }),
+  id: text({ argv: "--id <id>", help: "With --since: only the pack, or the graph and its packs, with this id" }),
   inputs: documents({
     argv: "--inputs <file>",
     tool: "inputs",

@@ -1,13 +1,13 @@
 import { printableJson } from "../core/diagnostic/escape.ts";
 import { defineCommand } from "../door/command.ts";
-import { document } from "../door/field.ts";
+import { document, text } from "../door/field.ts";
 import type { Formats } from "../report/formats.ts";
 import { generateTypes, type TypesReport } from "../workspace/types.ts";
-import { configField, packIdField } from "./fields.ts";
+import { configField } from "./fields.ts";
 
 const fields = {
   pack: document({ argv: "[pack]", help: "A pack file, or the id of a pack or graph (default: all of the project's)" }),
-  id: packIdField,
+  id: text({ argv: "--id <id>", help: "Only the pack, or the graph, with this id" }),
   config: configField,
 };
 

@@ -7,7 +7,7 @@ import { columns, page } from "../../report/layout.ts";
 import { problemLines } from "../../report/problem.ts";
 import type { View } from "../../report/view.ts";
 import { MOST_CANDIDATES, type SuggestionReport, type Suggestions, suggest } from "../../workspace/suggest.ts";
-import { configField, writeField } from "../fields.ts";
+import { configField } from "../fields.ts";
 
 function overviewRow(
   { id, candidates, newCandidates = 0, exact, detail, diagnostics }: Suggestions & { readonly id: string },
@@ -62,7 +62,10 @@ export const command = defineCommand({
       1,
     ),
     hugs: flag({ argv: "--include-hugs", help: "Also try a hundredth of a unit to each side of each threshold" }),
-    write: writeField,
+    write: text({
+      argv: "--write <file>",
+      help: "Create this file: a spreadsheet if it ends in .csv, .tsv or .xlsx, else JSON. - prints the JSON",
+    }),
     config: configField,
   },
   run: suggest,
