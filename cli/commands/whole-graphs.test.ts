@@ -369,3 +369,22 @@ test("an edit of a pack that makes its graph invalid is said to refuse every run
   save("packs/band.pack.md", band("2.5"));
   expect((await since(root)).json.graphs[0].refusals).toEqual(["only the new graph is invalid, and refuses every run"]);
 });
+
+test("where the conditions about an edit are too long to show, an example shows it", async () => {
+  const inputs = ["from | text", "to | text", "isHomeCarrier | boolean"];
+  const covering = (countries) =>
+    page("scope", inputs, "Rule | from | to | isHomeCarrier | -> outcome", [
+      `departs | ${countries} | - | - | owed`,
+      `arrives | - | ${countries} | true | owed`,
+      "outside | - | - | - | not-applicable",
+    ]).replace("unique", "first");
+  const { root, save } = claims({
+    "packs/scope.pack.md": covering('"DE", "FR", "ES", "GB"'),
+    "matrices/claims.rows.csv": "id,from,km,expect\nberlin,DE,900,settle\n",
+    "cases.csv": "id,from,to,isHomeCarrier,km\nlondon,GB,US,false,900\n",
+  });
+  save("packs/scope.pack.md", covering('"DE", "FR", "ES"'));
+  const { stdout } = await jpack(root, "compare --since HEAD --inputs cases.csv --format markdown");
+  expect(stdout).toMatch(/\*\*1 case\*\*: `settle` .*further conditions hold\. For example `[^`]*"GB".* See `london`/);
+  expect(stdout).not.toContain('"US"');
+});

@@ -21,6 +21,7 @@ import {
   exampleWords,
   hasMoves,
   headlineOf,
+  hidesConditions,
   isOnlyPossible,
   isUntouched,
   keepsAnswer,
@@ -169,7 +170,8 @@ function moveCard(move: Move, deciders: Deciders): Markup {
     ${isOnlyPossible(move) && html`<span class="count">${badge("plain", "possible; no such case was found")}</span>`}</header>
     ${transition && regionList(transition.when)}
     ${outputs !== "" && html`<p>${message(capitalized(outputs))}</p>`}
-    ${cases > 0 ? html`<p><i>See:</i> ${message(exampleWords(move))}</p>` : transition && exampleLine(transition)}
+    ${transition && (cases === 0 || hidesConditions(move)) && exampleLine(transition)}
+    ${cases > 0 && html`<p><i>See:</i> ${message(exampleWords(move))}</p>`}
     ${causes.length > 0 && html`<p><i>Through:</i> ${joined(causes.map(code), " ")}</p>`}</div>`;
 }
 

@@ -15,6 +15,7 @@ import {
   editWords,
   exampleWords,
   headlineOf,
+  hidesConditions,
   isOnlyPossible,
   isUntouched,
   keepsAnswer,
@@ -34,8 +35,6 @@ import {
 /** A comment may hold 65,536 characters. */
 const LONGEST_COMMENT = 60_000;
 const LONGEST_CONDITION = 240;
-/** With room for the names of a graph's nodes, which lead every fact. */
-const LONGEST_OPEN_CONDITION = 340;
 const LONGEST_FOLDED_CONDITION = 120;
 const MOST_EDITS = { open: 12, folded: 60 };
 const MOST_TESTS = { open: 5, folded: 30 };
@@ -85,7 +84,7 @@ function whoWords(when: string, length: number): string {
   return [fitting.length > 0 && code(fitting.join(" and "), 2 * length), rest].filter(Boolean).join(" and ");
 }
 
-function moveWords(move: Move, length = LONGEST_OPEN_CONDITION): string {
+function moveWords(move: Move, length = LONGEST_CONDITION): string {
   const { from, to, transition } = move;
   const who = transition ? ` when ${whoWords(transition.when, length)}` : "";
   const outputs = outputChangeWords(move);
@@ -94,7 +93,7 @@ function moveWords(move: Move, length = LONGEST_OPEN_CONDITION): string {
 }
 
 function metWords(move: Move): string {
-  return `**${count(move.count, "case")}**: ${moveWords(move)}. See ${exampleWords(move)}`;
+  return `**${count(move.count, "case")}**: ${hidesConditions(move) ? illustrated(move) : moveWords(move)}. See ${exampleWords(move)}`;
 }
 
 function illustrated(move: Move): string {

@@ -36,7 +36,7 @@ const MOST_EXAMPLES = 5;
 const MOST_CAUSES = 8;
 const MOST_FACTS = 8;
 const MOST_REFUSALS = 20;
-const LONGEST_PLAIN = 200;
+const LONGEST_PLAIN = 140;
 const UNSPOKEN = /^(?:[\d,]+ )?further conditions?\b|^too many conditions/;
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {
@@ -315,6 +315,13 @@ export function regionWords(when: string): RegionWords {
     else region[part.startsWith("(") && part.length > LONGEST_PLAIN ? "intricate" : "plain"].push(part);
   }
   return region;
+}
+
+/** Whether some of its conditions are not shown. They may be the ones about the edit, so an example must stand in. */
+export function hidesConditions({ transition }: Move): boolean {
+  if (!transition) return false;
+  const { intricate, isPartial } = regionWords(transition.when);
+  return isPartial || intricate.length > 0;
 }
 
 export function testWords({ id, change, old = "", new: next = "", inputsChanged }: TestEdit): string {
