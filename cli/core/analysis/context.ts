@@ -1,5 +1,5 @@
 import type { Comparison, Condition, Pack, Rule } from "../pack/pack.ts";
-import { visitLeaves } from "../pack/sites.ts";
+import { leavesOf } from "../pack/sites.ts";
 import type { FindingKind } from "./finding.ts";
 import type { Budget } from "./logic/budget.ts";
 import type { Choice, Claim } from "./logic/logic.ts";
@@ -49,9 +49,9 @@ export function contextOf(
 /** What a condition reads, in its own order. */
 export function choicesOf(space: Space, condition: Condition): Choice[] {
   const found: Choice[] = [];
-  visitLeaves(condition, "", (leaf) => {
+  for (const leaf of leavesOf([condition])) {
     const dimension = leaf.op === "fact" ? space.facts.get(leaf.path) : space.evidence.get(leaf.evidenceRequirement);
     if (dimension) found.push(dimension.choice);
-  });
+  }
   return found;
 }

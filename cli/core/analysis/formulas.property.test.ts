@@ -6,7 +6,7 @@ import { evaluatorOf } from "../evaluate/testing/packs.ts";
 import { Compiler, Frame } from "../formula/compile.ts";
 import { inputsReader } from "../formula/prepare.ts";
 import { isFirstHit, isSingleHit } from "../formula/table.ts";
-import { rowFinder } from "../formula/table-run.ts";
+import { compileCells, rowFinder } from "../formula/table-run.ts";
 import { toJson, Unknown } from "../formula/value.ts";
 import { load } from "../source/testing/pages.ts";
 import { analyzePack } from "./analyze.ts";
@@ -118,7 +118,7 @@ test.each(seeds(24))("formulas: what is proven is so (seed %d)", (seed) => {
 function rowTruths(evaluator, table, inputs) {
   const { tree, formulas } = evaluator.pack.facts;
   const compiler = new Compiler("jpack", new Map(formulas.map(({ name }, position) => [name, position])));
-  const finders = table.rows.map((_, row) => rowFinder({ ...table, order: [row] }, compiler));
+  const finders = table.rows.map((_, row) => rowFinder({ ...table, order: [row] }, compileCells(table, compiler)));
   const bodies = formulas.map(({ body }) => compiler.expression(body));
   return inputs.map(({ facts }) => {
     const frame = new Frame();

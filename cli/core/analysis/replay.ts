@@ -8,7 +8,7 @@ import { LimitReached, Budget as WorkLimit } from "../formula/limits.ts";
 import { InputFault, inputsReader } from "../formula/prepare.ts";
 import type { Checked } from "../formula/syntax.ts";
 import type { Row, Table } from "../formula/table.ts";
-import { type FindRows, rowFinder } from "../formula/table-run.ts";
+import { compileCells, type FindRows, rowFinder, type TableCells } from "../formula/table-run.ts";
 import { Unknown, unknownIn } from "../formula/value.ts";
 import type { Pack } from "../pack/pack.ts";
 import { Unproven } from "./logic/budget.ts";
@@ -73,6 +73,7 @@ export class Replay {
   readonly pack: Pack;
   private readonly declared: ReadonlySet<string>;
   private readonly finders = new WeakMap<Table, FindRows>();
+  private readonly cells = new WeakMap<Table, TableCells>();
   private compiled: Evaluator | undefined;
   private compiledFormulas: FormulaReplay | undefined;
 
@@ -118,11 +119,8 @@ export class Replay {
     if (rows.length === 0 && table === this.pack.tables?.decision && this.pack.facts?.outputs.length === 0) {
       return this.confirm(witness, ({ disposition }) => disposition.reasons.includes("no-match"));
     }
-    const { formulas } = this;
-    const part = rows.length > 0 ? { ...table, order: rows } : table;
-    const find = this.finders.get(part) ?? rowFinder({ ...part, hitPolicy: "collect" }, formulas);
-    this.finders.set(part, find);
-    const holding = formulas.on(witness, find);
+    const find = rows.length > 0 ? this.finderAmong(table, rows) : this.finderIn(table);
+    const holding = this.formulas.on(witness, find);
     if (holding instanceof Unknown || holding.length !== rows.length) throw new Unproven(UNCONFIRMED);
     return witness;
   }
@@ -130,7 +128,7 @@ export class Replay {
   /** The truth of a row that stands, or might stand, in the table. */
   rowTruth(table: Table, row: Row): (witness: Witness) => Truth {
     const { formulas } = this;
-    const find = rowFinder({ ...table, rows: [row], order: [0] }, formulas);
+    const find = rowFinder({ ...table, rows: [row], order: [0] }, compileCells(table, formulas));
     return (witness) => {
       const holding = formulas.on(witness, find);
       return holding instanceof Unknown ? "unknown" : holding.length > 0 ? "true" : "false";
@@ -145,6 +143,19 @@ export class Replay {
     if (!gap) throw new Unproven(UNCONFIRMED);
     const [reason = "a value is null"] = gap.origins().flatMap((origin) => ("reason" in origin ? origin.reason : []));
     return reason;
+  }
+
+  private finderIn(table: Table): FindRows {
+    const find = this.finders.get(table) ?? this.finderAmong(table, table.order);
+    this.finders.set(table, find);
+    return find;
+  }
+
+  /** A row may be in many findings, so each cell is compiled once for them all. */
+  private finderAmong(table: Table, rows: readonly number[]): FindRows {
+    const cells = this.cells.get(table) ?? compileCells(table, this.formulas);
+    this.cells.set(table, cells);
+    return rowFinder({ ...table, order: rows, hitPolicy: "collect" }, cells);
   }
 
   private get formulas(): FormulaReplay {

@@ -2,6 +2,7 @@ import type { Json } from "../json/value.ts";
 import type { Condition } from "../pack/pack.ts";
 import type { Leaf } from "../pack/sites.ts";
 import type { Test } from "./leaves.ts";
+import { NOT_DECIMAL } from "./thresholds.ts";
 import { NEGATION, type Truth } from "./truth.ts";
 import type { Variable } from "./variable.ts";
 
@@ -35,6 +36,13 @@ interface Wire {
   readonly slot: Test["slot"];
   readonly wireIndex: number;
   readonly inputs: { readonly gate: number; readonly negated: boolean; readonly truthIn: Test["truthIn"] }[];
+  /**
+   * Ordered comparisons, in place of `inputs`, as threes: the gate, the first state above the threshold, and 1 if the
+   * input is false from there on or 0 if below. A large table has thousands of states, and each reads them all.
+   */
+  readonly orderings: number[];
+  /** The positions in `bits` of the words that say which of its gates are false. */
+  readonly words: Set<number>;
   /** For each state met so far. */
   readonly effects: (Effect | undefined)[];
 }
@@ -65,6 +73,8 @@ export class Circuit {
   private gates: number;
   private remembered = 0;
   private readonly bits: Int32Array;
+  /** Where an effect is gathered, laid out like `bits`. `effectOf` leaves it all zero. */
+  private readonly gathered: Int32Array;
   private readonly wires: readonly Wire[];
   private readonly byVariable = new Map<Variable, Wire>();
   /** A gate that is an input of another. Inner ones come first. */
@@ -78,6 +88,7 @@ export class Circuit {
     this.checks = conditions.map((condition, gate) => this.connect(condition, gate, false, true));
     this.wires = [...this.byVariable.values()];
     this.bits = new Int32Array(position(this.gates, "unknown") + 1);
+    this.gathered = new Int32Array(this.bits.length);
   }
 
   /** Works out every gate from the variables' present states. */
@@ -99,6 +110,8 @@ export class Circuit {
     bits[1] = unknowns;
     for (let index = 0; index < links.length; index++) {
       const { from, gate, negated } = links[index] as (typeof links)[number];
+      // Nothing outranks false, and most rows of a table are false on some other column.
+      if ((bits[position(gate, "false")] as number) & (1 << gate)) continue;
       const truth = this.truth(from);
       if (truth === "unknown") (bits[position(gate, truth)] as number) |= 1 << gate;
       else if ((truth === "true") === negated) (bits[position(gate, "false")] as number) |= 1 << gate;
@@ -125,19 +138,33 @@ export class Circuit {
     return this.gates;
   }
 
-  private effectOf({ variable, inputs, effects }: Wire): Effect {
-    const later: number[] = [];
-    let falses = 0;
-    let unknowns = 0;
-    for (let index = 0; index < inputs.length; index++) {
-      const { gate, negated, truthIn } = inputs[index] as Wire["inputs"][number];
-      const truth = truthIn(variable.state);
+  private gather({ variable: { state }, inputs, orderings }: Wire): void {
+    const { gathered } = this;
+    for (const { gate, negated, truthIn } of inputs) {
+      const truth = truthIn(state);
       if (truth === (negated ? "false" : "true")) continue;
-      const at = position(gate, truth === "unknown" ? truth : "false");
-      if (at === 0) falses |= 1 << gate;
-      else if (at === 1) unknowns |= 1 << gate;
-      else if (later.at(-2) === at) (later[later.length - 1] as number) |= 1 << gate;
-      else later.push(at, 1 << gate);
+      (gathered[position(gate, truth === "unknown" ? truth : "false")] as number) |= 1 << gate;
+    }
+    for (let at = 0; at < orderings.length; at += 3) {
+      const gate = orderings[at] as number;
+      const isAbove = Number(state >= (orderings[at + 1] as number));
+      if (state === NOT_DECIMAL) (gathered[position(gate, "unknown")] as number) |= 1 << gate;
+      else (gathered[position(gate, "false")] as number) |= Number(isAbove === orderings[at + 2]) << gate;
+    }
+  }
+
+  private effectOf(wire: Wire): Effect {
+    const { variable, words, effects } = wire;
+    const { gathered } = this;
+    this.gather(wire);
+    const falses = gathered[0] as number;
+    const unknowns = gathered[1] as number;
+    const later: number[] = [];
+    for (const word of words) {
+      for (let at = word; at < word + 2; at++) {
+        if (word > 0 && gathered[at] !== 0) later.push(at, gathered[at] as number);
+        gathered[at] = 0;
+      }
     }
     const effect = { falses, unknowns, others: later.length > 0 ? new Int32Array(later) : undefined };
     // States start at -1.
@@ -175,18 +202,22 @@ export class Circuit {
       case "literal":
       case "fact":
       case "evidence-present": {
-        const { variable, truthIn, slot }: Test =
+        const { variable, truthIn, slot, split }: Test =
           condition.op === "literal"
             ? { variable: this.constant, truthIn: () => (condition.value ? "true" : "false") }
             : this.compileLeaf(condition);
-        const wire = this.byVariable.get(variable) ?? {
+        const wire: Wire = this.byVariable.get(variable) ?? {
           variable,
           slot,
           wireIndex: this.byVariable.size,
           inputs: [],
+          orderings: [],
+          words: new Set(),
           effects: [],
         };
-        wire.inputs.push({ gate, negated, truthIn });
+        if (split) wire.orderings.push(gate, split.firstAbove, Number(split.holdsAbove === negated));
+        else wire.inputs.push({ gate, negated, truthIn });
+        wire.words.add(position(gate, "false"));
         this.byVariable.set(variable, wire);
         return {
           condition,

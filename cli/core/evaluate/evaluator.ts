@@ -3,7 +3,7 @@ import { count, quote } from "../diagnostic/text.ts";
 import type { Computation, FactsExtension } from "../formula/extension.ts";
 import type { Json } from "../json/value.ts";
 import { FACTS_EXTENSION, type Pack } from "../pack/pack.ts";
-import { sitesOf } from "../pack/sites.ts";
+import { comparisonsOf } from "../pack/sites.ts";
 import { type Decision, withOutputs } from "./disposition.ts";
 import { classify } from "./errors.ts";
 import { EvidenceStates, evidenceFault } from "./evidence.ts";
@@ -90,7 +90,7 @@ function onRawFacts(pack: Pack, parts: EvaluatorParts): Evaluator {
 function onPreparedFacts(pack: Pack, extension: FactsExtension, parts: EvaluatorParts): Evaluator {
   const { slots, evidence: states, resolver } = parts;
   const places = placesIn(pack);
-  const pointers = [...new Set(sitesOf(pack).map(({ comparison }) => comparison.path))];
+  const pointers = [...new Set(comparisonsOf(pack).map(({ path }) => path))];
   const readSlots = pointers.map((pointer) => slots.at(pointer));
   const program = extension.language.compile(extension, pointers);
 

@@ -14,6 +14,8 @@ export interface Test {
   readonly truthIn: (state: number) => Truth;
   /** For a comparison: where its fact is kept. */
   readonly slot?: Slot;
+  /** For an ordered comparison: what `truthIn` does, as data. It is unknown where the fact is not a decimal. */
+  readonly split?: { readonly firstAbove: number; readonly holdsAbove: boolean };
 }
 
 /** What each operator gives above its threshold, and whether the threshold itself counts as above. */
@@ -33,6 +35,7 @@ function ordering(slot: Slot, { operator, value }: OrderedComparison): Test {
     variable: rank,
     truthIn: (state) => (state === NOT_DECIMAL ? "unknown" : state >= firstAbove ? above : NEGATION[above]),
     slot,
+    split: { firstAbove, holdsAbove: above === "true" },
   };
 }
 

@@ -1,7 +1,7 @@
 import { arrayIndex, tokensOf } from "../json/pointer.ts";
 import { isArray, isObject, type Json, typeOf } from "../json/value.ts";
 import { isOrdered, operandsOf, type Pack } from "../pack/pack.ts";
-import { visitLeaves } from "../pack/sites.ts";
+import { comparisonsOf } from "../pack/sites.ts";
 import { operandTypes } from "./comparable.ts";
 import { intern, Operands, Slot } from "./slot.ts";
 import { NOT_DECIMAL, Thresholds } from "./thresholds.ts";
@@ -41,18 +41,13 @@ export class Slots {
   readonly operands = new Operands();
   private readonly byPath = new Map<string, Slot>();
 
-  constructor({ applicability, rules, exceptions }: Pack) {
+  constructor(pack: Pack) {
     const thresholds = new Map<Slot, string[]>();
-    const conditions = [
-      ...(applicability ? [applicability] : []),
-      ...[...rules, ...exceptions].map(({ when }) => when),
-    ];
-    visitLeaves({ op: "all", conditions }, "", (leaf) => {
-      if (leaf.op !== "fact") return;
-      const slot = this.at(leaf.path);
-      if (!isOrdered(leaf)) slot.expect(operandsOf(leaf), operandTypes(leaf));
-      else if (!thresholds.get(slot)?.push(leaf.value)) thresholds.set(slot, [leaf.value]);
-    });
+    for (const comparison of comparisonsOf(pack)) {
+      const slot = this.at(comparison.path);
+      if (!isOrdered(comparison)) slot.expect(operandsOf(comparison), operandTypes(comparison));
+      else if (!thresholds.get(slot)?.push(comparison.value)) thresholds.set(slot, [comparison.value]);
+    }
     for (const [slot, texts] of thresholds) slot.thresholds = new Thresholds(texts);
   }
 

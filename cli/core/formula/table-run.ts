@@ -29,8 +29,7 @@ function compileCell({ tests: cell, whenMissing }: TestCell, compiler: Compiler)
   };
 }
 
-export function rowFinder(table: Table, compiler: Compiler): FindRows {
-  const { subjects, testOf } = compileCells(table, compiler);
+export function rowFinder(table: Table, { subjects, testOf }: TableCells): FindRows {
   const rows = table.order.map((position) => {
     const cells = (table.rows[position] as Row).tests.map((cell, column) => ({ cell, column }));
     const tests = cells
@@ -93,7 +92,7 @@ function agreed(values: readonly Value[], differing: Unknown, frame: Frame): Val
 
 export function compileTable(table: Table, compiler: Compiler): Evaluate {
   const { hitPolicy, outputs, dialect } = table;
-  const findRows = rowFinder(table, compiler);
+  const findRows = rowFinder(table, compileCells(table, compiler));
   const valueOfCell = once(({ expression }: OutputCell) => compiler.expression(expression));
   const rows = table.rows.map(({ values }) => values.map(valueOfCell));
   const fallback = table.fallback?.map(valueOfCell);

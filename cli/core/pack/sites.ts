@@ -42,3 +42,19 @@ export function sitesOf(pack: Pack): Site[] {
   for (const [index, { when }] of pack.exceptions.entries()) collect("exception", when, `/exceptions/${index}/when`);
   return sites;
 }
+
+/** The leaves that `visitLeaves` visits, for a reader that has no use for their pointers. */
+export function leavesOf(conditions: readonly Condition[], found: Leaf[] = []): Leaf[] {
+  for (const condition of conditions) {
+    if (condition.op === "fact" || condition.op === "evidence-present") found.push(condition);
+    else if (condition.op === "not") leavesOf([condition.condition], found);
+    else if (condition.op !== "literal") leavesOf(condition.conditions, found);
+  }
+  return found;
+}
+
+/** Those of `sitesOf`, in its order. */
+export function comparisonsOf({ applicability, rules, exceptions }: Pack): Comparison[] {
+  const conditions = [...rules, ...exceptions].map(({ when }) => when);
+  return leavesOf(applicability ? [applicability, ...conditions] : conditions).filter((leaf) => leaf.op === "fact");
+}

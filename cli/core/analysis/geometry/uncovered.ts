@@ -88,6 +88,18 @@ function half({ sides, boxes }: Part, axis: number, runs: Runs): Part {
   return { sides: sides.with(axis, intersect(sides[axis] as Runs, runs)), boxes: kept };
 }
 
+/** The first of the cheapest. No box may hold all of the part. */
+function cheapestCut(part: Part): Cut {
+  let best: Cut | undefined;
+  for (const [axis, side] of part.sides.entries()) {
+    if (part.boxes.every((box) => isSubset(side, box[axis] as Runs))) continue;
+    const between = sweep(part, axis);
+    if (between && (!best || between.cost < best.cost)) best = between;
+    for (const cut of alongSides(part, axis)) if (!best || cut.cost < best.cost) best = cut;
+  }
+  return best as Cut;
+}
+
 function* piecesOf(whole: Part, axes: readonly Axis[], budget: Budget): Generator<Sides> {
   const pending = [whole];
   for (let part = pending.pop(); part; part = pending.pop()) {
@@ -95,8 +107,7 @@ function* piecesOf(whole: Part, axes: readonly Axis[], budget: Budget): Generato
     budget.spend(SIDE_STEPS * axes.length * (1 + boxes.length));
     if (boxes.length === 0) yield sides;
     else if (!boxes.some((box) => sides.every((side, axis) => isSubset(side, box[axis] as Runs)))) {
-      const cuts = axes.flatMap((_, axis) => [sweep(part as Part, axis) ?? [], alongSides(part as Part, axis)].flat());
-      const { axis, low } = cuts.reduce((best, cut) => (cut.cost < best.cost ? cut : best));
+      const { axis, low } = cheapestCut(part);
       pending.push(half(part, axis, complement(low, (axes[axis] as Axis).size)), half(part, axis, low));
     }
   }

@@ -7,7 +7,7 @@ import { type Box, sideOf } from "../geometry/box.ts";
 import { someUncovered } from "../geometry/uncovered.ts";
 import { attempt, Budget, Unproven } from "../logic/budget.ts";
 import { type Choice, type Claim, NEVER, not, type Point } from "../logic/logic.ts";
-import { intersect, isSubset, overlaps, type Runs, runsWhere } from "../logic/runs.ts";
+import { type Runs, runsWhere, spansOf } from "../logic/runs.ts";
 import type { Search } from "../logic/search.ts";
 import { GRADE, type Grade } from "../values/samples.ts";
 import { Realizer } from "./realize.ts";
@@ -53,8 +53,8 @@ function limitFault(facts: string): string | undefined {
 interface Preferences {
   readonly first: readonly Runs[];
   readonly last: readonly Runs[];
-  /** Those of both that rule something out. */
-  readonly narrowing: readonly Runs[];
+  /** For each position, a bit for each wish that it meets, the most pressing highest. So the greatest is the best. */
+  readonly merits: Uint8Array;
 }
 
 function preferencesOf(dimension: Dimension, base: Point | undefined): Preferences {
@@ -63,9 +63,30 @@ function preferencesOf(dimension: Dimension, base: Point | undefined): Preferenc
   const kept = base ? only(base(dimension.choice)) : [0, dimension.choice.size];
   const first = [betterThan(GRADE.odd), kept, betterThan(GRADE.missing), betterThan(GRADE.strained)];
   const last = [betterThan(GRADE.invented), only(usualPosition(dimension))];
-  const distinct = new Map([...first, ...last].map((runs) => [runs.join(), runs]));
-  distinct.delete([0, dimension.choice.size].join());
-  return { first, last, narrowing: [...distinct.values()] };
+  const merits = new Uint8Array(dimension.choice.size);
+  for (const [rank, runs] of [...first, ...last].reverse().entries()) {
+    for (const [from, to] of spansOf(runs)) {
+      for (let position = from; position < to; position++) (merits[position] as number) |= 1 << rank;
+    }
+  }
+  return { first, last, merits };
+}
+
+/** The first of the best positions. */
+function bestOf(side: Runs, merits: Uint8Array): number {
+  let best = side[0] as number;
+  let greatest = 0;
+  for (let run = 0; run < side.length; run += 2) {
+    const to = side[run + 1] as number;
+    for (let position = side[run] as number; position < to; position++) {
+      const merit = merits[position] as number;
+      if (merit > greatest) {
+        best = position;
+        greatest = merit;
+      }
+    }
+  }
+  return best;
 }
 
 /** Finds the inputs that a person would most readily believe. What geometry can settle, the solver is not asked. */
@@ -106,16 +127,18 @@ export class WitnessFinder {
 
   /** The most believable point of a box. */
   pick(box: Box<Choice>): Point {
+    const { preferences } = this;
     const positions = new Map<Choice, number>();
-    for (const [choice, { narrowing }] of this.preferences) {
-      let side = sideOf(box, choice);
-      for (const runs of narrowing) {
-        if (!isSubset(side, runs) && overlaps(side, runs)) side = intersect(side, runs);
-      }
-      positions.set(choice, side[0] as number);
-    }
-    this.space.budget.spend(20 * positions.size);
-    return (choice) => positions.get(choice) ?? 0;
+    this.space.budget.spend(20 * preferences.size);
+    // Most points only show that a claim is possible, and are never looked at.
+    return (choice) => {
+      const known = positions.get(choice);
+      if (known !== undefined) return known;
+      const own = preferences.get(choice);
+      const position = own ? bestOf(sideOf(box, choice), own.merits) : 0;
+      positions.set(choice, position);
+      return position;
+    };
   }
 
   /** The most believable point of the claims' hull, if they hold there. */

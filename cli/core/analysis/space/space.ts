@@ -8,7 +8,7 @@ import { JSON_LIMITS } from "../../json/limits.ts";
 import { selectTokens, tokensOf } from "../../json/pointer.ts";
 import type { Json } from "../../json/value.ts";
 import type { Comparison, Pack } from "../../pack/pack.ts";
-import { sitesOf } from "../../pack/sites.ts";
+import { comparisonsOf } from "../../pack/sites.ts";
 import { Formulas, type Shared } from "../formulas/encode.ts";
 import { FreeValues } from "../formulas/free.ts";
 import { PreparedFacts } from "../formulas/prepared.ts";
@@ -53,10 +53,6 @@ export interface Branch {
 export const PRESENT = 0;
 export const ABSENT = 1;
 const COMPARISON_STEPS = 40;
-
-function comparisonsOf(pack: Pack): Comparison[] {
-  return sitesOf(pack).map(({ comparison }) => comparison);
-}
 
 function evidenceSamples(required: boolean, everywhere: boolean): Sample[] {
   // A pack refuses evidence that it does not declare, so an input for several packs does best to leave that out.
