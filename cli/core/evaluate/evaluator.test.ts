@@ -38,6 +38,24 @@ test.each([1, 2, 3])(
   30_000,
 );
 
+// The circuit keeps 32 conditions to a word, and the first word apart from the others.
+test.each([20, 32, 64, 100])(
+  "it still agrees with the model after %d rules that never hold",
+  (count) => {
+    const idle = Array.from({ length: count }, (_, index) => rule(`idle-${index}`, not(always), "no"));
+    const cases = fc.array(fc.tuple(arbitraryFacts, arbitraryEvidence), { minLength: 12, maxLength: 12 });
+    const agrees = fc.property(arbitraryPack, cases, (short, inputs) => {
+      const pack = { ...short, rules: [...idle, ...short.rules] };
+      const evaluator = evaluatorOf(pack);
+      for (const [facts, evidence] of inputs) {
+        expect(evaluator.decide(facts, evidence).value.canonical).toBe(JSON.stringify(model(pack, facts, evidence)));
+      }
+    });
+    fc.assert(agrees, { seed: count, numRuns: 50 });
+  },
+  30_000,
+);
+
 describe("conditions", () => {
   const truthOf = (when, facts) => {
     const { outcomeId } = disposition({ rules: [rule("r", when, "yes", "escalate")], fallbackOutcome: "no" }, facts);
